@@ -1,0 +1,35 @@
+package evidence
+
+import (
+	"strings"
+	"time"
+)
+
+// Step is a step of a job as its log shows it, or the command of a receipt.
+type Step struct {
+	// Origin is the step's first line.
+	Origin Origin
+	// Name is the display name. A raw log does not hold it; the API does.
+	Name    string
+	Started time.Time
+	// Script and Shell are set for a run step, Action ("owner/repo@ref") otherwise.
+	Script string
+	Shell  string
+	Action string
+	// Failed is set when the step ended in an error, whether or not the job minded.
+	Failed bool
+	// ExitCode is the code of a failed step. It is 0 when the log gives none.
+	ExitCode int
+}
+
+// Title is the step's name or, failing that, what it ran first.
+func (s Step) Title() string {
+	if s.Name != "" {
+		return s.Name
+	}
+	if s.Action != "" {
+		return s.Action
+	}
+	first, _, _ := strings.Cut(strings.TrimSpace(s.Script), "\n")
+	return first
+}

@@ -1,0 +1,58 @@
+package policy
+
+// Template says which pull requests must fill the template, and with what.
+type Template struct {
+	Applies Applies `yaml:"applies"`
+	// Fields are the labels that must be present and filled.
+	Fields []string `yaml:"fields"`
+	// RequireHash forbids "none: reason" in place of a failing command hash.
+	RequireHash bool `yaml:"require-hash"`
+}
+
+// Applies is the set of pull requests that the template is required on.
+type Applies string
+
+// The values of Applies.
+const (
+	ToAgents Applies = "agents"
+	ToAll    Applies = "all"
+	Never    Applies = "never"
+)
+
+func defaultTemplate() Template {
+	return Template{
+		Applies: ToAgents,
+		Fields: []string{
+			"Invariant",
+			"Oracle test path",
+			"Failing command hash",
+			"Reproduced on (sandbox/CI)",
+			"Ship check (yes/no + owner)",
+		},
+	}
+}
+
+// Agents holds the signs that a coding agent made a pull request. One is enough.
+type Agents struct {
+	Logins   NameGlobs `yaml:"logins"`
+	Branches NameGlobs `yaml:"branches"`
+	// Trailers match whole lines of commit messages.
+	Trailers NameGlobs `yaml:"trailers"`
+	Labels   NameGlobs `yaml:"labels"`
+}
+
+func defaultAgents() Agents {
+	return Agents{
+		Logins: NameGlobs{
+			"Copilot", "copilot-swe-agent[bot]", "claude[bot]", "chatgpt-codex-connector[bot]",
+			"cursor[bot]", "devin-ai-integration[bot]", "google-labs-jules[bot]",
+		},
+		Branches: NameGlobs{"copilot/*", "claude/*", "codex/*", "cursor/*", "devin/*"},
+		Trailers: NameGlobs{
+			"Co-authored-by:*<noreply@anthropic.com>", "Co-authored-by:*<noreply@openai.com>",
+			"Co-authored-by:*<codex@openai.com>", "Co-authored-by:*<cursoragent@cursor.com>",
+			"Made-with: Cursor",
+		},
+		Labels: NameGlobs{"agent", "ai-generated", "codex"},
+	}
+}

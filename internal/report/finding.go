@@ -1,0 +1,57 @@
+package report
+
+import "strings"
+
+// Finding is one thing that a rule found.
+//
+// Message and Fix are plain sentences. Text from outside goes between
+// backticks, through Code; renderers show it as code and escape the rest.
+type Finding struct {
+	Rule  string `json:"rule"`
+	Level Level  `json:"level"`
+	// Subject is the job, task, package, file or field that it is about.
+	Subject string `json:"subject"`
+	// Message says what was expected and what was found.
+	Message string `json:"message"`
+	// Items names the things that Message counts, one plain line each.
+	Items []string `json:"items,omitempty"`
+	// Fix says what to do next, with the command where there is one.
+	Fix string `json:"fix"`
+	// Paste is a block of text that is ready to copy.
+	Paste string `json:"paste,omitempty"`
+	// Where and URL lead to the evidence: "job test, line 212".
+	Where string `json:"where,omitempty"`
+	URL   string `json:"url"`
+	// Path and Line are the place in the repository to annotate.
+	Path string `json:"path,omitempty"`
+	Line int    `json:"line,omitempty"`
+	// Pending is set when the verdict waits for the subject.
+	Pending bool `json:"pending,omitempty"`
+}
+
+// Level is how much a finding weighs.
+type Level string
+
+// The levels of a finding. Only Block fails the gate.
+const (
+	Block Level = "block"
+	Warn  Level = "warn"
+	Note  Level = "note"
+)
+
+// Weight orders levels from Note up to Block.
+func (l Level) Weight() int {
+	switch l {
+	case Note:
+		return 1
+	case Warn:
+		return 2
+	default:
+		return 3
+	}
+}
+
+// Code marks text from outside for use in a Message or Fix.
+func Code(text string) string {
+	return "`" + strings.ReplaceAll(strings.Join(strings.Fields(text), " "), "`", "'") + "`"
+}
