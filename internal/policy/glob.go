@@ -1,7 +1,9 @@
 package policy
 
 import (
+	"fmt"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -55,10 +57,40 @@ func JobNames(name string) []string {
 	return []string{name, bare}
 }
 
-// PathGlobs matches paths in the repository, with "**" for any number of folders.
+// PathGlobs matches paths in the repository, with "**" for any number of
+// folders. A glob that starts with '!' takes back what earlier ones matched,
+// as in a workflow's path filter.
 type PathGlobs []string
 
-// Matches reports whether any glob matches the path.
+// Matches reports whether the last glob that matches the path includes it.
 func (gs PathGlobs) Matches(file string) bool {
-	return slices.ContainsFunc(gs, func(g string) bool { return doublestar.MatchUnvalidated(g, file) })
+	for _, g := range slices.Backward(gs) {
+		pattern, negated := strings.CutPrefix(g, "!")
+		if doublestar.MatchUnvalidated(pattern, file) {
+			return !negated
+		}
+	}
+	return false
 }
+
+// validate also refuses the globs that are well formed but would silently miss
+// what their author meant.
+func (gs PathGlobs) validate() error {
+	for _, g := range gs {
+		pattern := strings.TrimPrefix(g, "!")
+		switch {
+		case pattern == "" || !doublestar.ValidatePattern(pattern):
+			return fmt.Errorf("%q is not a valid glob", g)
+		case strings.HasPrefix(pattern, "/") || strings.HasPrefix(pattern, "./"):
+			_, relative, _ := strings.Cut(pattern, "/")
+			return fmt.Errorf("%q matches nothing, as paths start at the repository's root; write %q", g, relative)
+		case strings.HasSuffix(pattern, "/"):
+			return fmt.Errorf("%q matches no file; write %q for all that the folder holds", g, g+"**")
+		case gluedStars.MatchString(pattern):
+			return fmt.Errorf("%q has ** next to other characters; ** stands for whole folders, as in \"**/*.md\"", g)
+		}
+	}
+	return nil
+}
+
+var gluedStars = regexp.MustCompile(`[^/{,]\*\*|\*\*[^/},]`)

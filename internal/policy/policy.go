@@ -5,21 +5,21 @@ package policy
 const DefaultPath = ".github/greenproof.yml"
 
 // Policy is the content of the policy file, with defaults filled in.
+//
+// A field's yaml tag is its key, and its doc tag its description in the JSON Schema.
 type Policy struct {
-	Version   int       `yaml:"version"`
-	Workflows Selection `yaml:"workflows"`
-	Jobs      Selection `yaml:"jobs"`
-	Steps     Selection `yaml:"steps"`
-	Artifacts Artifacts `yaml:"artifacts"`
-	Template  Template  `yaml:"template"`
-	Agents    Agents    `yaml:"agents"`
-	// Exempt holds the paths that need no tests and no template.
-	Exempt   PathGlobs `yaml:"exempt"`
-	Skips    Skips     `yaml:"skips"`
-	Commands Commands  `yaml:"commands"`
-	Pins     Pins      `yaml:"pins"`
-	// Rules changes the level of a rule, by id.
-	Rules map[string]Level `yaml:"rules"`
+	Version   Version          `yaml:"version" doc:"The version of this format."`
+	Workflows Selection        `yaml:"workflows" doc:"Workflows, by file name, path or display name."`
+	Jobs      Selection        `yaml:"jobs" doc:"Jobs, by name, with or without the values of a matrix leg."`
+	Steps     Selection        `yaml:"steps" doc:"Steps, by name."`
+	Artifacts Artifacts        `yaml:"artifacts" doc:"Which artifacts are searched for reports and receipts."`
+	Template  Template         `yaml:"template" doc:"The pull request template."`
+	Agents    Agents           `yaml:"agents" doc:"The signs that a coding agent made a pull request. One is enough."`
+	Exempt    PathGlobs        `yaml:"exempt" doc:"A change wholly inside these paths needs no tests and no template."`
+	Skips     Skips            `yaml:"skips" doc:"Skipped tests."`
+	Commands  Commands         `yaml:"commands" doc:"Test commands."`
+	Pins      Pins             `yaml:"pins" doc:"Scripts that a failing command hash may refer to."`
+	Rules     map[string]Level `yaml:"rules" doc:"The level of a rule, by id."`
 }
 
 // Default is the policy of a repository that has no policy file.
@@ -32,26 +32,31 @@ func Default() Policy {
 	}
 }
 
+// Version is a version of the file's format.
+type Version int
+
+func (Version) choices() []string { return []string{"1"} }
+
 // Selection names workflows, jobs or steps that must be there or do not count.
 type Selection struct {
-	Require NameGlobs `yaml:"require"`
-	Ignore  NameGlobs `yaml:"ignore"`
+	Require NameGlobs `yaml:"require" doc:"Name globs. Each must match something that ran."`
+	Ignore  NameGlobs `yaml:"ignore" doc:"Name globs. What matches is not judged."`
 }
 
 // Artifacts overrides the choice of which artifacts to download.
 type Artifacts struct {
-	Read   NameGlobs `yaml:"read"`
-	Ignore NameGlobs `yaml:"ignore"`
+	Read   NameGlobs `yaml:"read" doc:"Name globs of artifacts to download even if they look like build output."`
+	Ignore NameGlobs `yaml:"ignore" doc:"Name globs of artifacts never to download."`
 }
 
 // Commands holds the command lines that a sign-off must go through.
 type Commands struct {
-	Require []string `yaml:"require"`
+	Require []string `yaml:"require" doc:"Command lines that CI must have run."`
 }
 
 // Pins holds the scripts that a failing command hash may refer to.
 type Pins struct {
-	Scripts PathGlobs `yaml:"scripts"`
+	Scripts PathGlobs `yaml:"scripts" doc:"Path globs."`
 }
 
 // Level is what a policy may set a rule to.
@@ -64,3 +69,7 @@ const (
 	Note  Level = "note"
 	Off   Level = "off"
 )
+
+func (Level) choices() []string {
+	return []string{string(Block), string(Warn), string(Note), string(Off)}
+}

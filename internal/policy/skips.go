@@ -4,15 +4,15 @@ import "time"
 
 // Skips holds the skipped tests that the maintainers accept.
 type Skips struct {
-	Allow []Allowance `yaml:"allow"`
+	Allow []Allowance `yaml:"allow" doc:"The skips that the maintainers accept."`
 }
 
 // Allowance accepts the skips whose name or reason matches.
 type Allowance struct {
-	Match NameGlob `yaml:"match"`
-	Why   string   `yaml:"why"`
-	// Until is the last day on which it holds. The zero value never expires.
-	Until time.Time `yaml:"until"`
+	Match NameGlob `yaml:"match" required:"true" doc:"A name glob for the test, its file or the reason that it gives."`
+	Why   string   `yaml:"why" required:"true" doc:"The reason to accept the skip, which the report shows."`
+	// The zero Until never expires.
+	Until time.Time `yaml:"until" doc:"The last day on which the allowance holds, in UTC."`
 }
 
 // Expired reports whether the allowance's last day is over.

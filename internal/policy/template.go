@@ -2,11 +2,9 @@ package policy
 
 // Template says which pull requests must fill the template, and with what.
 type Template struct {
-	Applies Applies `yaml:"applies"`
-	// Fields are the labels that must be present and filled.
-	Fields []string `yaml:"fields"`
-	// RequireHash forbids "none: reason" in place of a failing command hash.
-	RequireHash bool `yaml:"require-hash"`
+	Applies     Applies  `yaml:"applies" doc:"The pull requests that must fill it."`
+	Fields      []string `yaml:"fields" doc:"The labels that must be present and filled."`
+	RequireHash bool     `yaml:"require-hash" doc:"Forbids 'none: reason' in place of a failing command hash."`
 }
 
 // Applies is the set of pull requests that the template is required on.
@@ -18,6 +16,8 @@ const (
 	ToAll    Applies = "all"
 	Never    Applies = "never"
 )
+
+func (Applies) choices() []string { return []string{string(ToAgents), string(ToAll), string(Never)} }
 
 func defaultTemplate() Template {
 	return Template{
@@ -34,11 +34,10 @@ func defaultTemplate() Template {
 
 // Agents holds the signs that a coding agent made a pull request. One is enough.
 type Agents struct {
-	Logins   NameGlobs `yaml:"logins"`
-	Branches NameGlobs `yaml:"branches"`
-	// Trailers match whole lines of commit messages.
-	Trailers NameGlobs `yaml:"trailers"`
-	Labels   NameGlobs `yaml:"labels"`
+	Logins   NameGlobs `yaml:"logins" doc:"Name globs for the author."`
+	Branches NameGlobs `yaml:"branches" doc:"Name globs for the head branch."`
+	Trailers NameGlobs `yaml:"trailers" doc:"Name globs for whole lines of commit messages."`
+	Labels   NameGlobs `yaml:"labels" doc:"Name globs for labels."`
 }
 
 func defaultAgents() Agents {
