@@ -1,0 +1,78 @@
+package actions
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+)
+
+// Event is what started the workflow. It holds the parts of the payload that
+// say which commit is meant; all else is read afresh from the API.
+type Event struct {
+	Name string `json:"-"`
+
+	PullRequest struct {
+		Number int
+		Head   struct{ SHA string }
+	} `json:"pull_request"`
+
+	WorkflowRun struct {
+		ID             int64
+		Attempt        int `json:"run_attempt"`
+		Event, Status  string
+		HeadSHA        string `json:"head_sha"`
+		HeadBranch     string `json:"head_branch"`
+		HeadRepository struct {
+			Owner struct{ Login string }
+		} `json:"head_repository"`
+	} `json:"workflow_run"`
+
+	MergeGroup struct {
+		HeadSHA string `json:"head_sha"`
+		BaseSHA string `json:"base_sha"`
+		BaseRef string `json:"base_ref"`
+	} `json:"merge_group"`
+
+	// A push. After is a tag's own id when an annotated tag was pushed.
+	Before, After string
+	Deleted       bool
+	HeadCommit    struct{ ID string } `json:"head_commit"`
+
+	// A comment. An issue's PullRequest is nil unless it is one.
+	Issue struct {
+		Number      int
+		PullRequest *struct{} `json:"pull_request"`
+	}
+	Comment struct{ Body string }
+	Changes struct{ Body struct{ From string } }
+}
+
+// Event reads the event that started the workflow.
+func (r *Runtime) Event() (Event, error) {
+	event := Event{Name: r.getenv("GITHUB_EVENT_NAME")}
+	path := r.getenv("GITHUB_EVENT_PATH")
+	if event.Name == "" {
+		return Event{}, errors.New("GITHUB_EVENT_NAME is not set; outside GitHub Actions, use 'greenproof check'")
+	}
+	if path == "" {
+		return event, nil
+	}
+	data, err := os.ReadFile(path)
+	if err == nil {
+		err = json.Unmarshal(data, &event)
+	}
+	if err != nil {
+		return Event{}, fmt.Errorf("reading the %s event from GITHUB_EVENT_PATH: %w", event.Name, err)
+	}
+	return event, nil
+}
+
+// RunURL returns the page of the run that this step is in, or "" when it is not known.
+func (r *Runtime) RunURL() string {
+	server, repository, id := r.getenv("GITHUB_SERVER_URL"), r.getenv("GITHUB_REPOSITORY"), r.getenv("GITHUB_RUN_ID")
+	if server == "" || repository == "" || id == "" {
+		return ""
+	}
+	return server + "/" + repository + "/actions/runs/" + id
+}
