@@ -20,6 +20,8 @@ type Step struct {
 	Failed bool
 	// ExitCode is the code of a failed step. It is 0 when the log gives none.
 	ExitCode int
+	// Stopped is set on a failed step that was cancelled or timed out.
+	Stopped bool
 }
 
 // Title is the step's name or, failing that, what it ran first.

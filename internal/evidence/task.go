@@ -11,6 +11,10 @@ type TaskRun struct {
 	// that the filter chose. Either is empty when the evidence does not say.
 	Targets []string
 	Scope   []string
+	// SummaryID is the id of the file that --summarize wrote, which the footer
+	// names too. Commit is the commit that the summary says was checked out.
+	SummaryID string
+	Commit    string
 
 	// Counted is set when a footer or summary gave the numbers. Total is the
 	// plan's size when a plan is known. Successful includes Cached.
@@ -43,6 +47,8 @@ type Task struct {
 	// Dir is the package's folder and Command its script, when the evidence gives them.
 	Dir     string
 	Command string
+	// Hash is the task's cache key.
+	Hash string
 }
 
 // Package is the part of the id before the '#'.

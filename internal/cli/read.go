@@ -1,0 +1,67 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/policy"
+	"github.com/greenproof/greenproof/internal/read"
+	"github.com/greenproof/greenproof/internal/rules"
+)
+
+func (a *app) readCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "read FILE...",
+		Short: "Judge logs and reports on disk",
+		Long: "Judge test output, GitHub job logs, JUnit XML, jest and vitest JSON, turbo summaries and receipts.\n" +
+			"A FILE may also be a folder, a zip, tar or gzip archive, or - for standard input.\n" +
+			"Formats are told by content, and a run that several files describe counts once.",
+		Example: "  pnpm test 2>&1 | greenproof read -\n" +
+			"  gh run view 1234 --log | greenproof read -\n" +
+			"  greenproof read test.log junit.xml --format json",
+		Args: func(_ *cobra.Command, paths []string) error {
+			if len(paths) == 0 {
+				return errors.New("name a log, a report or a folder to read, or - for standard input")
+			}
+			return nil
+		},
+	}
+	format := formatFlag(cmd)
+	policyPath := cmd.Flags().String("policy", "", "policy `FILE` to judge by, instead of the defaults")
+	cmd.RunE = func(_ *cobra.Command, paths []string) error {
+		facts := rules.Facts{Subject: rules.Files, Now: time.Now(), Policy: policy.Default(), PolicyPath: policy.DefaultPath}
+		if *policyPath != "" {
+			chosen, err := policyInFile(*policyPath)
+			if err != nil {
+				return err
+			}
+			facts.Policy, facts.PolicyPath = chosen, *policyPath
+		}
+		set, err := read.Paths(paths, a.Stdin)
+		if err != nil {
+			return err
+		}
+		facts.Evidence = evidence.Join(set)
+		return a.conclude(rules.Judge(facts), *format)
+	}
+	return cmd
+}
+
+func policyInFile(path string) (policy.Policy, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return policy.Policy{}, fmt.Errorf("cannot read the policy: %w", err)
+	}
+	defer file.Close()
+	data, err := io.ReadAll(io.LimitReader(file, policy.MaxSize+1))
+	if err != nil {
+		return policy.Policy{}, fmt.Errorf("cannot read the policy: %w", err)
+	}
+	return policy.Parse(path, data, rules.IDs())
+}

@@ -1,0 +1,148 @@
+package read
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/read/joblog"
+	"github.com/greenproof/greenproof/internal/read/jsreport"
+	"github.com/greenproof/greenproof/internal/read/junit"
+	"github.com/greenproof/greenproof/internal/read/text"
+	"github.com/greenproof/greenproof/internal/read/turbo"
+)
+
+const (
+	// magicSize reaches past the magic number of a tar file.
+	magicSize = 512
+	// headSize is how much text a format is told by.
+	headSize = 16 << 10
+)
+
+type readFunc func(evidence.Origin, io.Reader) evidence.Set
+
+var reportFormats = []struct {
+	sniff func(head []byte) bool
+	read  readFunc
+}{
+	{junit.Sniff, junit.Read},
+	{turbo.Sniff, turbo.Read},
+	{jsreport.Sniff, jsreport.Read},
+}
+
+// IsReport reports whether head, in any encoding, is the start of a test
+// report, a turbo summary or plan, or a receipt.
+func IsReport(head []byte) bool {
+	decoded, _ := text.Head(text.Decode(bytes.NewReader(head)), headSize)
+	return reportReader(decoded) != nil
+}
+
+func reportReader(head []byte) readFunc {
+	for _, format := range reportFormats {
+		if format.sniff(head) {
+			return format.read
+		}
+	}
+	return nil
+}
+
+func isZip(head []byte) bool {
+	return bytes.HasPrefix(head, []byte("PK\x03\x04")) || bytes.HasPrefix(head, []byte("PK\x05\x06"))
+}
+
+func isTar(head []byte) bool {
+	const magicAt = 257
+	return len(head) > magicAt && bytes.HasPrefix(head[magicAt:], []byte("ustar")) && bytes.IndexByte(head[:magicAt], 0) >= 0
+}
+
+// isBinary allows the odd zero byte, which tests do print.
+func isBinary(head []byte) bool {
+	controls := 0
+	for _, b := range head {
+		if b < '\a' || b > '\r' && b < 0x1b {
+			controls++
+		}
+	}
+	return controls > 2 && controls > len(head)/32
+}
+
+var (
+	xmlStart = regexp.MustCompile(`^\s*<(?:\?xml|!DOCTYPE|html)`)
+	// jsonDocument leaves out JSON lines, whose first object ends on its line.
+	jsonDocument = regexp.MustCompile(`^\s*(?:\{\s*$|\{[ \t\r]*\n\s*"|\{"[^\n]*[^}\s]\s*$|\{\}\s*$)`)
+	// jsonLines is the start of go test -json and of turbo --json.
+	jsonLines = regexp.MustCompile(`(?m)^\{"(?:Time|Action|ImportPath|source)":"`)
+	// reportName is a name that promises a test report, whatever the file holds.
+	reportName = regexp.MustCompile(`(?i)^(?:test-.*|.*(?:[jx]unit|pytest|vitest|jest|mocha|test[-_.]?(?:results?|reports?)).*|results?|report)\.xml$`)
+	xmlElement = regexp.MustCompile(`<[A-Za-z][^<>]*>`)
+)
+
+func (s source) base() string {
+	return strings.TrimSuffix(strings.ToLower(path.Base(s.origin.File)), ".gz")
+}
+
+func (s source) isLog(head []byte) bool {
+	extension := path.Ext(s.base())
+	switch {
+	case len(bytes.TrimSpace(head)) == 0 || isBinary(head):
+		return false
+	case joblog.Sniff(head) && (s.named || slices.Contains(logExtensions, extension)), jsonLines.Match(head[:min(len(head), 64)]):
+		return true
+	case extension == ".json":
+		return jsonLines.Match(head) || s.named && !bytes.ContainsAny(bytes.TrimSpace(head)[:1], "{[")
+	case extension == ".xml" || xmlStart.Match(head):
+		return false
+	case s.named:
+		return extension != ".zip" && (len(head) == headSize || !jsonDocument.Match(head) || jsonLines.Match(head))
+	default:
+		// Source code and prose quote test output, so here the name must fit too.
+		return slices.Contains(logExtensions, extension) && !bytes.HasPrefix(head, []byte("#!")) && !isProse(s.base())
+	}
+}
+
+var logExtensions = []string{"", ".log", ".txt", ".out", ".output", ".stdout", ".stderr", ".tap", ".jsonl", ".ndjson"}
+
+func isProse(base string) bool {
+	name, _, _ := strings.Cut(base, ".")
+	return slices.Contains([]string{"readme", "changelog", "changes", "contributing", "metadata", "pkg-info"}, name)
+}
+
+// refusal says why a file that is neither report nor log matters. It is nil for
+// one that was merely found beside them.
+func (s source) refusal(head []byte) error {
+	// A whole XML file of another kind, such as coverage, may have any name.
+	if !s.named && (!reportName.MatchString(s.base()) || xmlElement.Match(head)) {
+		return nil
+	}
+	trimmed := bytes.TrimSpace(head)
+	switch {
+	case len(trimmed) == 0:
+		return errors.New("the file is empty")
+	case path.Ext(s.base()) == ".zip":
+		return errors.New("it is not a zip archive")
+	case isBinary(head):
+		return errors.New("it holds binary data, not a log, a report or a zip, tar or gzip archive")
+	case trimmed[0] == '{' || trimmed[0] == '[':
+		return errors.New("it is not a whole jest, vitest or turbo report, nor a receipt")
+	default:
+		return errors.New("it is not a JUnit report: it has no <testsuite> or <testcase>")
+	}
+}
+
+// brokenArchive spares an archive that was found and is not named like
+// evidence: build output is full of files that only begin like one.
+func (s source) brokenArchive(err error) evidence.Set {
+	set := problem(s.origin, fmt.Errorf("the archive is broken: %w", err))
+	if !s.named && s.depth > 1 && !evidenceName.MatchString(s.base()) {
+		set.Problems[0].Kind = evidence.Unread
+	}
+	return set
+}
+
+var evidenceName = regexp.MustCompile(`test|[jx]unit|result|report|log|evidence`)
