@@ -1,0 +1,168 @@
+// Package shell reads the script of a step without running it: which commands
+// it holds, which of them run tests, and whether a failure would reach the
+// step's exit code.
+package shell
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// Script is the simple commands of a script, in the order of the text.
+type Script struct {
+	Commands []Command
+	// Opaque is set when some of the script could not be parsed, so that it may
+	// run more than Commands shows.
+	Opaque bool
+}
+
+// Command is one simple command. A word that needs expansion keeps its source text.
+type Command struct {
+	Args []string
+	// Env holds the assignments in front of the command, as "NAME=value".
+	Env  []string
+	Mask Mask
+	// MeantToFail is set when the script fails unless this command does.
+	MeantToFail bool
+	// Filters names what drops part of the output: "tail -60", "> out.log".
+	Filters []string
+}
+
+// Mask is a way in which a command's failure is lost.
+type Mask string
+
+// The masks. Each reads as the end of "its exit code is lost to …".
+const (
+	Unmasked       Mask = ""
+	ByPipe         Mask = "a pipe without pipefail"
+	ByOr           Mask = "a `||` that does not fail"
+	ByLaterCommand Mask = "a later command"
+	ByCondition    Mask = "a condition that does not fail"
+	ByBackground   Mask = "a background job that nothing waits for"
+	BySubstitution Mask = "a command substitution"
+)
+
+// Parse reads a step's script. shellLine is what the log prints after
+// "shell:", or a workflow's shell key; "" means the runner's default.
+func Parse(script, shellLine string) Script {
+	words := strings.Fields(strings.ToLower(strings.ReplaceAll(shellLine, `\`, "/")))
+	uses := func(names ...string) bool {
+		return slices.ContainsFunc(words, func(word string) bool {
+			return slices.Contains(names, programName(strings.Trim(word, `"`)))
+		})
+	}
+	switch {
+	case uses("pwsh", "powershell", "cmd"):
+		return parseWindows(script)
+	case uses("python", "python3", "node", "perl", "ruby", "rscript"):
+		return Script{Opaque: true}
+	case len(words) == 0 || shellLine == "sh":
+		return parsePOSIX(script, options{errexit: true})
+	case shellLine == "bash":
+		return parsePOSIX(script, options{errexit: true, pipefail: true})
+	default:
+		return parsePOSIX(script, options{}.with(words))
+	}
+}
+
+// FromArgv describes a command that was started without a shell.
+func FromArgv(argv []string) Script {
+	if len(argv) == 0 {
+		return Script{}
+	}
+	var script Script
+	script.add(Command{Args: argv})
+	return script
+}
+
+// add appends a command or, for "sh -c", the commands inside it.
+func (s *Script) add(command Command) {
+	text, flags, ok := inlineScript(command.Program())
+	if !ok {
+		s.Commands = append(s.Commands, command)
+		return
+	}
+	inner := parsePOSIX(text, options{}.with(flags))
+	s.Opaque = s.Opaque || inner.Opaque
+	for _, nested := range inner.Commands {
+		if command.Mask != Unmasked {
+			nested.Mask = command.Mask
+		}
+		nested.Env = slices.Concat(command.Env, nested.Env)
+		nested.Filters = slices.Concat(nested.Filters, command.Filters)
+		s.Commands = append(s.Commands, nested)
+	}
+}
+
+func inlineScript(program []string) (text string, flags []string, ok bool) {
+	if len(program) == 0 || !slices.Contains([]string{"sh", "bash", "zsh", "dash"}, programName(program[0])) {
+		return "", nil, false
+	}
+	for i, arg := range program[:len(program)-1] {
+		if isShortFlags(arg) && strings.Contains(arg, "c") {
+			return program[i+1], program[1 : i+1], true
+		}
+	}
+	return "", nil, false
+}
+
+// Tests returns the commands that run tests.
+func (s Script) Tests() []Command {
+	return slices.DeleteFunc(slices.Clone(s.Commands), func(c Command) bool { return !c.RunsTests() })
+}
+
+// String is the command as one would type it.
+func (c Command) String() string {
+	return strings.Join(append(slices.Clone(c.Env), Quote(c.Args)), " ")
+}
+
+// Quote joins argv into a line that a POSIX shell splits into the same words.
+func Quote(argv []string) string {
+	words := make([]string, len(argv))
+	for i, arg := range argv {
+		words[i] = arg
+		// syntax.Quote also quotes '=', which matters only in the first word.
+		if i > 0 && arg != "" && strings.Trim(arg, plainCharacters) == "" {
+			continue
+		}
+		if quoted, err := syntax.Quote(arg, syntax.LangBash); err == nil {
+			words[i] = quoted
+		}
+	}
+	return strings.Join(words, " ")
+}
+
+const plainCharacters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=@%:,./"
+
+// programName is a program's name without its folder, version or Windows suffix.
+func programName(arg string) string {
+	name := path.Base(strings.ReplaceAll(arg, `\`, "/"))
+	if at := strings.LastIndexByte(name, '@'); at > 0 {
+		name = name[:at]
+	}
+	if slices.Contains([]string{".exe", ".cmd", ".bat"}, strings.ToLower(path.Ext(name))) {
+		name = strings.TrimSuffix(name, path.Ext(name))
+	}
+	if strings.HasPrefix(name, "python") && strings.Trim(name[len("python"):], "0123456789.") == "" || name == "py" {
+		return "python"
+	}
+	return name
+}
+
+func isShortFlags(arg string) bool {
+	return len(arg) > 1 && arg[0] == '-' && arg[1] != '-'
+}
+
+// set is a set of words, written as one string.
+type set map[string]bool
+
+func setOf(words string) set {
+	s := set{}
+	for word := range strings.FieldsSeq(words) {
+		s[word] = true
+	}
+	return s
+}
