@@ -22,6 +22,9 @@ type Execution struct {
 	Origin Origin
 	Forms  Form
 	Runner Runner
+	// Digest identifies the bytes of the report that it was read from, so that
+	// a second copy is known. It is 0 for a log.
+	Digest uint64
 	// Task is the id of the task that it ran under: "@demo/api#test".
 	Task string
 	// Package is the runner's name for the code under test: an npm name, a Go
@@ -36,6 +39,10 @@ type Execution struct {
 	// Uncounted is set when tests ran but the evidence does not say how many,
 	// as with the "ok" of a plain go test.
 	Uncounted bool
+	// Subtests holds the subtests that Counts leaves out. Go and node print them
+	// like tests, so a person may have counted them in. Those that failed or
+	// were skipped are also in Tests.
+	Subtests Counts
 
 	// Tests holds the tests that the evidence names. AllTests says that it names every one.
 	Tests    []Test

@@ -1,0 +1,158 @@
+package runner
+
+import (
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/read/text"
+)
+
+const recordings = "../../../testdata/runs"
+
+// recordedTools maps each folder of recordings to the runner that made them.
+var recordedTools = map[string]evidence.Runner{
+	"pytest": evidence.Pytest,
+}
+
+type counts = evidence.Counts
+
+// printed holds the recordings whose log cannot show the counts in truth.json,
+// with the counts that it does show.
+var printed = map[string]counts{
+	// A skipped module counts as 1, whatever it holds.
+	"pytest/importorskip":      {Passed: 5, Skipped: 1},
+	"pytest/v7-importorskip":   {Passed: 5, Skipped: 1},
+	"pytest/importorskip-only": {Skipped: 1},
+	// pytest counts failed and skipped subtests as tests.
+	"pytest/subtests-fail":    {Passed: 1, Failed: 2},
+	"pytest/v7-subtests-fail": {Passed: 2, Failed: 1, Skipped: 1},
+}
+
+// blind holds the recordings whose log hides what happened altogether.
+var blind = []string{
+	"pytest/no-terminal",
+}
+
+// truth is the part of truth.json that a log can speak to.
+type truth struct {
+	Tests    counts
+	Complete bool
+	ExitCode int `json:"exit_code"`
+}
+
+func readLog(tb testing.TB, log string) []evidence.Execution {
+	tb.Helper()
+	stream := NewStream(evidence.Origin{File: "log"})
+	err := text.EachLine(strings.NewReader(log), func(line []byte, number int) {
+		stream.Feed(text.StripEscapes(line), number)
+	})
+	if err != nil {
+		tb.Fatal(err)
+	}
+	return stream.Close()
+}
+
+func recordedFile(tb testing.TB, name, file string) string {
+	tb.Helper()
+	data, err := os.ReadFile(filepath.Join(recordings, name, file))
+	if err != nil {
+		tb.Fatal(err)
+	}
+	return string(data)
+}
+
+func recording(tb testing.TB, name string) string {
+	tb.Helper()
+	return recordedFile(tb, name, "output.log")
+}
+
+func recordingNames(tb testing.TB) []string {
+	tb.Helper()
+	var names []string
+	for tool := range recordedTools {
+		entries, err := os.ReadDir(filepath.Join(recordings, tool))
+		if err != nil {
+			tb.Fatal(err)
+		}
+		for _, entry := range entries {
+			names = append(names, tool+"/"+entry.Name())
+		}
+	}
+	slices.Sort(names)
+	return names
+}
+
+// gist is what a list of executions comes to.
+type gist struct {
+	Counts                        counts
+	Uncounted, Failed, Incomplete bool
+}
+
+func gistOf(executions []evidence.Execution) gist {
+	var g gist
+	for _, e := range executions {
+		g.Counts = g.Counts.Plus(e.Counts)
+		g.Uncounted = g.Uncounted || e.Uncounted
+		g.Failed = g.Failed || e.Failed()
+		g.Incomplete = g.Incomplete || e.HasFault(evidence.Incomplete)
+	}
+	return g
+}
+
+func (g gist) green() bool {
+	return !g.Failed && !g.Incomplete && (g.Uncounted || g.Counts.Executed() > 0)
+}
+
+func TestRecordingsAgainstTruth(t *testing.T) {
+	t.Parallel()
+	for _, name := range recordingNames(t) {
+		if slices.Contains(blind, name) {
+			continue
+		}
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			var want truth
+			if err := json.Unmarshal([]byte(recordedFile(t, name, "truth.json")), &want); err != nil {
+				t.Fatal(err)
+			}
+			executions := readLog(t, recording(t, name))
+			tool, _, _ := strings.Cut(name, "/")
+			for _, e := range executions {
+				if e.Runner != recordedTools[tool] {
+					t.Errorf("found a run of %s", e.Runner)
+				}
+			}
+			checkAgainstTruth(t, name, gistOf(executions), want)
+		})
+	}
+}
+
+func checkAgainstTruth(t *testing.T, name string, got gist, want truth) {
+	t.Helper()
+	failed := want.Tests.Failed+want.Tests.Errors > 0
+	if green := want.Complete && want.ExitCode == 0 && !failed && want.Tests.Executed() > 0; got.green() != green {
+		t.Errorf("green is %v, want %v: %+v", got.green(), green, got)
+	}
+	if failed && !got.Failed {
+		t.Errorf("the failure was missed: %+v", got)
+	}
+	if want.Complete && got.Incomplete {
+		t.Errorf("a complete run reads as incomplete")
+	}
+	shown, differs := printed[name]
+	if !differs {
+		shown = want.Tests
+	}
+	// Few runners show what a filter left out, or which passes took a retry.
+	shown.Deselected, shown.Flaky = got.Counts.Deselected, got.Counts.Flaky
+	if diff := cmp.Diff(shown, got.Counts); diff != "" && (want.Complete || differs) && !got.Uncounted {
+		t.Errorf("counts (-want +got):\n%s", diff)
+	}
+}
