@@ -1,9 +1,16 @@
 package rules
 
-import "github.com/greenproof/greenproof/internal/evidence"
+import (
+	"slices"
+
+	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/policy"
+	"github.com/greenproof/greenproof/internal/shell"
+)
 
 // Case is the facts as the rules see them. Its Evidence is without what the
-// policy ignores, and without the failures that a retry repaired.
+// policy ignores, and without the failures that were meant, repaired by a
+// retry, or allowed.
 type Case struct {
 	Facts
 	// Pending is set while a run that matters has not ended. Logs may be unread then.
@@ -12,26 +19,108 @@ type Case struct {
 	Retries []Retry
 	// Skips are the skipped groups that no other execution ran.
 	Skips []Skip
+
+	// excused holds the jobs that were allowed to fail and hide no gap, each
+	// with the tests that failed in it.
+	excused map[evidence.JobRef][]string
 }
 
-// Retry is a failure that passed when it was tried again.
-type Retry struct {
-	Origin evidence.Origin
-	// Names are the tests or tasks that failed at first, where they are known.
-	Names []string
+// NewCase prepares facts for judging. It does not change them.
+func NewCase(facts Facts) *Case {
+	c := &Case{Facts: facts}
+	c.Evidence = inScope(facts.Evidence, facts.Policy)
+	c.dropIntendedFailures()
+	c.dropRetriedFailures()
+	c.excuseAllowedFailures()
+	c.Pending = c.waitsForRuns()
+	c.Skips = untestedSkips(c.Evidence.Executions)
+	return c
 }
 
-// Skip is a group of tests that nothing ran.
-type Skip struct {
-	evidence.SkipGroup
-	// Name is the group's path in the repository or, failing that, its suite,
-	// package or task.
-	Name string
-	// Execution is the first one that skipped the group.
-	Execution *evidence.Execution
-	// Tests are the group's tests, where the evidence names them.
-	Tests []evidence.Test
+// waitsForRuns reports whether evidence that matters may still come.
+func (c *Case) waitsForRuns() bool {
+	if c.Subject != Commit {
+		return false
+	}
+	mayTest, anyPending := false, false
+	for _, run := range c.Evidence.Runs {
+		if c.matters(run) && run.State.Pending() {
+			return true
+		}
+		mayTest = mayTest || c.matters(run)
+		anyPending = anyPending || run.State.Pending()
+	}
+	// Runs register together, so once all have ended no test run is on its way.
+	return !mayTest && !c.WaitEnded && !c.Exempt() && (anyPending || len(c.Evidence.Runs) == 0)
 }
 
-// NewCase prepares facts for judging.
-func NewCase(facts Facts) *Case { return &Case{Facts: facts} }
+// matters reports whether the verdict depends on how the run ends.
+func (c *Case) matters(run evidence.Run) bool {
+	return !run.RunsNoTests || c.Policy.Workflows.Require.Matches(policy.WorkflowNames(run.Workflow, run.Name)...) ||
+		slices.ContainsFunc(run.Jobs, c.requiresJob)
+}
+
+func (c *Case) requiresJob(job evidence.Job) bool {
+	return c.Policy.Jobs.Require.Matches(policy.JobNames(job.Ref.Name)...)
+}
+
+// testsRan reports whether the evidence shows that any test executed.
+func (c *Case) testsRan() bool {
+	return slices.ContainsFunc(c.Evidence.Executions, evidence.Execution.Ran) || c.silentTestTasks() > 0
+}
+
+// silentTestTasks counts the test tasks that succeeded without a runner's
+// summary, as under --output-logs=errors-only.
+func (c *Case) silentTestTasks() int {
+	silent := 0
+	for _, run := range c.Evidence.TaskRuns {
+		executions := c.executionsIn(run.Origin)
+		// Without prefixes the summaries are there, but belong to no task.
+		if slices.ContainsFunc(executions, func(e evidence.Execution) bool { return e.Task == "" && e.Forms.Has(evidence.FromLog) }) {
+			continue
+		}
+		if len(run.Tasks) == 0 && slices.ContainsFunc(run.Targets, shell.IsTestName) {
+			silent += run.Successful
+		}
+		for _, task := range run.Tasks {
+			printed := slices.ContainsFunc(c.Evidence.Executions, func(e evidence.Execution) bool { return e.Task == task.ID })
+			if task.State.Successful() && isTestTask(task) && !printed {
+				silent++
+			}
+		}
+	}
+	return silent
+}
+
+// isTestTask reports whether a task has a test's name, and more to it than `echo "no tests"`.
+func isTestTask(task evidence.Task) bool {
+	commands := shell.Parse(task.Command, "").Commands
+	idle := len(commands) > 0 && !slices.ContainsFunc(commands, func(c shell.Command) bool { return !c.PlainlyNoTests() })
+	return shell.IsTestName(task.Name()) && !idle
+}
+
+// somethingWentWrong reports whether a failure already explains why no test ran.
+func (c *Case) somethingWentWrong() bool {
+	return slices.ContainsFunc(c.Evidence.Executions, func(e evidence.Execution) bool { return !e.Clean() }) ||
+		slices.ContainsFunc(c.Evidence.TaskRuns, func(r evidence.TaskRun) bool { return !r.Complete() })
+}
+
+// executionsIn returns the executions of the step at origin.
+func (c *Case) executionsIn(origin evidence.Origin) []evidence.Execution {
+	return filter(c.Evidence.Executions, func(e evidence.Execution) bool { return e.Origin.SameStep(origin) })
+}
+
+func (c *Case) taskRunsIn(origin evidence.Origin) []evidence.TaskRun {
+	return filter(c.Evidence.TaskRuns, func(r evidence.TaskRun) bool { return r.Origin.SameStep(origin) })
+}
+
+// filter returns the items that keep accepts, in a new slice.
+func filter[T any](items []T, keep func(T) bool) []T {
+	var kept []T
+	for _, item := range items {
+		if keep(item) {
+			kept = append(kept, item)
+		}
+	}
+	return kept
+}

@@ -4,10 +4,8 @@
 package rules
 
 import (
-	"fmt"
 	"slices"
 
-	"github.com/greenproof/greenproof/internal/evidence"
 	"github.com/greenproof/greenproof/internal/report"
 )
 
@@ -40,20 +38,3 @@ func IDs() []string {
 	}
 	return ids
 }
-
-// at points a finding at the evidence for it.
-func at(origin evidence.Origin, finding report.Finding) report.Finding {
-	finding.Where, finding.URL = origin.String(), origin.URL
-	return finding
-}
-
-// count writes "1 test" or "3 tests".
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
-}
-
-// shortSHA abbreviates a commit for a sentence.
-func shortSHA(sha string) string { return sha[:min(len(sha), 7)] }

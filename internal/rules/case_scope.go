@@ -1,0 +1,81 @@
+package rules
+
+import (
+	"slices"
+
+	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/policy"
+	"github.com/greenproof/greenproof/internal/shell"
+)
+
+// inScope returns a copy of the evidence without what the policy ignores.
+func inScope(set evidence.Set, p policy.Policy) evidence.Set {
+	ignoredRuns := map[int64]bool{}
+	var runs []evidence.Run
+	for _, run := range set.Runs {
+		if ignores(p.Workflows, policy.WorkflowNames(run.Workflow, run.Name)) {
+			ignoredRuns[run.ID] = true
+			continue
+		}
+		runs = append(runs, withoutIgnoredJobs(run, p.Jobs))
+	}
+	ignoredSteps := filter(set.Steps, func(step evidence.Step) bool { return ignores(p.Steps, stepNames(step)) })
+	set = without(set, func(origin evidence.Origin) bool {
+		return ignoredRuns[origin.Job.Run] || ignores(p.Jobs, policy.JobNames(origin.Job.Name)) ||
+			slices.ContainsFunc(ignoredSteps, func(step evidence.Step) bool { return step.Origin.SameStep(origin) })
+	})
+	set.Runs = runs
+	set.TaskRuns = filter(set.TaskRuns, func(run evidence.TaskRun) bool { return run.Forms != evidence.FromPlan })
+	return set
+}
+
+// ignores lets a requirement win over a glob that would ignore the same thing.
+func ignores(selection policy.Selection, names []string) bool {
+	return selection.Ignore.Matches(names...) && !selection.Require.Matches(names...)
+}
+
+// stepNames returns what a policy may call a step: its name, or what it ran first.
+func stepNames(step evidence.Step) []string {
+	unnamed := step
+	unnamed.Name = ""
+	return []string{step.Name, unnamed.Title()}
+}
+
+func withoutIgnoredJobs(run evidence.Run, jobs policy.Selection) evidence.Run {
+	hadBadJob := slices.ContainsFunc(run.Jobs, isBadJob)
+	run.Jobs = filter(run.Jobs, func(job evidence.Job) bool { return !ignores(jobs, policy.JobNames(job.Ref.Name)) })
+	if run.State == evidence.StateFailed && hadBadJob && !slices.ContainsFunc(run.Jobs, isBadJob) {
+		run.State = evidence.StateSucceeded
+	}
+	return run
+}
+
+func isBadJob(job evidence.Job) bool { return job.State.Bad() }
+
+// without returns the evidence without the items at the origins that drop accepts.
+func without(set evidence.Set, drop func(evidence.Origin) bool) evidence.Set {
+	set.Steps = filter(set.Steps, func(s evidence.Step) bool { return !drop(s.Origin) })
+	set.Executions = filter(set.Executions, func(e evidence.Execution) bool { return !drop(e.Origin) })
+	set.TaskRuns = filter(set.TaskRuns, func(r evidence.TaskRun) bool { return !drop(r.Origin) })
+	set.Problems = filter(set.Problems, func(p evidence.Problem) bool { return !drop(p.Origin) })
+	set.Receipts = filter(set.Receipts, func(r evidence.Receipt) bool { return !drop(r.Origin) })
+	return set
+}
+
+// dropIntendedFailures leaves out the red runs of a step that asks for one, as
+// `! pytest` does, provided that any other failure would have ended the step.
+func (c *Case) dropIntendedFailures() {
+	for _, step := range c.Evidence.Steps {
+		tests := shell.Parse(step.Script, step.Shell).Tests()
+		if step.Failed || !slices.ContainsFunc(tests, func(t shell.Command) bool { return t.MeantToFail }) ||
+			slices.ContainsFunc(tests, func(t shell.Command) bool { return !t.MeantToFail && t.Mask != shell.Unmasked }) {
+			continue
+		}
+		c.Evidence.Executions = filter(c.Evidence.Executions, func(e evidence.Execution) bool {
+			return !e.Origin.SameStep(step.Origin) || !e.Failed()
+		})
+		c.Evidence.TaskRuns = filter(c.Evidence.TaskRuns, func(r evidence.TaskRun) bool {
+			return !r.Origin.SameStep(step.Origin) || r.Complete()
+		})
+	}
+}

@@ -1,0 +1,134 @@
+package rules
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/report"
+)
+
+// describeEvidence fills in the runs, the totals and the skipped groups.
+func describeEvidence(c *Case, r *report.Report) {
+	r.Runs = []report.Run{}
+	for _, run := range c.Evidence.Runs {
+		r.Runs = append(r.Runs, report.Run{
+			ID: run.ID, Attempt: run.Attempt, Workflow: run.Workflow, Event: run.Event, State: string(run.State), URL: run.URL,
+		})
+	}
+	slices.SortFunc(r.Runs, func(a, b report.Run) int { return cmp.Or(cmp.Compare(a.Workflow, b.Workflow), cmp.Compare(a.ID, b.ID)) })
+
+	r.Tasks, r.Tests = sumTasks(c.Evidence.TaskRuns), sumTests(c.Evidence.Executions)
+	r.Tests.Partial = r.Tests.Partial || r.Tests.Passed.Known && (c.silentTestTasks() > 0 || c.outputWasCut())
+	r.Results = results(c)
+
+	r.SkipGroups = []report.SkipGroup{}
+	for _, skip := range c.Skips {
+		r.SkipGroups = append(r.SkipGroups, c.describeSkip(skip))
+	}
+}
+
+func (c *Case) describeSkip(skip Skip) report.SkipGroup {
+	group := report.SkipGroup{Name: skip.Name, Reason: skip.Reason, Count: skip.Count, Condition: c.skipCondition(skip)}
+	texts := []string{group.Name, group.Reason, group.Condition, skip.Suite}
+	if len(skip.Tests) == 1 {
+		texts = append(texts, skip.Tests[0].FullName())
+	}
+	if allowance, ok := c.Policy.Skips.Find(c.Now, texts...); ok {
+		group.Allowance = &report.Allowance{Why: allowance.Why, Expired: allowance.Expired(c.Now)}
+		if !allowance.Until.IsZero() {
+			group.Allowance.Until = allowance.Until.Format(time.DateOnly)
+		}
+	}
+	return group
+}
+
+// results splits the totals by job, or by file where there are no jobs.
+func results(c *Case) []report.Result {
+	type share struct {
+		origin     evidence.Origin
+		executions []evidence.Execution
+		taskRuns   []evidence.TaskRun
+	}
+	shares := map[evidence.Origin]*share{}
+	var ordered []*share
+	shareAt := func(origin evidence.Origin) *share {
+		key := evidence.Origin{Job: origin.Job}
+		if origin.Job == (evidence.JobRef{}) {
+			key.File = origin.File
+		}
+		if shares[key] == nil {
+			shares[key] = &share{origin: key}
+			ordered = append(ordered, shares[key])
+		}
+		return shares[key]
+	}
+	for _, execution := range c.Evidence.Executions {
+		s := shareAt(execution.Origin)
+		s.executions = append(s.executions, execution)
+	}
+	for _, run := range c.Evidence.TaskRuns {
+		s := shareAt(run.Origin)
+		s.taskRuns = append(s.taskRuns, run)
+	}
+	slices.SortFunc(ordered, func(a, b *share) int { return a.origin.Compare(b.origin) })
+	results := []report.Result{}
+	for _, s := range ordered {
+		_, job, _ := c.Evidence.JobAt(s.origin)
+		results = append(results, report.Result{
+			Name: cmp.Or(s.origin.Job.Name, s.origin.File, "artifacts"), Run: s.origin.Job.Run, URL: job.URL,
+			Tasks: sumTasks(s.taskRuns), Tests: sumTests(s.executions),
+		})
+	}
+	return results
+}
+
+func sumTasks(runs []evidence.TaskRun) report.Tasks {
+	sum := report.Tasks{Failed: []string{}, Unfinished: []string{}}
+	for _, run := range runs {
+		if run.Counted {
+			sum.Total = report.Exactly(sum.Total.N + run.Total)
+			sum.Successful = report.Exactly(sum.Successful.N + run.Successful)
+			sum.Cached = report.Exactly(sum.Cached.N + run.Cached)
+		}
+		sum.Failed = append(sum.Failed, taskIDs(run, isFailedTask)...)
+		sum.Unfinished = append(sum.Unfinished, taskIDs(run, evidence.TaskState.Unfinished)...)
+	}
+	slices.Sort(sum.Failed)
+	slices.Sort(sum.Unfinished)
+	sum.Failed, sum.Unfinished = slices.Compact(sum.Failed), slices.Compact(sum.Unfinished)
+	return sum
+}
+
+func sumTests(executions []evidence.Execution) report.Tests {
+	var sum evidence.Counts
+	known, partial := false, false
+	for _, execution := range executions {
+		sum = sum.Plus(execution.Counts)
+		counted := !execution.Uncounted && (execution.Counts.Total() > 0 || len(execution.Faults) == 0)
+		known = known || counted && !execution.NoTestFiles
+		partial = partial || !counted
+	}
+	// What an uncounted run did name, such as a failed test, is still known.
+	number := func(n int) report.Count { return report.Count{N: n, Known: known || n > 0} }
+	return report.Tests{
+		Passed: number(sum.Passed), Failed: number(sum.Failed), Errors: number(sum.Errors), Skipped: number(sum.Skipped),
+		XFailed: number(sum.XFailed), XPassed: number(sum.XPassed), Todo: number(sum.Todo),
+		Deselected: number(sum.Deselected), Flaky: number(sum.Flaky), Partial: partial,
+	}
+}
+
+func isFailedTask(state evidence.TaskState) bool { return state == evidence.TaskFailed }
+
+// taskIDs returns the sorted ids of the tasks in a state that accept takes.
+func taskIDs(run evidence.TaskRun, accept func(evidence.TaskState) bool) []string {
+	var ids []string
+	for _, task := range run.Tasks {
+		if accept(task.State) {
+			ids = append(ids, task.ID)
+		}
+	}
+	slices.Sort(ids)
+	return ids
+}

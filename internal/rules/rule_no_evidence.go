@@ -1,0 +1,101 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/report"
+	"github.com/greenproof/greenproof/internal/shell"
+)
+
+var noEvidence = Rule{
+	ID:    "no-evidence",
+	Level: report.Block,
+	When: "No test execution is found. A build or lint task is not a test. It only warns when the change touches no " +
+		"package that has tests, or when other tests did leave results.",
+	Harm:          "A green job proves only that its commands exited 0, not that a test runner started.",
+	Remedy:        "Run the tests in CI with their output in the log. For a runner that greenproof cannot read, upload its JUnit XML as an artifact.",
+	PolicyKeys:    []string{"exempt"},
+	needsWholeRun: true,
+	check: func(c *Case) []report.Finding {
+		switch {
+		case c.Exempt():
+			return nil
+		case c.testsRan():
+			return partlySilent(c)
+		case c.runnersStarted() || c.somethingWentWrong():
+			return nil
+		default:
+			return []report.Finding{c.unlessNothingToTest(absentEvidence(c))}
+		}
+	},
+}
+
+const uploadAdvice = "Have the runner write JUnit XML, and upload it with `actions/upload-artifact`."
+
+func absentEvidence(c *Case) report.Finding {
+	if steps := silentTestSteps(c); len(steps) > 0 && c.Subject != WorkTree {
+		return at(steps[0].Origin, report.Finding{
+			Subject: steps[0].Title(), Fix: uploadAdvice,
+			Message: fmt.Sprintf("%s printed no test result that greenproof can read, and no report was found.", report.Code(steps[0].Title())),
+		})
+	}
+	finding := report.Finding{Subject: "tests"}
+	switch {
+	case c.Subject == Files:
+		finding.Message = "The files hold no result of a test runner that greenproof can read."
+		finding.Fix = "Pass the runner's whole output, or its JUnit XML."
+	case c.Subject == WorkTree:
+		finding.Message = "No receipt of this working tree shows a test running."
+		finding.Fix = "Run the tests through `greenproof run -- COMMAND`."
+	case len(c.Evidence.Runs) == 0:
+		finding.Message = fmt.Sprintf("No workflow ran for commit %s.", report.Code(shortSHA(c.SHA)))
+		finding.Fix = "Check the test workflow's triggers and path filters, and that the pull request has no merge conflict. " +
+			"Paths that need no tests belong under `exempt` in the policy."
+	default:
+		finding.Message = fmt.Sprintf("The logs and artifacts of %s for commit %s show no test running.",
+			count(len(c.Evidence.Runs), "run"), report.Code(shortSHA(c.SHA)))
+		finding.Fix = "Run the tests in a workflow. If they did run: " + uploadAdvice
+		finding.URL = c.Evidence.Runs[0].URL
+	}
+	return finding
+}
+
+// unlessNothingToTest lowers a finding about absent tests when the change needs none.
+func (c *Case) unlessNothingToTest(finding report.Finding) report.Finding {
+	if c.touchesNoTestedPackage() {
+		finding.Level = report.Warn
+		finding.Message += " The change touches no package that has tests, so this does not block."
+	}
+	return finding
+}
+
+// silentTestSteps returns the steps that call a test command and show no result.
+func silentTestSteps(c *Case) []evidence.Step {
+	return filter(c.Evidence.Steps, func(step evidence.Step) bool {
+		tests := shell.Parse(step.Script, step.Shell).Tests()
+		return len(tests) > 0 && !step.Failed && !tests[0].MeantToFail && !c.hasResults(step, tests[0])
+	})
+}
+
+// partlySilent warns of tests that left no result, beside others that did.
+func partlySilent(c *Case) []report.Finding {
+	var findings []report.Finding
+	for _, step := range silentTestSteps(c) {
+		if !slices.ContainsFunc(findings, func(f report.Finding) bool { return f.Subject == step.Title() }) {
+			findings = append(findings, at(step.Origin, report.Finding{
+				Level: report.Warn, Subject: step.Title(), Fix: uploadAdvice,
+				Message: fmt.Sprintf("%s printed no test result that greenproof can read, so its tests are not counted.", report.Code(step.Title())),
+			}))
+		}
+	}
+	if !slices.ContainsFunc(c.Evidence.Executions, evidence.Execution.Ran) {
+		findings = append(findings, at(c.Evidence.TaskRuns[0].Origin, report.Finding{
+			Level: report.Warn, Subject: "tests",
+			Message: "The test tasks succeeded, but no runner's summary is in the log, so the tests and their skips are not counted.",
+			Fix:     "Run turbo with `--output-logs=full`. If the runner is not one that greenproof reads: " + uploadAdvice,
+		}))
+	}
+	return findings
+}

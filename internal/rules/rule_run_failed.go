@@ -1,0 +1,106 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/report"
+)
+
+var runFailed = Rule{
+	ID:    "run-failed",
+	Level: report.Block,
+	When: "A run or job failed, timed out, or was cancelled with nothing replacing it. It only warns for a workflow that " +
+		"plainly runs no tests, and for a job that is allowed to fail when another job passed the same tests.",
+	Harm:       "A job that dies before its tests leaves no failed test to find.",
+	Remedy:     "Fix the job, or run it again if the cause was outside the change.",
+	PolicyKeys: []string{"workflows.ignore", "jobs.ignore"},
+	check: func(c *Case) []report.Finding {
+		var findings []report.Finding
+		for _, run := range c.Evidence.Runs {
+			for _, job := range run.Jobs {
+				if job.State.Bad() && !mayYetBeExcused(run, job) {
+					findings = append(findings, failedJob(c, run, job))
+				}
+			}
+			if run.State.Bad() && !slices.ContainsFunc(run.Jobs, isBadJob) {
+				findings = append(findings, unlessIrrelevant(c, run, report.Finding{
+					Subject: runTitle(run), URL: run.URL, Where: fmt.Sprintf("run %d", run.ID),
+					Message: fmt.Sprintf("The run of %s %s.", report.Code(runTitle(run)), pastTense(run.State)),
+					Fix:     fmt.Sprintf("See why with `gh run view %d`, then run it again with `gh run rerun %[1]d`.", run.ID),
+				}))
+			}
+		}
+		return append(findings, failedStepsWithoutJob(c)...)
+	},
+}
+
+// mayYetBeExcused reports whether a job that is allowed to fail has failed
+// while the jobs that could make up for it are still running.
+func mayYetBeExcused(run evidence.Run, job evidence.Job) bool {
+	return job.FailedAttempts < 0 && job.State.Bad() && run.State.Pending()
+}
+
+func (c *Case) mayYetBeExcused(origin evidence.Origin) bool {
+	run, job, _ := c.Evidence.JobAt(origin)
+	return mayYetBeExcused(run, job)
+}
+
+func failedJob(c *Case, run evidence.Run, job evidence.Job) report.Finding {
+	ended := fmt.Sprintf("Job %s of %s %s", report.Code(job.Ref.Name), report.Code(runTitle(run)), pastTense(job.State))
+	if i := slices.IndexFunc(job.Steps, func(step evidence.JobStep) bool { return step.State.Bad() }); i >= 0 {
+		ended += " at step " + report.Code(job.Steps[i].Name)
+	}
+	finding := report.Finding{
+		Subject: job.Ref.Name, URL: job.URL, Where: "job " + job.Ref.Name, Message: ended + ".",
+		Fix: fmt.Sprintf("See why with `gh run view %d --log-failed`. If the cause is outside this change, run `gh run rerun %[1]d --failed`.", run.ID),
+	}
+	if failed, ok := c.excused[job.Ref]; ok {
+		finding.Level, finding.Items = report.Warn, failed[:min(len(failed), maxNamedFailures)]
+		finding.Message += " It is allowed to fail, and holds no tests that another job did not pass."
+	} else if allowedToFail(run, job) && c.matters(run) {
+		finding.Message += " It is allowed to fail, but no other job passed its tests."
+	}
+	return unlessIrrelevant(c, run, finding)
+}
+
+// unlessIrrelevant lowers a finding about a run that the verdict does not rest on.
+func unlessIrrelevant(c *Case, run evidence.Run, finding report.Finding) report.Finding {
+	if !c.matters(run) {
+		finding.Level = report.Warn
+		finding.Message += " The workflow runs no tests, so this does not block."
+	}
+	return finding
+}
+
+// failedStepsWithoutJob covers saved logs and receipts, where no job's
+// conclusion is known and a step's exit code is the only word.
+func failedStepsWithoutJob(c *Case) []report.Finding {
+	var findings []report.Finding
+	for _, step := range c.Evidence.Steps {
+		_, _, inJob := c.Evidence.JobAt(step.Origin)
+		if !step.Failed || inJob || c.Subject == Commit && !c.isTestStep(step) {
+			continue
+		}
+		message := report.Code(step.Title()) + " failed."
+		if step.ExitCode != 0 {
+			message = fmt.Sprintf("%s exited with code %d.", report.Code(step.Title()), step.ExitCode)
+		}
+		findings = append(findings, at(step.Origin, report.Finding{
+			Subject: step.Title(), Message: message, Fix: "Fix the cause and run it again.",
+		}))
+	}
+	return findings
+}
+
+func pastTense(state evidence.State) string {
+	switch state {
+	case evidence.StateCancelled:
+		return "was cancelled"
+	case "":
+		return "ended without a conclusion"
+	default:
+		return string(state)
+	}
+}

@@ -1,0 +1,84 @@
+package rules
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/report"
+)
+
+var testsSkipped = Rule{
+	ID:            "tests-skipped",
+	Level:         report.Warn,
+	When:          "Tests were skipped and no other job ran them. Each group is named with its count and reason.",
+	Harm:          "A skipped test is untested, yet the runner's summary and the job are green.",
+	Remedy:        "Run them in some job, or allow them in the policy with a reason.",
+	PolicyKeys:    []string{"skips.allow"},
+	needsWholeRun: true,
+	check: func(c *Case) []report.Finding {
+		var groups, hints []string
+		var first Skip
+		total := 0
+		for _, skip := range c.Skips {
+			group := c.describeSkip(skip)
+			if group.Allowance != nil && !group.Allowance.Expired {
+				continue
+			}
+			if total == 0 {
+				first = skip
+			}
+			total += skip.Count
+			groups = append(groups, skipPhrase(group, skip.WholeFile))
+			if hint := reasonHint(skip.Execution.Runner); group.Reason == "" && group.Condition == "" && !slices.Contains(hints, hint) {
+				hints = append(hints, hint)
+			}
+		}
+		if total == 0 {
+			return nil
+		}
+		if len(groups) > maxSkipsInSentence {
+			groups = append(groups[:maxSkipsInSentence], count(len(groups)-maxSkipsInSentence, "more group"))
+		}
+		return []report.Finding{at(first.Execution.Origin, report.Finding{
+			Subject: first.Name,
+			Message: fmt.Sprintf("Skipped, and so untested: %s.", joinAnd(groups)),
+			Fix:     strings.Join(append([]string{"Run them in some job, or allow them under `skips.allow` in the policy."}, hints...), " "),
+		})}
+	},
+}
+
+// maxSkipsInSentence is few because the report lists every group.
+const maxSkipsInSentence = 3
+
+func skipPhrase(group report.SkipGroup, wholeFile bool) string {
+	phrase := count(group.Count, "test") + " in " + report.Code(group.Name)
+	if wholeFile {
+		phrase = "all of " + report.Code(group.Name)
+	}
+	if reason := cmp.Or(group.Reason, group.Condition); reason != "" {
+		phrase += " (" + report.Code(reason) + ")"
+	}
+	if group.Allowance != nil {
+		phrase += ", whose allowance ended on " + group.Allowance.Until
+	}
+	return phrase
+}
+
+// reasonHint says how to make a runner give its reasons for skipping.
+func reasonHint(runner evidence.Runner) string {
+	switch runner {
+	case evidence.Pytest:
+		return "For the reasons, run pytest with `-rs` or upload its JUnit report."
+	case evidence.Unittest:
+		return "For the reasons, run the tests with `-v` (`-v 2` in Django)."
+	case evidence.GoTest:
+		return "For the reasons, give `t.Skip` a message and run with `-json`."
+	case evidence.Cargo:
+		return "For the reasons, write `#[ignore = \"why\"]` and run without `-q`."
+	default:
+		return "The runner gave no reason; a JUnit artifact would at least name the tests."
+	}
+}

@@ -1,0 +1,79 @@
+package rules
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"strings"
+
+	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/report"
+	"github.com/greenproof/greenproof/internal/shell"
+)
+
+// at points a finding at the evidence for it.
+func at(origin evidence.Origin, finding report.Finding) report.Finding {
+	finding.Where, finding.URL = origin.String(), origin.URL
+	return finding
+}
+
+// count writes "1 test" or "3 tests".
+func count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
+
+// shortSHA abbreviates a commit for a sentence.
+func shortSHA(sha string) string { return sha[:min(len(sha), 7)] }
+
+// codeList writes up to limit names as code: "`a`, `b` and 3 more".
+func codeList(names []string, limit int) string {
+	var parts []string
+	for _, name := range names[:min(limit, len(names))] {
+		parts = append(parts, report.Code(name))
+	}
+	if len(names) > limit {
+		parts = append(parts, fmt.Sprintf("%d more", len(names)-limit))
+	}
+	return joinAnd(parts)
+}
+
+// joinAnd writes "a, b and c".
+func joinAnd(parts []string) string {
+	if len(parts) < 2 {
+		return strings.Join(parts, "")
+	}
+	return strings.Join(parts[:len(parts)-1], ", ") + " and " + parts[len(parts)-1]
+}
+
+// executionTitle is the shortest name by which a reader finds an execution.
+func executionTitle(e evidence.Execution) string {
+	return cmp.Or(e.Task, e.Package, string(e.Runner), e.Origin.File, "tests")
+}
+
+// runTitle tells the runs of one workflow apart: "ci.yml (push)".
+func runTitle(run evidence.Run) string {
+	return fmt.Sprintf("%s (%s)", path.Base(run.Workflow), run.Event)
+}
+
+// faultDetails joins the details of the faults of one kind.
+func faultDetails(faults []evidence.Fault, kind evidence.FaultKind) []string {
+	var details []string
+	for _, fault := range faults {
+		if fault.Kind == kind {
+			details = append(details, fault.Detail)
+		}
+	}
+	return details
+}
+
+// rerunAdvice says how to run again the tests that printed origin.
+func (c *Case) rerunAdvice(origin evidence.Origin) string {
+	step, _ := c.Evidence.StepAt(origin)
+	if tests := shell.Parse(step.Script, step.Shell).Tests(); len(tests) > 0 {
+		return "run " + report.Code(tests[0].String())
+	}
+	return "run the tests"
+}
