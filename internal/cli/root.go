@@ -50,6 +50,7 @@ func Main(args []string, process Process) int {
 	}
 	root.AddCommand(slices.Concat(
 		a.readCommands(), a.githubCommands(), a.actionCommands(), a.wordCommands(), a.localCommands(),
+		[]*cobra.Command{a.explainCommand()},
 	)...)
 	root.SetArgs(args)
 	root.SetIn(a.Stdin)

@@ -3,40 +3,56 @@
 package render
 
 import (
+	"bytes"
 	"encoding/json"
-	"fmt"
 	"io"
+	"regexp"
 	"strings"
 	"unicode"
-
-	"github.com/greenproof/greenproof/internal/report"
 )
-
-// NoLimit lets Markdown be as long as it needs.
-const NoLimit = 0
 
 // JSON writes a value as indented JSON.
 func JSON(w io.Writer, value any) error {
-	encoder := json.NewEncoder(w)
+	var buffer bytes.Buffer
+	encoder := json.NewEncoder(&buffer)
 	encoder.SetIndent("", "  ")
-	return encoder.Encode(value)
+	encoder.SetEscapeHTML(false)
+	if err := encoder.Encode(value); err != nil {
+		return err
+	}
+	// The Actions runner obeys "##[" anywhere in a line. The escape decodes to the same text.
+	_, err := w.Write(bytes.ReplaceAll(buffer.Bytes(), []byte("##["), []byte(`#\u0023[`)))
+	return err
 }
 
-// Headline is the verdict and its main cause as one plain line.
-func Headline(r report.Report) string { return string(r.Verdict) }
-
-// Text is the report for a terminal or a job log.
-func Text(r report.Report, _ bool) string { return Inert(fmt.Sprintf("%+v\n", r)) }
-
-// Markdown is the report for GitHub, in at most limit bytes.
-func Markdown(r report.Report, _ int) string { return Text(r, false) }
+var commandAtLineStart = regexp.MustCompile(`(?m)^([\s\p{Z}]*):(:)`)
 
 // Inert keeps text from steering a terminal or the Actions runner.
 func Inert(text string) string {
-	return strings.Map(func(r rune) rune {
-		if r != '\n' && unicode.IsControl(r) {
+	text = strings.Map(func(r rune) rune {
+		switch {
+		case r == '\n' || r == '\t':
+			return r
+		case unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r):
 			return -1
+		default:
+			return r
 		}
-		return r
 	}, text)
+	return commandAtLineStart.ReplaceAllString(strings.ReplaceAll(text, "##[", "## ["), "$1: $2")
 }
+
+// oneLine makes inert text fit on one line of at most limit characters.
+func oneLine(text string, limit int) string {
+	runes := []rune(Inert(strings.Join(strings.Fields(text), " ")))
+	if len(runes) > limit {
+		return string(runes[:limit-1]) + "…"
+	}
+	return string(runes)
+}
+
+// The longest that a name or reason, and a sentence, may be on the page.
+const (
+	maxName     = 240
+	maxSentence = 2000
+)

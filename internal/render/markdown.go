@@ -1,0 +1,210 @@
+package render
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/greenproof/greenproof/internal/report"
+)
+
+// NoLimit lets Markdown be as long as it needs.
+const NoLimit = 0
+
+// A list longer than this is folded, so that the page keeps its shape.
+const (
+	maxOpenRows     = 8
+	maxOpenFindings = 5
+)
+
+const cutNotice = "_Cut to fit. The JSON report has everything._"
+
+// Markdown is the report for GitHub, in at most limit bytes. It shortens every
+// list before it drops a section, and drops sections from the end, so that the
+// verdict stays.
+func Markdown(r report.Report, limit int) string {
+	var blocks []string
+	for _, most := range []int{math.MaxInt, 200, 50, 20, 5, 1} {
+		blocks = page{most: most}.blocks(r)
+		if text := joinBlocks(blocks); limit == NoLimit || len(text) <= limit {
+			return text
+		}
+	}
+	for n := len(blocks) - 1; n > 0; n-- {
+		if text := joinBlocks(append(blocks[:n:n], cutNotice)); len(text) <= limit {
+			return text
+		}
+	}
+	title := "## " + verdictWord(r)
+	return title[:min(len(title), limit)]
+}
+
+func joinBlocks(blocks []string) string { return Inert(strings.Join(blocks, "\n\n")) + "\n" }
+
+// page lays out a report with at most so many entries in each list.
+type page struct{ most int }
+
+func (p page) blocks(r report.Report) []string {
+	groups := groupFindings(r)
+	blocks := []string{fmt.Sprintf("## %s %s: %s", verdictIcon(r), verdictWord(r), prose(oneLine(cause(r), maxName)))}
+	if r.Override != nil && r.Override.URL != "" {
+		blocks = append(blocks, link("The override", r.Override.URL)+" holds for this commit only.")
+	}
+	if hasFigures(r) {
+		blocks = append(blocks, figureTable(r))
+	}
+	blockTitle := "What blocks"
+	if r.Override != nil {
+		blockTitle = "What would block"
+	}
+	blocks = append(blocks, p.findings(blockTitle, groups.blocks, maxOpenFindings), p.findings("Waiting for", groups.waits, maxOpenFindings))
+	for _, t := range tables(r) {
+		blocks = append(blocks, p.table(t))
+	}
+	// Beside a block, warnings are not what the reader came for.
+	openWarnings := maxOpenFindings
+	if len(groups.blocks) > 0 {
+		openWarnings = 0
+	}
+	blocks = append(blocks, p.findings("Warnings", groups.warnings, openWarnings), p.findings("Notes", groups.notes, 0))
+	for _, receipt := range r.Receipts[:min(len(r.Receipts), p.most)] {
+		if receipt.Stderr != "" {
+			blocks = append(blocks, fold("Standard error", code(oneLine(receipt.Command, maxName))+"\n\n"+fenced(receipt.Stderr, "text")))
+		}
+	}
+	blocks = append(blocks, p.footer(r))
+	return slices.DeleteFunc(blocks, func(block string) bool { return block == "" })
+}
+
+func verdictIcon(r report.Report) string {
+	switch {
+	case r.Override != nil:
+		return "⚠️"
+	case r.Verdict == report.Pass:
+		return "✅"
+	case r.Verdict == report.Pending:
+		return "⏳"
+	default:
+		return "❌"
+	}
+}
+
+func figureTable(r report.Report) string {
+	var labels, rules, values []string
+	for _, f := range figures(r.Tasks, r.Tests) {
+		labels, rules, values = append(labels, f.label), append(rules, ":-:"), append(values, "**"+f.value+"**")
+	}
+	text := strings.Join([]string{row(labels), row(rules), row(values)}, "\n")
+	if r.Tests.Partial && r.Tests.Passed.Known {
+		text += "\n\n<sub>" + partialNote + "</sub>"
+	}
+	return text
+}
+
+// findings lists the first few in the open and folds the rest.
+func (p page) findings(title string, findings []report.Finding, open int) string {
+	if len(findings) == 0 {
+		return ""
+	}
+	var entries []string
+	for _, finding := range findings[:min(len(findings), p.most)] {
+		entries = append(entries, p.finding(finding))
+	}
+	if left := len(findings) - len(entries); left > 0 {
+		entries = append(entries, fmt.Sprintf("- … and %d more", left))
+	}
+	switch {
+	case open == 0:
+		return fold(fmt.Sprintf("%s (%d)", title, len(findings)), strings.Join(entries, "\n"))
+	case len(entries) <= open+1:
+		return "### " + title + "\n\n" + strings.Join(entries, "\n")
+	default:
+		return "### " + title + "\n\n" + strings.Join(entries[:open], "\n") + "\n\n" +
+			fold(fmt.Sprintf("%d more", len(findings)-open), strings.Join(entries[open:], "\n"))
+	}
+}
+
+// maxOpenItems is how many of a finding's items show without a click.
+const maxOpenItems = 3
+
+func (p page) finding(f report.Finding) string {
+	text := fmt.Sprintf("**%s** %s", prose(f.Rule), prose(oneLine(f.Message, maxSentence)))
+	if f.URL != "" {
+		text += " (" + link(prose(oneLine(f.Where, maxName)), f.URL) + ")"
+	} else if f.Where != "" {
+		text += " (" + prose(oneLine(f.Where, maxName)) + ")"
+	}
+	if f.Fix != "" {
+		text += "\\\n**Fix:** " + prose(oneLine(f.Fix, maxSentence))
+	}
+	var items []string
+	for _, item := range f.Items[:min(len(f.Items), p.most)] {
+		items = append(items, "- "+code(oneLine(item, maxName)))
+	}
+	if left := len(f.Items) - len(items); left > 0 {
+		items = append(items, fmt.Sprintf("- … and %d more", left))
+	}
+	if len(f.Items) > maxOpenItems {
+		text += "\n" + fold(fmt.Sprintf("All %d", len(f.Items)), strings.Join(items, "\n")) + "\n"
+	} else if len(items) > 0 {
+		text += "\n" + strings.Join(items, "\n")
+	}
+	if f.Paste != "" {
+		text += "\n\n" + fenced(f.Paste, "markdown")
+	}
+	return "- " + indent(text, "  ")[2:]
+}
+
+func (p page) table(t table) string {
+	var titles, rules []string
+	for _, c := range t.columns {
+		rule := "---"
+		if c.numeric {
+			rule = "--:"
+		}
+		titles, rules = append(titles, c.title), append(rules, rule)
+	}
+	lines := []string{row(titles), row(rules)}
+	for _, cells := range t.rows[:min(len(t.rows), p.most)] {
+		var texts []string
+		for _, c := range cells {
+			texts = append(texts, markdownCell(c))
+		}
+		lines = append(lines, row(texts))
+	}
+	if left := len(t.rows) - p.most; left > 0 {
+		lines = append(lines, row([]string{fmt.Sprintf("… and %d more", left)}))
+	}
+	if t.background || len(t.rows) > maxOpenRows {
+		return fold(fmt.Sprintf("%s (%d)", t.title, len(t.rows)), strings.Join(lines, "\n"))
+	}
+	return "### " + t.title + "\n\n" + strings.Join(lines, "\n")
+}
+
+func markdownCell(c cell) string {
+	text := prose(oneLine(c.text, maxSentence))
+	if c.url != "" {
+		text = link(text, c.url)
+	}
+	if c.alarming {
+		text = "**" + text + "**"
+	}
+	return text
+}
+
+// footer says what the verdict rests on.
+func (p page) footer(r report.Report) string {
+	parts := []string{"greenproof"}
+	if r.SHA != "" {
+		parts = append(parts, "commit "+code(shortSHA(r.SHA)))
+	}
+	for _, run := range r.Runs[:min(len(r.Runs), p.most)] {
+		label := link(prose(oneLine(baseName(run.Workflow), maxName)), run.URL)
+		parts = append(parts, fmt.Sprintf("%s (%s, attempt %d)", label, prose(oneLine(run.Event, maxName)), run.Attempt))
+	}
+	if r.Requests > 0 {
+		parts = append(parts, fmt.Sprintf("%d API %s", r.Requests, noun(r.Requests, "request")))
+	}
+	return "<sub>" + strings.Join(parts, " · ") + "</sub>"
+}
