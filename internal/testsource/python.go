@@ -119,10 +119,11 @@ func (p *pythonParser) function(s statement, outer scope) {
 	if _, fixture := p.fixtures[name]; fixture {
 		return
 	}
-	own := p.decorate(outer, s).with(p.runtimeSkips(statements(s.body), nil, 0)...)
+	own := p.decorate(outer, s)
 	for _, parameter := range s.head.inside(2).split(",") {
 		own = own.with(p.fixtures[parameter.at(0).Text]...)
 	}
+	own = own.with(p.runtimeSkips(statements(s.body), nil, 0)...)
 	p.Tests = append(p.Tests, own.test(name, s.source(), len(slices.Concat(s.decorators...))+1))
 }
 
