@@ -16,6 +16,8 @@ type Step struct {
 	Script string
 	Shell  string
 	Action string
+	// Post is set, and none of those three, for an action's clean-up at the end of the job.
+	Post bool
 	// Failed is set when the step ended in an error, whether or not the job minded.
 	Failed bool
 	// ExitCode is the code of a failed step. It is 0 when the log gives none.
@@ -31,6 +33,9 @@ func (s Step) Title() string {
 	}
 	if s.Action != "" {
 		return s.Action
+	}
+	if s.Post {
+		return "Post job cleanup"
 	}
 	first, _, _ := strings.Cut(strings.TrimSpace(s.Script), "\n")
 	return first

@@ -1,25 +1,78 @@
-// Package joblog reads a job's log into its steps and what they ran.
+// Package joblog reads a job's log into its steps and what they ran. It also
+// reads the several jobs of gh run view --log, and output that has no steps.
 package joblog
 
 import (
 	"io"
 
 	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/read/output"
 	"github.com/greenproof/greenproof/internal/read/text"
 )
 
 // Read reads a log in UTF-8.
 func Read(origin evidence.Origin, r io.Reader) evidence.Set {
-	var set evidence.Set
-	err := text.EachLine(r, func(line []byte, number int) {
-		if rec := parseRecord(line, number); startsWith(rec.text, "##[group]Run ") {
-			at := origin
-			at.Line, at.Step = number, len(set.Steps)+1
-			set.Steps = append(set.Steps, evidence.Step{Origin: at, Started: rec.time(), Script: string(rec.text[13:])})
-		}
-	})
+	l := log{origin: origin, job: newJob(origin, new(output.Budget))}
+	err := text.EachLine(r, l.feed)
+	l.set.Add(l.job.close())
 	if err != nil {
-		set.Problems = append(set.Problems, text.Problem(origin, err))
+		l.set.Problems = []evidence.Problem{text.Problem(origin, err)}
 	}
-	return set
+	return l.set
+}
+
+type log struct {
+	origin evidence.Origin
+	set    evidence.Set
+	job    *job
+	// jobName and stepName are gh's columns on the last line that had them.
+	jobName, stepName string
+	// steps counts the steps of earlier jobs, so that no two share a number.
+	steps int
+}
+
+func (l *log) feed(line []byte, number int) {
+	if stampLength(line) == 0 {
+		line = l.cutColumns(line)
+	}
+	rec := parseRecord(line, number)
+	// Logs that were saved one after another.
+	if l.job.ended && rec.beginsJob() {
+		l.nextJob(l.job.origin.Job.Name)
+	}
+	l.job.feed(rec)
+}
+
+// cutColumns follows gh's job and step columns. Only a timestamp after them
+// tells them from other text with tabs, such as the lines of go test.
+func (l *log) cutColumns(line []byte) []byte {
+	jobName, stepName, rest, ok := cutColumns(line)
+	sameJob := ok && l.jobName != "" && string(jobName) == l.jobName
+	if !sameJob && (!ok || stampLength(rest) == 0) {
+		return line
+	}
+	if !sameJob {
+		l.jobName, l.stepName = string(jobName), ""
+		l.nextJob(l.jobName)
+	}
+	if string(stepName) != l.stepName {
+		l.stepName = string(stepName)
+		if l.job.stepName = l.stepName; l.stepName == "UNKNOWN STEP" {
+			l.job.stepName = ""
+		}
+	}
+	return rest
+}
+
+func (l *log) nextJob(name string) {
+	results := l.job.close()
+	l.set.Add(results)
+	l.steps += len(results.Steps)
+	origin := l.origin
+	// A job's own log keeps the job that the caller named, whatever its tests print.
+	if origin.Job.ID == 0 {
+		origin.Job.Name = name
+	}
+	l.job = newJob(origin, l.job.budget)
+	l.job.firstStep = l.steps + 1
 }

@@ -72,3 +72,7 @@ func Sniff(head []byte) bool {
 func startsWith(line []byte, prefix string) bool {
 	return len(line) >= len(prefix) && string(line[:len(prefix)]) == prefix
 }
+
+func (r record) beginsJob() bool {
+	return len(r.stamp) > 0 && startsWith(r.text, "Current runner version: ")
+}

@@ -1,5 +1,239 @@
 // Package turbo reads what Turborepo prints and the JSON that it writes.
 package turbo
 
-// rootPackage is the package of a task in the workspace's root.
-const rootPackage = "//"
+import (
+	"bytes"
+	"encoding/json"
+	"strings"
+
+	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/read/text"
+)
+
+// Output takes the lines of one command or task.
+type Output interface {
+	Feed(line []byte, number int)
+	Close() evidence.Set
+}
+
+// Log finds turbo's invocations in a command's output, and gives each task's
+// lines to an Output of its own.
+type Log struct {
+	origin  evidence.Origin
+	rest    Output
+	newTask func() Output
+	set     evidence.Set
+
+	run *invocation
+	// heading is the last line, if that could have named a task: the title of a
+	// group, or the bare label that a failed task gets instead.
+	heading []byte
+	// section is the task that unlabelled lines belong to, and groups counts the
+	// groups that are open in it.
+	section *task
+	groups  int
+	// nested is set while a section shows a turbo that its task started.
+	nested bool
+}
+
+// NewLog returns a Log that passes the lines of no task on to rest.
+func NewLog(origin evidence.Origin, rest Output, newTask func() Output) *Log {
+	l := &Log{origin: origin, rest: rest, newTask: newTask}
+	l.begin()
+	return l
+}
+
+// Feed takes one line without timestamp and colour.
+func (l *Log) Feed(line []byte, number int) {
+	if l.nested {
+		l.nested = !startsWith(trimIndent(line), "Cached: ")
+		l.section.feed(line, number)
+		return
+	}
+	if startsWith(line, `{"source":"`) && l.feedJSON(line, number) {
+		return
+	}
+	if !l.feedUnlabelled(line, number) && !l.feedLabelled(line, number) && !l.feedFraming(line, number) {
+		l.pass(line, number)
+	}
+	l.noteHeading(line)
+}
+
+// Close returns the invocations and all that ran in and around them.
+func (l *Log) Close() evidence.Set {
+	l.set.Add(l.run.close())
+	l.set.Add(l.rest.Close())
+	return l.set
+}
+
+func (l *Log) begin() {
+	if l.run != nil {
+		l.set.Add(l.run.close())
+	}
+	l.run = &invocation{TaskRun: evidence.TaskRun{Origin: l.origin, Forms: evidence.FromLog}, newOutput: l.newTask}
+	l.section, l.groups = nil, 0
+}
+
+func (l *Log) pass(line []byte, number int) {
+	if l.section == nil {
+		l.rest.Feed(line, number)
+		return
+	}
+	switch {
+	case startsWith(line, "::group::"):
+		l.groups++
+	case startsWith(line, "::endgroup::"):
+		l.groups = max(0, l.groups-1)
+	case !l.run.isLabel(line) && !startsWith(line, "::error::"):
+		l.section.feed(line, number)
+		return
+	}
+	// These may be the next task's or turbo's own, so they do not show that this one started.
+	l.section.output.Feed(line, number)
+}
+
+func (l *Log) noteHeading(line []byte) {
+	l.heading = l.heading[:0]
+	if len(line) < maxLabel && bytes.IndexByte(line, ' ') < 0 {
+		l.heading = append(l.heading, line...)
+	}
+}
+
+// feedUnlabelled takes the first line of a task in a log without labels.
+func (l *Log) feedUnlabelled(line []byte, number int) bool {
+	if !startsWith(line, "cache ") {
+		return false
+	}
+	match := cacheLine.FindSubmatch(line)
+	if match == nil {
+		return false
+	}
+	label, grouped := bytes.CutPrefix(l.heading, []byte("::group::"))
+	if !l.run.isLabel(label) && (!grouped || !isTaskName(label)) {
+		label = nil
+	}
+	l.section, l.groups = l.open(label, match, number), 0
+	if l.section.ungrouped = !grouped; grouped {
+		l.groups = 1
+	}
+	return true
+}
+
+// open takes a task's cache line. Where headers were cut off, only a task that
+// begins after a footer shows that turbo ran once more.
+func (l *Log) open(label []byte, cache [][]byte, number int) *task {
+	if l.run.ended {
+		l.begin()
+	}
+	t := l.run.task(label)
+	l.run.opened(t, string(cache[1]) == "hit", string(cache[2]), number)
+	return t
+}
+
+func (l *Log) feedLabelled(line []byte, number int) bool {
+	label, rest := cutLabel(bytes.TrimPrefix(line, []byte("::error::")))
+	if label == nil {
+		return false
+	}
+	t := l.run.byLabel[string(label)]
+	switch {
+	case t == nil && bytes.IndexByte(label, '#') > 0 && errorLine.Match(rest):
+		l.run.fail(string(label), number)
+		return true
+	case t == nil && !l.run.isLabel(label) && (l.run.active() || !isTaskName(label)):
+		return false
+	case startsWith(rest, "cache ") && l.section == nil && (t == nil || t.opened == 0 || l.run.ended):
+		if match := cacheLine.FindSubmatch(rest); match != nil {
+			l.open(label, match, number)
+			return true
+		}
+	}
+	if t != nil && t.opened > 0 && !l.run.ended {
+		t.feed(rest, number)
+		return true
+	}
+	// The start of the log may be cut off, so this could be a task, or any
+	// program's "name:level: text". Both readings go on until that is known.
+	if l.section == nil && (t != nil || isLabel(label)) {
+		if l.run.ended {
+			l.begin()
+		}
+		if t != nil || len(l.run.tasks) < maxGuessedTasks {
+			l.run.task(label).feed(rest, number)
+		}
+	}
+	return false
+}
+
+// feedFraming takes the lines that turbo prints above and below its tasks.
+func (l *Log) feedFraming(line []byte, number int) bool {
+	words := trimIndent(line)
+	if len(words) == 0 {
+		return false
+	}
+	if bullet, ok := cutBullet(words); ok {
+		return l.feedHeader(line, bullet, number)
+	}
+	if l.run.ended && startsWith(words, "Tasks: ") && tasksLine.Match(bytes.TrimSpace(words)) {
+		l.begin()
+	}
+	if !l.run.feedFooter(words, number) {
+		return false
+	}
+	// A footer in an open group may be the task's own text; a later one replaces it.
+	if l.run.ended = l.run.ended && l.groups == 0; l.run.ended {
+		l.section = nil
+	}
+	return true
+}
+
+func (l *Log) feedHeader(line, bullet []byte, number int) bool {
+	if !startsWith(bullet, "Packages in scope:") && !startsWith(bullet, "Running ") {
+		return false
+	}
+	bullet = bytes.TrimSpace(bullet)
+	scope, running := scopeLine.FindSubmatch(bullet), runningLine.FindSubmatch(bullet)
+	if scope == nil && running == nil {
+		return false
+	}
+	if l.section != nil && l.section.label != "" && (l.groups > 0 || l.section.ungrouped) {
+		l.nested = true
+		l.section.feed(line, number)
+		return true
+	}
+	if scope != nil || l.run.Targets != nil || len(l.run.tasks) > 0 || l.run.ended {
+		l.begin()
+	}
+	if scope != nil {
+		l.run.Scope = splitList(scope[1])
+		l.run.sure(number)
+		return true
+	}
+	l.run.Targets, l.run.single = splitList(running[1]), len(running[2]) == 0
+	// Many programs print "• Running something"; the tasks will tell.
+	if !l.run.single {
+		l.run.sure(number)
+	}
+	return true
+}
+
+// feedJSON takes a line of --json or of --log-file, which wrap the same text.
+func (l *Log) feedJSON(line []byte, number int) bool {
+	var event struct{ Source, Level, Text string }
+	if json.Unmarshal(bytes.TrimRight(line, ", "), &event) != nil || event.Level == "" {
+		return false
+	}
+	label := strings.Replace(event.Source, "#", ":", 1)
+	if event.Source != "turbo" && !l.run.isLabel([]byte(label)) {
+		return false
+	}
+	for piece := range strings.SplitSeq(strings.TrimRight(event.Text, "\r\n"), "\n") {
+		clean := text.StripEscapes([]byte(strings.TrimRight(piece, "\r")))
+		if event.Source == "turbo" {
+			l.feedFraming(clean, number)
+		} else {
+			l.feedLabelled(append([]byte(label+": "), clean...), number)
+		}
+	}
+	return true
+}

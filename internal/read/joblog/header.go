@@ -1,0 +1,64 @@
+package joblog
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/greenproof/greenproof/internal/evidence"
+)
+
+const (
+	headerStart = "##[group]Run "
+	groupEnd    = "##[endgroup]"
+	// maxHeader is far above a script with its environment.
+	maxHeader = 2 << 20
+)
+
+var (
+	actionName = regexp.MustCompile(`^(?:[\w.*-]+/\S+@\S+|/?\./\S*|docker://\S+)$`)
+	shellLine  = regexp.MustCompile(`^shell: (.*\{0\}.*|\S+)$`)
+)
+
+// header holds a group that may open a step until its end tells, since any
+// program can print "::group::Run tests".
+type header struct {
+	records []record
+	size    int
+}
+
+func (h *header) add(rec record) {
+	// The empty lines count too, as each takes a record.
+	h.size += len(rec.text) + 100
+	rec.text, rec.stamp = slices.Clone(rec.text), slices.Clone(rec.stamp)
+	h.records = append(h.records, rec)
+}
+
+// step returns the step that the group opens, if it is the runner's.
+func (h *header) step() (evidence.Step, bool) {
+	title := strings.TrimSpace(string(h.records[0].text[len(headerStart):]))
+	step := evidence.Step{Started: h.records[0].time()}
+	var body []string
+	for _, rec := range h.records[1:] {
+		if match := shellLine.FindSubmatch(rec.text); match != nil && !rec.scriptColour && !isInputs(body) {
+			if step.Script, step.Shell = strings.Join(body, "\n"), string(match[1]); step.Script == "" {
+				step.Script = title
+			}
+			return step, true
+		}
+		body = append(body, string(rec.text))
+	}
+	switch {
+	case actionName.MatchString(title) && (len(body) == 0 || isInputs(body)):
+		step.Action = title
+	case len(body) == 1 && body[0] == title, len(body) > 0 && h.records[1].scriptColour && body[0] == title:
+		step.Script = strings.Join(body, "\n")
+	default:
+		return step, false
+	}
+	return step, true
+}
+
+func isInputs(body []string) bool {
+	return len(body) > 0 && (body[0] == "with:" || body[0] == "env:")
+}

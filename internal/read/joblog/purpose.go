@@ -1,0 +1,129 @@
+package joblog
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/shell"
+)
+
+// role says what a test summary in a step's output can be.
+type role uint8
+
+const (
+	// runs is a step that may have run the tests.
+	runs role = iota
+	// shows is a step that prints a file, which an earlier step may have written.
+	shows
+	// talks is a step that can only have printed text.
+	talks
+)
+
+// purpose is what a step's script says about its output.
+type purpose struct {
+	role role
+	// repeats is set when the step both prints and saves its output, then shows that file.
+	repeats bool
+	echoes  echoes
+}
+
+// history is what the earlier steps of a job did.
+type history struct {
+	mayHaveTested bool
+	echoes        echoes
+}
+
+// setupAction matches the actions that prepare or publish, and run nothing.
+var setupAction = regexp.MustCompile(`(?i)^actions/|setup|install|cache|checkout|toolchain|login|auth|upload|download`)
+
+func (h *history) purposeOf(step evidence.Step) purpose {
+	if step.Action != "" {
+		h.mayHaveTested = h.mayHaveTested || !setupAction.MatchString(step.Action)
+		return purpose{}
+	}
+	script := shell.Parse(step.Script, step.Shell)
+	p := purpose{echoes: echoesOf(step.Script, script), repeats: showsOwnOutput(script.Commands)}
+	h.echoes = h.echoes.with(p.echoes)
+	has := func(test func(shell.Command) bool) bool { return slices.ContainsFunc(script.Commands, test) }
+	switch {
+	case script.Opaque || has(func(c shell.Command) bool { return !c.PlainlyNoTests() && !showsFile(c) && len(c.Program()) > 0 }):
+		h.mayHaveTested = true
+	case has(showsFile) && !has(fetches):
+		// The file may hold what an earlier step echoed into it.
+		p.role, p.echoes = shows, h.echoes
+	case !has(delegates):
+		p.role = talks
+	}
+	return p
+}
+
+func programOf(c shell.Command) string {
+	if program := c.Program(); len(program) > 0 {
+		return strings.ToLower(path.Base(program[0]))
+	}
+	return ""
+}
+
+func showsFile(c shell.Command) bool {
+	operands := slices.DeleteFunc(slices.Clone(c.Program()), func(arg string) bool {
+		return strings.HasPrefix(arg, "-") || strings.Trim(arg, "+0123456789") == ""
+	})
+	switch programOf(c) {
+	case "cat", "zcat", "less", "more":
+		return true
+	case "tail", "head", "type", "get-content", "gc":
+		return len(operands) > 1
+	case "grep", "egrep", "sed", "awk", "jq":
+		return len(operands) > 2
+	case "docker", "docker-compose", "podman", "kubectl":
+		return slices.Contains(operands[:min(3, len(operands))], "logs")
+	default:
+		return false
+	}
+}
+
+// fetches reports whether the command can print the log of some other run.
+func fetches(c shell.Command) bool { return programOf(c) == "gh" && slices.Contains(c.Args, "run") }
+
+// delegates reports whether the command runs a script, which may run tests
+// whatever it is called: "npm run build" after a prebuild hook.
+func delegates(c shell.Command) bool {
+	_, isScript := c.PackageScript()
+	return isScript || slices.Contains([]string{"make", "just", "task", "turbo", "nx", "lerna", "pre-commit", "kubectl"}, programOf(c))
+}
+
+func showsOwnOutput(commands []shell.Command) bool {
+	var saved []string
+	for _, c := range commands {
+		switch {
+		case programOf(c) == "tee":
+			saved = append(saved, slices.DeleteFunc(slices.Clone(c.Args[1:]), func(arg string) bool { return strings.HasPrefix(arg, "-") })...)
+		case showsFile(c) && slices.ContainsFunc(c.Args, func(arg string) bool { return slices.Contains(saved, arg) }):
+			return true
+		}
+	}
+	return false
+}
+
+// admit adds a step's results to those of the job, as far as they are evidence.
+func (h *history) admit(job *evidence.Set, results evidence.Set, p purpose) {
+	switch {
+	case p.role == talks, p.role == shows && !h.mayHaveTested:
+	case p.role == shows:
+		job.AddCopies(results)
+	case p.repeats:
+		var once evidence.Set
+		for _, e := range results.Executions {
+			once.AddCopies(evidence.Set{Executions: []evidence.Execution{e}})
+		}
+		for _, run := range results.TaskRuns {
+			once.AddCopies(evidence.Set{TaskRuns: []evidence.TaskRun{run}})
+		}
+		job.Add(once)
+	default:
+		job.Add(results)
+	}
+}

@@ -1,0 +1,100 @@
+package turbo
+
+import (
+	"bytes"
+	"regexp"
+	"strings"
+)
+
+// rootPackage is the package of a task in the workspace's root.
+const rootPackage = "//"
+
+// maxLabel bounds the search for a task's label: an npm name has at most 214 bytes.
+const maxLabel = 300
+
+var (
+	scopeLine   = regexp.MustCompile(`^Packages in scope:(.*)$`)
+	runningLine = regexp.MustCompile(`^Running (\S+(?:, \S+)*)( in \d+ packages?)?$`)
+	tasksLine   = regexp.MustCompile(`^Tasks: +(\d{1,9}) successful, (\d{1,9}) total$`)
+	cachedLine  = regexp.MustCompile(`^Cached: +(\d{1,9}) cached, \d+ total$`)
+	// cacheLine opens a task's output, also that of a task which never starts.
+	cacheLine = regexp.MustCompile(`^cache (miss|hit|bypass)\b[^,]*, .*?([0-9a-f]{16})\s*$`)
+	// errorLine is turbo's word on a failed task, after the task's id or label.
+	errorLine = regexp.MustCompile(`^\s*(?:(?:ERROR|WARNING):?\s+)?command (?:finished with error|\(.*\) .* exited \(-?\d+\))`)
+	// scriptFailed is how pnpm, npm and yarn say that a script did not end well.
+	scriptFailed = regexp.MustCompile(`^[\s\x{2009}]*\[?ELIFECYCLE\b|^npm (?:ERR!|error) Lifecycle script|^error Command failed with`)
+)
+
+// cutLabel splits "pkg:task: text" and "pkg#task: text". The label is not checked.
+func cutLabel(line []byte) (label, rest []byte) {
+	end := bytes.IndexByte(line[:min(len(line), maxLabel)], ' ')
+	switch {
+	case end < 0 && len(line) < maxLabel:
+		// An editor has trimmed the space from a blank line.
+		end = len(line)
+	case end < 0:
+		return nil, line
+	}
+	if end < 2 || line[end-1] != ':' {
+		return nil, line
+	}
+	return line[:end-1], line[min(end+1, len(line)):]
+}
+
+// isLabel reports whether word has the shape "package:task". A package's name
+// holds no colon, and a task's name may.
+func isLabel(word []byte) bool {
+	pkg, task, ok := bytes.Cut(word, []byte(":"))
+	if !ok || len(pkg) == 0 || !isTaskName(task) {
+		return false
+	}
+	if string(pkg) == rootPackage {
+		return true
+	}
+	if pkg[0] == '@' {
+		scope, name, _ := bytes.Cut(pkg[1:], []byte("/"))
+		return isName(scope, "") && isName(name, "")
+	}
+	return isName(pkg, "")
+}
+
+// isTaskName tells a task from the line number in "file.go:12: message".
+func isTaskName(word []byte) bool {
+	return isName(word, ":/+@") && word[0] > '9' && word[0] != ':'
+}
+
+func isName(word []byte, extra string) bool {
+	for _, b := range word {
+		if (b|0x20 < 'a' || b|0x20 > 'z') && (b < '0' || b > '9') && b != '-' && b != '_' && b != '.' &&
+			strings.IndexByte(extra, b) < 0 {
+			return false
+		}
+	}
+	return len(word) > 0
+}
+
+// cutBullet returns the text of a header line. The bullet may be any mark,
+// because a change of encoding does not always keep it.
+func cutBullet(line []byte) ([]byte, bool) {
+	if len(line) == 0 || line[0] < 0x80 && line[0] != '?' {
+		return nil, false
+	}
+	const longestBullet = 12
+	end := bytes.IndexByte(line[:min(len(line), longestBullet)], ' ')
+	return line[end+1:], end > 0
+}
+
+func splitList(list []byte) []string {
+	return strings.FieldsFunc(string(list), func(r rune) bool { return r == ',' || r == ' ' })
+}
+
+func startsWith(line []byte, prefix string) bool {
+	return len(line) >= len(prefix) && string(line[:len(prefix)]) == prefix
+}
+
+func trimIndent(line []byte) []byte {
+	for len(line) > 0 && line[0] == ' ' {
+		line = line[1:]
+	}
+	return line
+}
