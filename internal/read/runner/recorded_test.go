@@ -18,7 +18,9 @@ const recordings = "../../../testdata/runs"
 
 // recordedTools maps each folder of recordings to the runner that made them.
 var recordedTools = map[string]evidence.Runner{
-	"pytest": evidence.Pytest,
+	"pytest":    evidence.Pytest,
+	"vitest":    evidence.Vitest,
+	"node-test": evidence.NodeTest,
 }
 
 type counts = evidence.Counts
@@ -33,11 +35,20 @@ var printed = map[string]counts{
 	// pytest counts failed and skipped subtests as tests.
 	"pytest/subtests-fail":    {Passed: 1, Failed: 2},
 	"pytest/v7-subtests-fail": {Passed: 2, Failed: 1, Skipped: 1},
+	// Tests that a name filter or .only left out show as skipped.
+	"vitest/only":                    {Passed: 1, Skipped: 4},
+	"vitest/only-ci":                 {Failed: 1, Skipped: 4},
+	"vitest/name-filter-none":        {Skipped: 5},
+	"node-test/v20-name-filter-none": {Skipped: 3},
+	// node never defines the tests of a skipped suite.
+	"node-test/v20-suite-skip": {Passed: 1},
+	"node-test/v24-suite-skip": {Passed: 1},
 }
 
 // blind holds the recordings whose log hides what happened altogether.
 var blind = []string{
-	"pytest/no-terminal",
+	"pytest/no-terminal", "vitest/json",
+	"node-test/v20-process-exit-zero", "node-test/v24-process-exit-zero",
 }
 
 // truth is the part of truth.json that a log can speak to.

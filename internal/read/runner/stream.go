@@ -23,6 +23,9 @@ type reader interface {
 func newReaders(out *sink) []reader {
 	return []reader{
 		&pytest{out: out},
+		&vitest{out: out},
+		&nodeTAP{out: out},
+		&nodeSpec{out: out},
 	}
 }
 
