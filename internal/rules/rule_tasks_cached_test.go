@@ -1,0 +1,23 @@
+package rules
+
+import (
+	"testing"
+
+	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/policy"
+	"github.com/greenproof/greenproof/internal/report"
+)
+
+func exampleTasksCached() Facts {
+	return greenScene().turbo(evidence.Task{ID: "api#test", State: evidence.TaskCached}).Facts
+}
+
+func TestTasksCached(t *testing.T) {
+	checkScenes(t, tasksCached, []sceneCase{
+{"a test task", &scene{Facts: exampleTasksCached()}, report.Pass, "note"},
+{"forbidden", greenScene().turbo(evidence.Task{ID: "api#test", State: evidence.TaskCached}).with(forbidCache), report.Fail, "block"},
+{"a cached build is no test result", greenScene().turbo(evidence.Task{ID: "api#build", State: evidence.TaskCached}).with(forbidCache), report.Pass, ""},
+	})
+}
+
+func forbidCache(s *scene) { s.Policy.Rules = map[string]policy.Level{"tasks-cached": policy.Block} }
