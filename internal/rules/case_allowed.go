@@ -56,7 +56,7 @@ func (c *Case) passedSameTests(passing, failing evidence.Execution) bool {
 	if passing.Runner != failing.Runner || passing.Owner() != failing.Owner() || !passing.Ran() {
 		return false
 	}
-	if passesFailures(passing, failing) || repeatsSuite(passing, failing) {
+	if passesFailures(passing, failing) {
 		return true
 	}
 	// Without names to compare, the same unfiltered command stands for the same tests.

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -26,7 +27,9 @@ func (c *Case) dropRetriedFailures() {
 			continue
 		}
 		if slices.ContainsFunc(repairedSteps, step.Origin.SameStep) && c.laterStepSucceeded(step, func(evidence.Step) bool { return true }) ||
-			c.laterStepSucceeded(step, func(later evidence.Step) bool { return step.Script != "" && later.Script == step.Script && later.Name == step.Name }) {
+			c.laterStepSucceeded(step, func(later evidence.Step) bool {
+				return step.Script != "" && later.Script == step.Script && later.Name == step.Name
+			}) {
 			c.Evidence.Steps[i].Failed = false
 		}
 	}
@@ -128,38 +131,40 @@ func sameTarget(a, b evidence.Execution) bool {
 // repeatsSuite reports whether passing ran all that failing did. Equal counts
 // alone do not show that: two different suites can have the same size.
 func repeatsSuite(passing, failing evidence.Execution) bool {
-	if !passing.Ran() || passing.Replayed {
-		return false
-	}
-	if passing.Uncounted {
-		// A Go package is the one suite that is known by name alone.
-		return passing.Runner == evidence.GoTest && !passing.Filtered
-	}
-	return passing.Counts.Total() >= failing.Counts.Total() && passing.Counts.Skipped <= failing.Counts.Skipped && passesFailures(passing, failing)
+	return passing.Ran() && !passing.Replayed && passing.Counts.Total() >= failing.Counts.Total() &&
+		passing.Counts.Skipped <= failing.Counts.Skipped && passesFailures(passing, failing)
 }
 
 // repeatsCommand reports whether two executions that name too little to
 // compare came from one and the same command, and are of the same size.
 func (c *Case) repeatsCommand(passing, failing evidence.Execution) bool {
-	if passing.AllTests || len(passing.Files) > 0 || passing.Filtered || !passing.Ran() ||
-		passing.Counts.Total() != failing.Counts.Total() || passing.Counts.Skipped > failing.Counts.Skipped {
+	sameSize := passing.Counts.Total() == failing.Counts.Total() && passing.Counts.Skipped <= failing.Counts.Skipped
+	if passing.AllTests || len(passing.Files) > 0 || passing.Filtered || !passing.Ran() || !sameSize && !passing.Uncounted {
 		return false
 	}
-	var commands []string
-	for _, origin := range []evidence.Origin{failing.Origin, passing.Origin} {
-		step, _ := c.Evidence.StepAt(origin)
-		if strings.Contains(strings.ToLower(step.Action), "retry") {
-			commands = append(commands, step.Action)
-		}
-		script := shell.Parse(step.Script, step.Shell)
-		if slices.ContainsFunc(script.Commands, func(c shell.Command) bool { return c.Args[0] == "cd" }) {
-			return false
-		}
-		for _, command := range script.Tests() {
-			commands = append(commands, command.String())
-		}
+	first, second := c.soleTestCommand(failing.Origin), c.soleTestCommand(passing.Origin)
+	return first != "" && first == second
+}
+
+// soleTestCommand returns the one test command of the step at origin, however
+// often the step calls it. It is "" when the step may run different tests each time.
+func (c *Case) soleTestCommand(origin evidence.Origin) string {
+	step, _ := c.Evidence.StepAt(origin)
+	if strings.Contains(strings.ToLower(step.Action), "retry") {
+		return fmt.Sprint(step.Action, step.Origin.Step)
 	}
-	return len(commands) >= 2 && len(slices.Compact(commands)) == 1 && !strings.Contains(commands[0], "$")
+	script := shell.Parse(step.Script, step.Shell)
+	if slices.ContainsFunc(script.Commands, func(c shell.Command) bool { return c.Args[0] == "cd" }) {
+		return ""
+	}
+	var commands []string
+	for _, command := range script.Tests() {
+		commands = append(commands, command.String())
+	}
+	if commands = slices.Compact(commands); len(commands) != 1 || strings.Contains(commands[0], "$") {
+		return ""
+	}
+	return commands[0]
 }
 
 // repeatsFailures reports whether passing ran just the tests that failed in failing.
@@ -168,8 +173,7 @@ func repeatsFailures(passing, failing evidence.Execution) bool {
 	if passing.Counts.Passed < failures {
 		return false
 	}
-	return passing.RerunsFailures || passing.AllTests && passesFailures(passing, failing) ||
-		passing.Counts.Total() == failures && passesFailures(passing, failing)
+	return passing.RerunsFailures || passesFailures(passing, failing)
 }
 
 // passesFailures reports whether passing names, as passed, each test that
@@ -187,9 +191,11 @@ func passesFailures(passing, failing evidence.Execution) bool {
 			})
 		}
 		return !slices.ContainsFunc(passing.Files, func(file evidence.TestFile) bool {
-			return evidence.SameFile(passing.Path(file.Path), failing.Path(test.File)) &&
-				file.Counts.Skipped <= fileCounts(failing, test.File).Skipped &&
-				(file.Counts.Total() == 0 || file.Counts.Passed >= fileCounts(failing, test.File).Failed)
+			before, after := fileCounts(failing, test.File), file.Counts
+			if before.Total() == 0 || after.Total() == 0 {
+				before, after = failing.Counts, passing.Counts
+			}
+			return evidence.SameFile(passing.Path(file.Path), failing.Path(test.File)) && after.Executed() >= before.Executed()
 		})
 	})
 }

@@ -13,9 +13,9 @@ func exampleJobSkipped() Facts {
 
 func TestJobSkipped(t *testing.T) {
 	checkScenes(t, jobSkipped, []sceneCase{
-{"a job", &scene{Facts: exampleJobSkipped()}, report.Pass, "warn"},
-{"a test step", greenScene().job("browser", evidence.StateSucceeded, evidence.JobStep{Name: "Run e2e tests", State: evidence.StateSkipped}), report.Pass, "warn"},
-{"another step", greenScene().job("browser", evidence.StateSucceeded, evidence.JobStep{Name: "Upload test results", State: evidence.StateSkipped}), report.Pass, ""},
-{"ran for another event", greenScene().run("ci.yml", evidence.StateSucceeded).job("test", evidence.StateSkipped), report.Pass, ""},
+		{"a job", &scene{Facts: exampleJobSkipped()}, report.Pass, "warn"},
+		{"a test step", greenScene().job("browser", evidence.StateSucceeded, evidence.JobStep{Name: "Run e2e tests", State: evidence.StateSkipped}), report.Pass, "warn"},
+		{"another step", greenScene().job("browser", evidence.StateSucceeded, evidence.JobStep{Name: "Upload test results", State: evidence.StateSkipped}), report.Pass, ""},
+		{"ran for another event", greenScene().run("ci.yml", evidence.StateSucceeded).job("test", evidence.StateSkipped), report.Pass, ""},
 	})
 }

@@ -13,14 +13,14 @@ func exampleNoEvidence() Facts {
 
 func TestNoEvidence(t *testing.T) {
 	checkScenes(t, noEvidence, []sceneCase{
-{"an unknown runner", &scene{Facts: exampleNoEvidence()}, report.Fail, "block"},
-{"an unknown runner beside a known one", greenScene().job("java", evidence.StateSucceeded).step("mvn -q test"), report.Pass, "warn"},
-{"only a build", greenJobScene().step("pnpm build").turbo(evidence.Task{ID: "a#build", State: evidence.TaskSucceeded}), report.Fail, "block"},
-{"test tasks with hidden output", greenJobScene().step("pnpm test").turbo(evidence.Task{ID: "a#test", State: evidence.TaskSucceeded}), report.Pass, "warn"},
-{"no run yet", newScene(), report.Pending, ""},
-{"no run when the wait ends", newScene().with(func(s *scene) { s.WaitEnded = true }), report.Fail, "block"},
-{"an exempt change with no run", newScene().changing("docs/a.txt", "README.md"), report.Pass, ""},
-{"an exempt list that was cut short", greenJobScene().changing("README.md").with(func(s *scene) { s.Change.Truncated = true }), report.Fail, "block"},
-{"code renamed into docs", greenJobScene().changing("docs/a.py").with(func(s *scene) { s.Change.Files[0].OldPath = "src/a.py" }), report.Fail, "block"},
+		{"an unknown runner", &scene{Facts: exampleNoEvidence()}, report.Fail, "block"},
+		{"an unknown runner beside a known one", greenScene().job("java", evidence.StateSucceeded).step("mvn -q test"), report.Pass, "warn"},
+		{"only a build", greenJobScene().step("pnpm build").turbo(evidence.Task{ID: "a#build", State: evidence.TaskSucceeded}), report.Fail, "block"},
+		{"test tasks with hidden output", greenJobScene().step("pnpm test").turbo(evidence.Task{ID: "a#test", State: evidence.TaskSucceeded}), report.Pass, "warn"},
+		{"no run yet", newScene(), report.Pending, ""},
+		{"no run when the wait ends", newScene().with(func(s *scene) { s.WaitEnded = true }), report.Fail, "block"},
+		{"an exempt change with no run", newScene().changing("docs/a.txt", "README.md"), report.Pass, ""},
+		{"an exempt list that was cut short", greenJobScene().changing("README.md").with(func(s *scene) { s.Change.Truncated = true }), report.Fail, "block"},
+		{"code renamed into docs", greenJobScene().changing("docs/a.py").with(func(s *scene) { s.Change.Files[0].OldPath = "src/a.py" }), report.Fail, "block"},
 	})
 }

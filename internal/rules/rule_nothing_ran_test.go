@@ -13,11 +13,11 @@ func exampleNothingRan() Facts {
 
 func TestNothingRan(t *testing.T) {
 	checkScenes(t, nothingRan, []sceneCase{
-{"a filter that matches nothing", &scene{Facts: exampleNothingRan()}, report.Fail, "block"},
-{"all skipped", greenJobScene().step("pytest").ran(pytestRun(evidence.Counts{Skipped: 3})), report.Fail, "block"},
-{"a test task that only echoes", greenJobScene().turbo(evidence.Task{ID: "a#test", Command: "echo none", State: evidence.TaskSucceeded}), report.Fail, "block"},
-{"a test task whose runner found none", greenJobScene().ran(evidence.Execution{Task: "a#test"}).turbo(evidence.Task{ID: "a#test", State: evidence.TaskSucceeded}), report.Fail, "block"},
-{"one empty among others", greenScene().ran(pytestRun(evidence.Counts{})), report.Pass, "warn"},
-{"a package without tests", greenScene().ran(evidence.Execution{Runner: evidence.GoTest, NoTestFiles: true}), report.Pass, ""},
+		{"a filter that matches nothing", &scene{Facts: exampleNothingRan()}, report.Fail, "block"},
+		{"all skipped", greenJobScene().step("pytest").ran(pytestRun(evidence.Counts{Skipped: 3})), report.Fail, "block"},
+		{"a test task that only echoes", greenJobScene().turbo(evidence.Task{ID: "a#test", Command: "echo none", State: evidence.TaskSucceeded}), report.Fail, "block"},
+		{"a test task whose runner found none", greenJobScene().ran(evidence.Execution{Task: "a#test"}).turbo(evidence.Task{ID: "a#test", State: evidence.TaskSucceeded}), report.Fail, "block"},
+		{"one empty among others", greenScene().ran(pytestRun(evidence.Counts{})), report.Pass, "warn"},
+		{"a package without tests", greenScene().ran(evidence.Execution{Runner: evidence.GoTest, NoTestFiles: true}), report.Pass, ""},
 	})
 }

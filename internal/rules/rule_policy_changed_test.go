@@ -14,9 +14,9 @@ func examplePolicyChanged() Facts {
 
 func TestPolicyChanged(t *testing.T) {
 	checkScenes(t, policyChanged, []sceneCase{
-{"the test workflow", &scene{Facts: examplePolicyChanged()}, report.Pass, "warn"},
-{"the policy", greenScene().changing(policy.DefaultPath), report.Pass, "warn"},
-{"an unrelated workflow", greenScene().changing(".github/workflows/release.yml"), report.Pass, ""},
-{"a removed workflow", greenScene().changing(".github/workflows/e2e.yml").with(func(s *scene) { s.Change.Files[0].Status = change.Removed }), report.Pass, "warn"},
+		{"the test workflow", &scene{Facts: examplePolicyChanged()}, report.Pass, "warn"},
+		{"the policy", greenScene().changing(policy.DefaultPath), report.Pass, "warn"},
+		{"an unrelated workflow", greenScene().changing(".github/workflows/release.yml"), report.Pass, ""},
+		{"a removed workflow", greenScene().changing(".github/workflows/e2e.yml").with(func(s *scene) { s.Change.Files[0].Status = change.Removed }), report.Pass, "warn"},
 	})
 }

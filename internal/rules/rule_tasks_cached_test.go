@@ -14,9 +14,9 @@ func exampleTasksCached() Facts {
 
 func TestTasksCached(t *testing.T) {
 	checkScenes(t, tasksCached, []sceneCase{
-{"a test task", &scene{Facts: exampleTasksCached()}, report.Pass, "note"},
-{"forbidden", greenScene().turbo(evidence.Task{ID: "api#test", State: evidence.TaskCached}).with(forbidCache), report.Fail, "block"},
-{"a cached build is no test result", greenScene().turbo(evidence.Task{ID: "api#build", State: evidence.TaskCached}).with(forbidCache), report.Pass, ""},
+		{"a test task", &scene{Facts: exampleTasksCached()}, report.Pass, "note"},
+		{"forbidden", greenScene().turbo(evidence.Task{ID: "api#test", State: evidence.TaskCached}).with(forbidCache), report.Fail, "block"},
+		{"a cached build is no test result", greenScene().turbo(evidence.Task{ID: "api#build", State: evidence.TaskCached}).with(forbidCache), report.Pass, ""},
 	})
 }
 

@@ -9,14 +9,14 @@ import (
 
 func exampleTestsIncomplete() Facts {
 	return greenJobScene().step("pytest").ran(evidence.Execution{
-Runner: evidence.Pytest, Counts: evidence.Counts{Passed: 3},
-Faults: []evidence.Fault{{Kind: evidence.Incomplete, Detail: "8 tests were collected but 3 have an outcome"}},
-}).Facts
+		Runner: evidence.Pytest, Counts: evidence.Counts{Passed: 3},
+		Faults: []evidence.Fault{{Kind: evidence.Incomplete, Detail: "8 tests were collected but 3 have an outcome"}},
+	}).Facts
 }
 
 func TestTestsIncomplete(t *testing.T) {
 	checkScenes(t, testsIncomplete, []sceneCase{
-{"stopped early", &scene{Facts: exampleTestsIncomplete()}, report.Fail, "block"},
-{"finished", greenScene(), report.Pass, ""},
+		{"stopped early", &scene{Facts: exampleTestsIncomplete()}, report.Fail, "block"},
+		{"finished", greenScene(), report.Pass, ""},
 	})
 }
