@@ -30,7 +30,7 @@ outputs:
   verdict:
     description: pass, fail or pending.
   tasks-run:
-    description: The number of tasks that ran to their end. Every count is empty when the evidence does not hold it.
+    description: The number of tasks that ran and succeeded, cached ones included. Every count is empty when the evidence does not hold it.
   tasks-total:
     description: The number of tasks that were planned.
   tests-passed:

@@ -2,7 +2,7 @@
 # Installs the tools that the checks drive, and puts them on PATH. Sourced by .ci/run.
 
 conda_packages=(
-  act=0.2.87 actionlint=1.7.12 golangci-lint=2.12.2 shellcheck
+  act=0.2.87 actionlint=1.7.12 golangci-lint=2.12.2 shellcheck=0.11.0
   django=6.0.3 pytest=9.1.1 pytest-xdist=3.8.0
   nodejs=24.16.0 pnpm=10.33.0
 )

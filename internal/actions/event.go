@@ -2,7 +2,6 @@ package actions
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
 	"os"
 )
@@ -11,6 +10,8 @@ import (
 // say which commit is meant; all else is read afresh from the API.
 type Event struct {
 	Name string `json:"-"`
+	// SHA is the commit that the workflow runs on, which is often not the one meant.
+	SHA string `json:"-"`
 
 	PullRequest struct {
 		Number int
@@ -18,14 +19,10 @@ type Event struct {
 	} `json:"pull_request"`
 
 	WorkflowRun struct {
-		ID             int64
-		Attempt        int `json:"run_attempt"`
-		Event, Status  string
-		HeadSHA        string `json:"head_sha"`
-		HeadBranch     string `json:"head_branch"`
-		HeadRepository struct {
-			Owner struct{ Login string }
-		} `json:"head_repository"`
+		ID      int64
+		Attempt int `json:"run_attempt"`
+		Status  string
+		HeadSHA string `json:"head_sha"`
 	} `json:"workflow_run"`
 
 	MergeGroup struct {
@@ -35,9 +32,9 @@ type Event struct {
 	} `json:"merge_group"`
 
 	// A push. After is a tag's own id when an annotated tag was pushed.
-	Before, After string
-	Deleted       bool
-	HeadCommit    struct{ ID string } `json:"head_commit"`
+	After      string
+	Deleted    bool
+	HeadCommit struct{ ID string } `json:"head_commit"`
 
 	// A comment. An issue's PullRequest is nil unless it is one.
 	Issue struct {
@@ -50,11 +47,8 @@ type Event struct {
 
 // Event reads the event that started the workflow.
 func (r *Runtime) Event() (Event, error) {
-	event := Event{Name: r.getenv("GITHUB_EVENT_NAME")}
+	event := Event{Name: r.getenv("GITHUB_EVENT_NAME"), SHA: r.getenv("GITHUB_SHA")}
 	path := r.getenv("GITHUB_EVENT_PATH")
-	if event.Name == "" {
-		return Event{}, errors.New("GITHUB_EVENT_NAME is not set; outside GitHub Actions, use 'greenproof check'")
-	}
 	if path == "" {
 		return event, nil
 	}

@@ -1,0 +1,31 @@
+# greenproof's policy. It is read from the base branch, so a change counts once
+# it is merged. 'greenproof explain RULE' names the keys that bear on a rule.
+version: 1
+
+# Workflows that must have run, and ones that are not judged. The keys "jobs"
+# and "steps" work alike.
+#workflows:
+#  require: [<%.FirstFile%>]
+#  ignore: [preview.yml]
+
+# Which pull requests must fill the template: agents, all or never.
+#template:
+#  applies: agents
+
+# A change wholly inside these paths needs no tests and no template.
+#exempt: ["docs/**", "**/*.md"]
+
+# Skipped tests that you accept, by name or by the reason that they give.
+#skips:
+#  allow:
+#    - match: "*windows*"
+#      why: needs Windows
+#      until: 2027-06-01
+
+# Commands that CI must have run.
+#commands:
+#  require: [pnpm test]
+
+# The level of a rule: block, warn, note or off.
+#rules:
+#  tasks-cached: block
