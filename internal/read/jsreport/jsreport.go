@@ -1,25 +1,64 @@
-// Package jsreport reads the JSON report that jest and vitest write.
+// Package jsreport reads, as a stream, the JSON report that jest and vitest write.
 package jsreport
 
 import (
 	"bytes"
-	"encoding/json"
+	"errors"
 	"io"
+	"strings"
 
 	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/read/tally"
+	"github.com/greenproof/greenproof/internal/read/text"
 )
+
+// maxReports bounds the reports in one file, where packages append to it in turn.
+const maxReports = 10_000
 
 // Sniff reports whether head is the start of a jest or vitest report.
 func Sniff(head []byte) bool {
-	return bytes.HasPrefix(bytes.TrimSpace(head), []byte("{")) && bytes.Contains(head, []byte(`"numFailedTestSuites"`))
+	if !bytes.Contains(head, []byte(`"num`)) {
+		return false
+	}
+	found := errors.New("found")
+	s := newStream(bytes.NewReader(head))
+	return errors.Is(s.object(func(key string) error {
+		if strings.HasPrefix(key, "num") && strings.HasSuffix(key, "TestSuites") || key == "numTotalTests" {
+			return found
+		}
+		return s.skip()
+	}), found)
 }
 
-// Read reads one report in UTF-8.
+// Read reads a report in UTF-8. One that cannot be read to its end is a
+// Problem, and keeps the results seen so far.
 func Read(origin evidence.Origin, r io.Reader) evidence.Set {
-	var totals struct{ NumPassedTests, NumFailedTests, NumPendingTests int }
-	if err := json.NewDecoder(r).Decode(&totals); err != nil {
-		return evidence.Set{Problems: []evidence.Problem{{Origin: origin, Detail: err.Error()}}}
+	var (
+		set    evidence.Set
+		digest tally.Digest
+		budget tally.Budget
+	)
+	s := newStream(io.TeeReader(r, &digest))
+	var err error
+	for more := true; more && err == nil; {
+		current := report{stream: s, tests: tally.New(&budget)}
+		if err = current.read(); err == nil {
+			current.check()
+			set.Executions = append(set.Executions, current.execution())
+			more, err = s.another()
+		} else if run, ok := tally.Partial(current.execution()); ok {
+			set.Executions = append(set.Executions, run)
+		}
+		if more && len(set.Executions) == maxReports {
+			err = overLimit("the file holds more than %d reports", maxReports)
+		}
 	}
-	counts := evidence.Counts{Passed: totals.NumPassedTests, Failed: totals.NumFailedTests, Skipped: totals.NumPendingTests}
-	return evidence.Set{Executions: []evidence.Execution{{Origin: origin, Forms: evidence.FromJSON, Counts: counts}}}
+	if err != nil {
+		set.Problems = []evidence.Problem{text.Problem(origin, err)}
+	}
+	for i := range set.Executions {
+		run := &set.Executions[i]
+		run.Origin, run.Forms, run.Digest = origin, evidence.FromJSON, digest.Sum64()
+	}
+	return set
 }

@@ -1,52 +1,60 @@
-// Package junit reads JUnit XML reports.
+// Package junit reads JUnit XML reports as a stream.
+//
+// The format has no standard. The cases are believed before the headers, and
+// what single writers do in their own way is kept in dialect.go.
 package junit
 
 import (
 	"bytes"
-	"encoding/xml"
-	"errors"
 	"io"
 
 	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/read/tally"
+	"github.com/greenproof/greenproof/internal/read/text"
 )
 
-// Sniff reports whether head is the start of a JUnit report.
+// Sniff reports whether head is the start of a JUnit report. Only the root
+// tells, since PHPUnit's configuration also holds a <testsuites>.
 func Sniff(head []byte) bool {
-	return bytes.HasPrefix(bytes.TrimSpace(head), []byte("<")) && bytes.Contains(head, []byte("<testsuite"))
+	s := newScanner(bytes.NewReader(head))
+	for {
+		next, err := s.next()
+		if err != nil || next != comment {
+			return isRoot(s.tag.localName()) && !s.tag.closing
+		}
+	}
 }
 
-// Read reads one report in UTF-8.
-func Read(origin evidence.Origin, r io.Reader) evidence.Set {
-	type testcase struct {
-		Name    string    `xml:"name,attr"`
-		Failure *struct{} `xml:"failure"`
-		Error   *struct{} `xml:"error"`
-		Skipped *struct{} `xml:"skipped"`
+func isRoot(name []byte) bool {
+	switch string(name) {
+	case "testsuites", "testsuite", "testcase", "testrun":
+		return true
 	}
-	var set evidence.Set
-	run := evidence.Execution{Origin: origin, Forms: evidence.FromJUnit}
-	decoder := xml.NewDecoder(r)
-	decoder.CharsetReader = func(_ string, r io.Reader) (io.Reader, error) { return r, nil }
-	for {
-		token, err := decoder.Token()
-		if start, ok := token.(xml.StartElement); ok && start.Name.Local == "testcase" {
-			var c testcase
-			err = decoder.DecodeElement(&c, &start)
-			outcome := evidence.Passed
-			if c.Failure != nil || c.Error != nil {
-				outcome = evidence.Failed
-			} else if c.Skipped != nil {
-				outcome = evidence.Skipped
-			}
-			run.Counts.Record(outcome)
-			run.Tests = append(run.Tests, evidence.Test{Name: c.Name, Outcome: outcome})
-		}
-		if err != nil {
-			if !errors.Is(err, io.EOF) {
-				set.Problems = append(set.Problems, evidence.Problem{Origin: origin, Detail: err.Error()})
-			}
-			set.Executions = append(set.Executions, run)
-			return set
-		}
-	}
+	return false
 }
+
+// Read reads one report in UTF-8, whatever its declaration says. It returns
+// one execution, or one per package for Go. A report that cannot be read to
+// its end is a Problem, and keeps the results seen so far.
+func Read(origin evidence.Origin, r io.Reader) evidence.Set {
+	var digest tally.Digest
+	p := newParser(io.TeeReader(r, &digest))
+	err := p.parse()
+
+	var set evidence.Set
+	if err != nil {
+		p.abandon()
+		set.Problems = []evidence.Problem{text.Problem(origin, err)}
+		set.Problems[0].Origin.Line = p.scanner.line()
+	}
+	for _, run := range p.executions() {
+		run.Origin, run.Forms, run.Digest = origin, evidence.FromJUnit, digest.Sum64()
+		if err == nil {
+			set.Executions = append(set.Executions, run)
+		} else if run, ok := tally.Partial(run); ok {
+			set.Executions = append(set.Executions, run)
+		}
+	}
+	return set
+}
+
