@@ -1,10 +1,126 @@
 package evidence
 
-import "slices"
+import (
+	"cmp"
+	"maps"
+	"reflect"
+	"slices"
+)
 
-// Join returns the set in a fixed order.
+// Join makes one item of the records that describe one execution or task run,
+// with the most detail and the worst outcome. The result does not depend on
+// the order of the set, and the set itself is left as it was.
 func Join(set Set) Set {
-	set.Executions = slices.Clone(set.Executions)
-	slices.SortStableFunc(set.Executions, func(a, b Execution) int { return a.Origin.Compare(b.Origin) })
-	return set
+	set.Runs = sorted(set.Runs, func(a, b Run) int { return cmp.Or(cmp.Compare(a.ID, b.ID), cmp.Compare(a.Attempt, b.Attempt)) })
+	set.Steps = sorted(set.Steps, func(a, b Step) int { return a.Origin.Compare(b.Origin) })
+	set.Receipts = sorted(set.Receipts, func(a, b Receipt) int { return a.Origin.Compare(b.Origin) })
+	set.Problems = slices.Compact(sorted(set.Problems, func(a, b Problem) int {
+		return cmp.Or(a.Origin.Compare(b.Origin), cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Detail, b.Detail))
+	}))
+
+	byRun := map[int64][]Execution{}
+	for _, execution := range sorted(set.Executions, compareExecutions) {
+		byRun[execution.Origin.Job.Run] = append(byRun[execution.Origin.Job.Run], execution)
+	}
+	set.Executions = nil
+	for _, run := range slices.Sorted(maps.Keys(byRun)) {
+		set.Executions = append(set.Executions, joinExecutions(byRun[run], jobNames(set.Runs, run, byRun[run]))...)
+	}
+	slices.SortStableFunc(set.Executions, compareExecutions)
+	return joinTaskRuns(set)
+}
+
+func sorted[T any](items []T, compare func(a, b T) int) []T {
+	items = slices.Clone(items)
+	slices.SortStableFunc(items, compare)
+	return items
+}
+
+func compareExecutions(a, b Execution) int {
+	if order := a.Origin.Compare(b.Origin); order != 0 {
+		return order
+	}
+	numbers := func(e Execution) []int {
+		c := e.Counts
+		return []int{int(e.Forms), c.Failed, c.Errors, c.Passed, c.Skipped, c.Total(), len(e.Faults), len(e.Tests)}
+	}
+	return cmp.Or(
+		cmp.Compare(a.Task, b.Task), cmp.Compare(a.Package, b.Package), cmp.Compare(a.Runner, b.Runner),
+		slices.Compare(numbers(a), numbers(b)), cmp.Compare(a.Digest, b.Digest),
+	)
+}
+
+// authority orders the kinds of record. Where two disagree on anything but a
+// failure, the earlier one is right.
+type authority int
+
+const (
+	jobLog authority = iota
+	receipt
+	savedLog
+	jsonReport
+	junitReport
+	authorities
+)
+
+func authorityOf(e Execution) authority {
+	switch job := e.Origin.Job; {
+	case e.Origin.File == "" && e.Forms.Has(FromLog):
+		return jobLog
+	case e.Forms.Has(FromReceipt):
+		return receipt
+	case e.Forms.Has(FromLog) && job.Run != 0 && job.ID == 0:
+		return savedLog
+	case e.Forms.Has(FromLog) || e.Forms == 0:
+		return jobLog
+	case e.Forms.Has(FromJSON):
+		return jsonReport
+	default:
+		return junitReport
+	}
+}
+
+// joinExecutions joins the executions of one workflow run. Records of one kind
+// are never joined with each other, so equal matrix legs stay apart.
+func joinExecutions(executions []Execution, jobs []string) []Execution {
+	var kinds [authorities][]*record
+	for _, r := range withoutCopies(newRecords(executions, jobs)) {
+		kind := authorityOf(r.Execution)
+		kinds[kind] = append(kinds[kind], r)
+	}
+	var joined []*record
+	for _, kind := range kinds {
+		joined = append(joined, absorb(joined, kind)...)
+	}
+	executions = make([]Execution, len(joined))
+	for i, r := range joined {
+		executions[i] = r.Execution
+	}
+	return executions
+}
+
+// withoutCopies drops a report that was uploaded again. Equal bytes in
+// artifacts that are named for different jobs are not copies: a report without
+// times is the same in every matrix leg.
+func withoutCopies(records []*record) []*record {
+	type upload struct {
+		digest uint64
+		job    string
+	}
+	ofSomeJob := map[uint64]bool{}
+	for _, r := range records {
+		ofSomeJob[r.Digest] = ofSomeJob[r.Digest] || r.job != ""
+	}
+	firstFile := map[upload]string{}
+	records = slices.DeleteFunc(records, func(r *record) bool {
+		key := upload{r.Digest, r.job}
+		if _, ok := firstFile[key]; !ok {
+			firstFile[key] = r.Origin.File
+		}
+		return r.Digest != 0 && (firstFile[key] != r.Origin.File || r.job == "" && ofSomeJob[r.Digest])
+	})
+	// One file that was read twice, as when two artifacts have one name.
+	return slices.CompactFunc(records, func(a, b *record) bool {
+		return a.Digest != 0 && a.Digest == b.Digest && reflect.DeepEqual(a.Execution, b.Execution)
+	})
 }

@@ -1,0 +1,217 @@
+package evidence
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// record is an execution on its way through Join.
+type record struct {
+	Execution
+	// job is the name of its job. For an artifact that is a guess, or empty.
+	job string
+	// parts are the records that it is the sum of, if any.
+	parts []*record
+	// paired is set once it has a partner among the kind being absorbed.
+	paired bool
+
+	cachedTraits *traits
+	cachedNames  map[string]bool
+}
+
+// shape is an execution's counts, as far as every form tells outcomes apart.
+type shape struct {
+	passed, bad, unrun int
+	uncounted          bool
+}
+
+func shapeOf(e Execution) shape {
+	c := e.Counts
+	return shape{c.Passed + c.XPassed, c.Failed + c.Errors, c.Skipped + c.XFailed + c.Todo, e.Uncounted}
+}
+
+// traits are what tells apart executions of one shape.
+type traits struct {
+	// stems are those of its files, and anchor is the first of them or its Go package.
+	stems  map[string]bool
+	anchor string
+	// words say where it comes from, and failure names its first failed test.
+	words   []string
+	failure string
+}
+
+func (r *record) traits() *traits {
+	if r.cachedTraits != nil {
+		return r.cachedTraits
+	}
+	t := &traits{stems: map[string]bool{}}
+	var firstFile, lastFile string
+	note := func(file string) {
+		if file == "" || file == lastFile {
+			return
+		}
+		lastFile, t.stems[fileStem(file)] = file, true
+		if firstFile == "" || fileStem(file) < t.anchor {
+			firstFile, t.anchor = file, fileStem(file)
+		}
+	}
+	for _, file := range r.Files {
+		note(file.Path)
+	}
+	for _, test := range r.Tests {
+		note(test.File)
+		if name := lastWord(test.Name); test.Outcome.Bad() && (t.failure == "" || name < t.failure) {
+			t.failure = name
+		}
+	}
+	if pkg := r.goPackage(); pkg != "" {
+		t.anchor = pkg
+	}
+	t.words = tellingWords(r.Origin.Job.Name, r.Origin.File, r.Task, r.Package, RepoPath(r.Dir), RepoPath(firstFile))
+	r.cachedTraits = t
+	return t
+}
+
+func (r *record) goPackage() string {
+	if r.Runner != GoTest {
+		return ""
+	}
+	return r.Package
+}
+
+// names holds the last word of each test's name, which every form spells alike.
+func (r *record) names() map[string]bool {
+	if r.cachedNames == nil {
+		r.cachedNames = map[string]bool{}
+		for _, test := range r.Tests {
+			r.cachedNames[lastWord(test.Name)] = true
+		}
+	}
+	return r.cachedNames
+}
+
+// fileStem is a file's name up to the first dot, which compiling leaves alone.
+func fileStem(file string) string {
+	stem, _, _ := strings.Cut(file[strings.LastIndexAny(file, `/\`)+1:], ".")
+	return stem
+}
+
+func lastWord(name string) string {
+	name = strings.TrimRightFunc(name, isPunctuation)
+	return name[len(strings.TrimRightFunc(name, func(r rune) bool { return !isPunctuation(r) })):]
+}
+
+func isPunctuation(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_' }
+
+func overlap(a, b map[string]bool) bool {
+	if len(a) > len(b) {
+		a, b = b, a
+	}
+	for key := range a {
+		if b[key] {
+			return true
+		}
+	}
+	return false
+}
+
+// tellingWords splits names into sorted words and numbers, without those that
+// any job or artifact may have. "py3.12" and "py312" give the same words.
+func tellingWords(names ...string) []string {
+	var words []string
+	for _, word := range wordPattern.FindAllString(strings.ToLower(strings.Join(names, " ")), -1) {
+		if !slices.Contains(commonWords, word) {
+			words = append(words, strings.ReplaceAll(word, ".", ""))
+		}
+	}
+	slices.Sort(words)
+	return slices.Compact(words)
+}
+
+var (
+	wordPattern = regexp.MustCompile(`\pL+|\d+(?:\.\d+)*`)
+	commonWords = strings.Fields("test tests result results report reports junit xml json log logs ci build run latest")
+)
+
+func sharedWords(a, b []string) int {
+	shared := 0
+	for _, word := range a {
+		if _, found := slices.BinarySearch(b, word); found {
+			shared++
+		}
+	}
+	return shared
+}
+
+// jobNames lists the jobs of a run that could have made its artifacts.
+func jobNames(runs []Run, id int64, executions []Execution) []string {
+	var names []string
+	for _, run := range runs {
+		if run.ID != id {
+			continue
+		}
+		for _, job := range run.Jobs {
+			names = append(names, job.Ref.Name)
+		}
+	}
+	for _, execution := range executions {
+		names = append(names, execution.Origin.Job.Name)
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+func newRecords(executions []Execution, jobs []string) []*record {
+	jobWords := make([][]string, len(jobs))
+	for i, job := range jobs {
+		jobWords[i] = tellingWords(job)
+	}
+	makers := map[string]string{}
+	records := make([]*record, len(executions))
+	for i, execution := range executions {
+		records[i] = &record{Execution: execution, job: execution.Origin.Job.Name}
+		if records[i].job != "" || execution.Origin.Job.Run == 0 {
+			continue
+		}
+		artifact := artifactOf(execution.Origin)
+		if _, known := makers[artifact]; !known {
+			makers[artifact] = likeliestJob(tellingWords(artifact), jobs, jobWords)
+		}
+		records[i].job = makers[artifact]
+	}
+	return records
+}
+
+// likeliestJob is the one job whose name the artifact's resembles most, or "".
+func likeliestJob(artifact, jobs []string, jobWords [][]string) string {
+	best, most := "", 0
+	for i, job := range jobs {
+		if shared := sharedWords(artifact, jobWords[i]); shared > most {
+			best, most = job, shared
+		} else if shared == most {
+			best = ""
+		}
+	}
+	return best
+}
+
+// artifactOf is the name of the artifact that holds a file. Files on disk have none.
+func artifactOf(origin Origin) string {
+	if origin.Job.Run == 0 {
+		return ""
+	}
+	name, _, _ := strings.Cut(origin.File, "/")
+	return name
+}
+
+func folderOf(origin Origin) string { return path.Dir(strings.ReplaceAll(origin.File, `\`, "/")) }
+
+// otherLeg reports whether two jobs are different legs of one matrix.
+func otherLeg(a, b string) bool {
+	matrixA, _, okA := strings.Cut(a, " (")
+	matrixB, _, okB := strings.Cut(b, " (")
+	return okA && okB && matrixA == matrixB && a != b
+}
