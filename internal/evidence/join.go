@@ -7,7 +7,7 @@ import (
 	"slices"
 )
 
-// Join makes one item of the records that describe one execution or task run,
+// Join makes one item of the accounts that describe one execution or task run,
 // with the most detail and the worst outcome. The result does not depend on
 // the order of the set, and the set itself is left as it was.
 func Join(set Set) Set {
@@ -18,6 +18,9 @@ func Join(set Set) Set {
 		return cmp.Or(a.Origin.Compare(b.Origin), cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Detail, b.Detail))
 	}))
 
+	set.Executions = sorted(set.Executions, compareExecutions)
+	set = joinTaskRuns(set)
+
 	byRun := map[int64][]Execution{}
 	for _, execution := range sorted(set.Executions, compareExecutions) {
 		byRun[execution.Origin.Job.Run] = append(byRun[execution.Origin.Job.Run], execution)
@@ -27,7 +30,7 @@ func Join(set Set) Set {
 		set.Executions = append(set.Executions, joinExecutions(byRun[run], jobNames(set.Runs, run, byRun[run]))...)
 	}
 	slices.SortStableFunc(set.Executions, compareExecutions)
-	return joinTaskRuns(set)
+	return set
 }
 
 func sorted[T any](items []T, compare func(a, b T) int) []T {
@@ -50,47 +53,42 @@ func compareExecutions(a, b Execution) int {
 	)
 }
 
-// authority orders the kinds of record. Where two disagree on anything but a
+// authority orders the kinds of account. Where two disagree on anything but a
 // failure, the earlier one is right.
 type authority int
 
 const (
-	jobLog authority = iota
-	receipt
-	savedLog
-	jsonReport
-	junitReport
+	byLog authority = iota
+	byReceipt
+	byJSON
+	byJUnit
 	authorities
 )
 
 func authorityOf(e Execution) authority {
-	switch job := e.Origin.Job; {
-	case e.Origin.File == "" && e.Forms.Has(FromLog):
-		return jobLog
+	switch {
 	case e.Forms.Has(FromReceipt):
-		return receipt
-	case e.Forms.Has(FromLog) && job.Run != 0 && job.ID == 0:
-		return savedLog
+		return byReceipt
 	case e.Forms.Has(FromLog) || e.Forms == 0:
-		return jobLog
+		return byLog
 	case e.Forms.Has(FromJSON):
-		return jsonReport
+		return byJSON
 	default:
-		return junitReport
+		return byJUnit
 	}
 }
 
-// joinExecutions joins the executions of one workflow run. Records of one kind
+// joinExecutions joins the executions of one workflow run. Accounts of one kind
 // are never joined with each other, so equal matrix legs stay apart.
 func joinExecutions(executions []Execution, jobs []string) []Execution {
-	var kinds [authorities][]*record
-	for _, r := range withoutCopies(newRecords(executions, jobs)) {
+	var kinds [authorities][]*account
+	for _, r := range withoutCopies(newAccounts(executions, jobs)) {
 		kind := authorityOf(r.Execution)
 		kinds[kind] = append(kinds[kind], r)
 	}
-	var joined []*record
+	var joined []*account
 	for _, kind := range kinds {
-		joined = append(joined, absorb(joined, kind)...)
+		joined = append(joined, foldInto(joined, kind)...)
 	}
 	executions = make([]Execution, len(joined))
 	for i, r := range joined {
@@ -102,17 +100,17 @@ func joinExecutions(executions []Execution, jobs []string) []Execution {
 // withoutCopies drops a report that was uploaded again. Equal bytes in
 // artifacts that are named for different jobs are not copies: a report without
 // times is the same in every matrix leg.
-func withoutCopies(records []*record) []*record {
+func withoutCopies(accounts []*account) []*account {
 	type upload struct {
 		digest uint64
 		job    string
 	}
 	ofSomeJob := map[uint64]bool{}
-	for _, r := range records {
+	for _, r := range accounts {
 		ofSomeJob[r.Digest] = ofSomeJob[r.Digest] || r.job != ""
 	}
 	firstFile := map[upload]string{}
-	records = slices.DeleteFunc(records, func(r *record) bool {
+	accounts = slices.DeleteFunc(accounts, func(r *account) bool {
 		key := upload{r.Digest, r.job}
 		if _, ok := firstFile[key]; !ok {
 			firstFile[key] = r.Origin.File
@@ -120,7 +118,7 @@ func withoutCopies(records []*record) []*record {
 		return r.Digest != 0 && (firstFile[key] != r.Origin.File || r.job == "" && ofSomeJob[r.Digest])
 	})
 	// One file that was read twice, as when two artifacts have one name.
-	return slices.CompactFunc(records, func(a, b *record) bool {
+	return slices.CompactFunc(accounts, func(a, b *account) bool {
 		return a.Digest != 0 && a.Digest == b.Digest && reflect.DeepEqual(a.Execution, b.Execution)
 	})
 }

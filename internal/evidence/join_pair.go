@@ -5,13 +5,13 @@ import (
 	"slices"
 )
 
-// maxRivals bounds how many records compete for one partner, which keeps
+// maxRivals bounds how many accounts compete for one partner, which keeps
 // pairing linear among thousands of reports with equal counts.
 const maxRivals = 128
 
-// absorb joins each of others into the record of known that describes the same
+// foldInto joins each of others into the account of known that describes the same
 // execution, and returns the rest. The surest pairs are made first.
-func absorb(known, others []*record) []*record {
+func foldInto(known, others []*account) []*account {
 	if len(known) == 0 || len(others) == 0 {
 		return others
 	}
@@ -21,33 +21,33 @@ func absorb(known, others []*record) []*record {
 	pairEqual(known, others, related)
 
 	// One file per suite, beside one log.
-	pairEqual(known, sums(others, func(r *record) string { return folderOf(r.Origin) }), notEmpty)
-	pairEqual(known, sums(others, func(r *record) string { return artifactOf(r.Origin) }), notEmpty)
+	pairEqual(known, sums(others, func(r *account) string { return folderOf(r.Origin) }), notEmpty)
+	pairEqual(known, sums(others, func(r *account) string { return artifactOf(r.Origin) }), notEmpty)
 	// One report, beside a log with one execution per target.
 	type source struct {
 		origin Origin
 		runner Runner
 	}
-	pairEqual(sums(known, func(r *record) source {
+	pairEqual(sums(known, func(r *account) source {
 		return source{Origin{Job: r.Origin.Job, File: r.Origin.File, Step: r.Origin.Step}, r.Runner}
 	}), others, notEmpty)
 
 	pairEqual(known, others, notEmpty)
-	pairUp(known, others, func(r *record) bucket { return bucket{anchor: r.goPackage(), job: r.job} }, explains)
-	pairUp(known, others, func(r *record) bucket { return bucket{anchor: r.goPackage()} }, explains)
+	pairUp(known, others, func(r *account) bucket { return bucket{anchor: r.goPackage(), job: r.job} }, explains)
+	pairUp(known, others, func(r *account) bucket { return bucket{anchor: r.goPackage()} }, explains)
 	return unpaired(others)
 }
 
-// bucket gathers the records that may be paired in one pass.
+// bucket gathers the accounts that may be paired in one pass.
 type bucket struct {
 	shape       shape
 	anchor, job string
 }
 
-// pairEqual pairs records of equal shape.
-func pairEqual(known, others []*record, accept func(known, other *record) bool) {
+// pairEqual pairs accounts of equal shape.
+func pairEqual(known, others []*account, accept func(known, other *account) bool) {
 	for _, by := range []struct{ anchor, job bool }{{true, true}, {false, true}, {true, false}, {false, false}} {
-		pairUp(known, others, func(r *record) bucket {
+		pairUp(known, others, func(r *account) bucket {
 			key := bucket{shape: shapeOf(r.Execution)}
 			if by.anchor {
 				key.anchor = r.traits().anchor
@@ -61,7 +61,7 @@ func pairEqual(known, others []*record, accept func(known, other *record) bool) 
 	}
 }
 
-func pairUp(known, others []*record, key func(*record) bucket, accept func(known, other *record) bool) {
+func pairUp(known, others []*account, key func(*account) bucket, accept func(known, other *account) bool) {
 	known, others = unpaired(known), unpaired(others)
 	if len(known) == 0 || len(others) == 0 {
 		return
@@ -71,16 +71,16 @@ func pairUp(known, others []*record, key func(*record) bucket, accept func(known
 		right := othersIn[key]
 		rounds := (min(len(left), len(right)) + maxRivals - 1) / maxRivals
 		for i := range rounds {
-			share := func(all []*record) []*record { return all[i*len(all)/rounds : (i+1)*len(all)/rounds] }
+			share := func(all []*account) []*account { return all[i*len(all)/rounds : (i+1)*len(all)/rounds] }
 			pairBest(share(left), share(right), accept)
 		}
 	}
 }
 
-// pairBest pairs records one to one, those that are most alike first.
-func pairBest(known, others []*record, accept func(known, other *record) bool) {
+// pairBest pairs accounts one to one, those that are most alike first.
+func pairBest(known, others []*account, accept func(known, other *account) bool) {
 	type candidate struct {
-		known, other *record
+		known, other *account
 		likeness     int
 	}
 	var candidates []candidate
@@ -100,20 +100,20 @@ func pairBest(known, others []*record, accept func(known, other *record) bool) {
 	}
 }
 
-func (r *record) take(other *record) {
+func (r *account) take(other *account) {
 	if r.parts == nil {
 		r.Execution = merge(r.Execution, other.Execution)
 	}
 	for i, share := range shareOut(r, other.Execution) {
 		r.parts[i].Execution = merge(r.parts[i].Execution, share)
 	}
-	for _, each := range slices.Concat([]*record{r, other}, r.parts, other.parts) {
+	for _, each := range slices.Concat([]*account{r, other}, r.parts, other.parts) {
 		each.paired, each.cachedTraits, each.cachedNames = true, nil, nil
 	}
 }
 
-// differ reports whether two records are plainly of different executions.
-func differ(a, b *record) bool {
+// differ reports whether two accounts are plainly of different executions.
+func differ(a, b *account) bool {
 	disagree := func(a, b string) bool { return a != "" && b != "" && a != b }
 	if disagree(string(a.Runner), string(b.Runner)) || disagree(a.Package, b.Package) || disagree(a.Task, b.Task) ||
 		otherLeg(a.job, b.job) || a.Forms.Has(b.Forms&^FromLog) {
@@ -125,17 +125,17 @@ func differ(a, b *record) bool {
 	return a.AllTests && b.AllTests && len(a.Tests) > 0 && len(b.Tests) > 0 && !overlap(a.names(), b.names())
 }
 
-// related reports whether more than their counts speaks for two records being one.
-func related(a, b *record) bool {
+// related reports whether more than their counts speaks for two accounts being one.
+func related(a, b *account) bool {
 	return a.Runner != "" && a.Runner == b.Runner || overlap(a.traits().stems, b.traits().stems) ||
 		len(a.Tests) > 0 && len(b.Tests) > 0 && overlap(a.names(), b.names())
 }
 
-func notEmpty(_, other *record) bool { return other.Counts.Total() > 0 }
+func notEmpty(_, other *account) bool { return other.Counts.Total() > 0 }
 
-// explains reports whether there is a known reason why two records of one
+// explains reports whether there is a known reason why two accounts of one
 // execution would have these different counts.
-func explains(known, other *record) bool {
+func explains(known, other *account) bool {
 	a, b := known.Counts, other.Counts
 	switch {
 	case known.Uncounted && b.Total() > 0 && known.Clean():
@@ -158,7 +158,7 @@ func explains(known, other *record) bool {
 }
 
 // likeness ranks the candidates for a pair.
-func likeness(a, b *record) int {
+func likeness(a, b *account) int {
 	ta, tb := a.traits(), b.traits()
 	score := sharedWords(ta.words, tb.words)
 	for _, alike := range []bool{a.Failed() == b.Failed(), ta.failure == tb.failure, overlap(ta.stems, tb.stems)} {
@@ -169,17 +169,17 @@ func likeness(a, b *record) int {
 	return score
 }
 
-// sums adds up each group of two or more unpaired records.
-func sums[K comparable](records []*record, key func(*record) K) []*record {
-	var totals []*record
-	records = unpaired(records)
-	groups := groupBy(records, key)
-	for _, first := range records {
+// sums adds up each group of two or more unpaired accounts.
+func sums[K comparable](accounts []*account, key func(*account) K) []*account {
+	var totals []*account
+	accounts = unpaired(accounts)
+	groups := groupBy(accounts, key)
+	for _, first := range accounts {
 		parts := groups[key(first)]
 		if len(parts) < 2 || parts[0] != first {
 			continue
 		}
-		total := &record{Execution: Execution{Origin: first.Origin, Runner: first.Runner, AllTests: true, AllFiles: true}, job: first.job, parts: parts}
+		total := &account{Execution: Execution{Origin: first.Origin, Runner: first.Runner, AllTests: true, AllFiles: true}, job: first.job, parts: parts}
 		for _, part := range parts {
 			total.Forms |= part.Forms
 			total.Counts = total.Counts.Plus(part.Counts)
@@ -197,7 +197,7 @@ func sums[K comparable](records []*record, key func(*record) K) []*record {
 
 // shareOut splits a report among the parts of a sum, by the tests and packages
 // that they name. Faults go to the first part, and stray failures to a failed one.
-func shareOut(sum *record, report Execution) []Execution {
+func shareOut(sum *account, report Execution) []Execution {
 	if sum.parts == nil {
 		return nil
 	}
@@ -209,7 +209,7 @@ func shareOut(sum *record, report Execution) []Execution {
 		owners = append(owners, slices.Repeat([]int{i}, len(part.Tests))...)
 	}
 	shares[0].Faults = report.Faults
-	failed := max(0, slices.IndexFunc(sum.parts, func(part *record) bool { return part.Failed() }))
+	failed := max(0, slices.IndexFunc(sum.parts, func(part *account) bool { return part.Failed() }))
 	for i, twin := range findTwins(sum.Tests, report.Tests) {
 		test := report.Tests[i]
 		owner, placed := ofPackage[test.Suite]
@@ -228,13 +228,13 @@ func shareOut(sum *record, report Execution) []Execution {
 	return shares
 }
 
-func unpaired(records []*record) []*record {
-	return slices.DeleteFunc(slices.Clone(records), func(r *record) bool { return r.paired })
+func unpaired(accounts []*account) []*account {
+	return slices.DeleteFunc(slices.Clone(accounts), func(r *account) bool { return r.paired })
 }
 
-func groupBy[K comparable](records []*record, key func(*record) K) map[K][]*record {
-	groups := map[K][]*record{}
-	for _, r := range records {
+func groupBy[K comparable](accounts []*account, key func(*account) K) map[K][]*account {
+	groups := map[K][]*account{}
+	for _, r := range accounts {
 		k := key(r)
 		groups[k] = append(groups[k], r)
 	}

@@ -8,14 +8,14 @@ import (
 	"unicode"
 )
 
-// record is an execution on its way through Join.
-type record struct {
+// account is what one or more sources say of an execution, on its way through Join.
+type account struct {
 	Execution
 	// job is the name of its job. For an artifact that is a guess, or empty.
 	job string
-	// parts are the records that it is the sum of, if any.
-	parts []*record
-	// paired is set once it has a partner among the kind being absorbed.
+	// parts are the accounts that it is the sum of, if any.
+	parts []*account
+	// paired is set once it has a partner among the kind being folded in.
 	paired bool
 
 	cachedTraits *traits
@@ -43,7 +43,7 @@ type traits struct {
 	failure string
 }
 
-func (r *record) traits() *traits {
+func (r *account) traits() *traits {
 	if r.cachedTraits != nil {
 		return r.cachedTraits
 	}
@@ -75,7 +75,7 @@ func (r *record) traits() *traits {
 	return t
 }
 
-func (r *record) goPackage() string {
+func (r *account) goPackage() string {
 	if r.Runner != GoTest {
 		return ""
 	}
@@ -83,7 +83,7 @@ func (r *record) goPackage() string {
 }
 
 // names holds the last word of each test's name, which every form spells alike.
-func (r *record) names() map[string]bool {
+func (r *account) names() map[string]bool {
 	if r.cachedNames == nil {
 		r.cachedNames = map[string]bool{}
 		for _, test := range r.Tests {
@@ -164,25 +164,25 @@ func jobNames(runs []Run, id int64, executions []Execution) []string {
 	return slices.Compact(names)
 }
 
-func newRecords(executions []Execution, jobs []string) []*record {
+func newAccounts(executions []Execution, jobs []string) []*account {
 	jobWords := make([][]string, len(jobs))
 	for i, job := range jobs {
 		jobWords[i] = tellingWords(job)
 	}
 	makers := map[string]string{}
-	records := make([]*record, len(executions))
+	accounts := make([]*account, len(executions))
 	for i, execution := range executions {
-		records[i] = &record{Execution: execution, job: execution.Origin.Job.Name}
-		if records[i].job != "" || execution.Origin.Job.Run == 0 {
+		accounts[i] = &account{Execution: execution, job: execution.Origin.Job.Name}
+		if accounts[i].job != "" || execution.Origin.Job.Run == 0 {
 			continue
 		}
 		artifact := artifactOf(execution.Origin)
 		if _, known := makers[artifact]; !known {
 			makers[artifact] = likeliestJob(tellingWords(artifact), jobs, jobWords)
 		}
-		records[i].job = makers[artifact]
+		accounts[i].job = makers[artifact]
 	}
-	return records
+	return accounts
 }
 
 // likeliestJob is the one job whose name the artifact's resembles most, or "".
