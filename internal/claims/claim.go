@@ -1,7 +1,11 @@
 // Package claims finds what a text says about test runs.
 package claims
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/greenproof/greenproof/internal/report"
+)
 
 // Claim is one statement about a test run.
 type Claim struct {
@@ -13,6 +17,14 @@ type Claim struct {
 	Command string
 	// Text is the words that make the claim.
 	Text string
+	// Topics are the words and paths that say which tests are meant: "unit", "tests/test_a.py".
+	Topics []string
+	// Fails is set when the text admits a failure, with or without a number.
+	Fails bool
+	// Explained is set on a NotRun claim that comes with a cause.
+	Explained bool
+	// Fenced is set when the command stands in a code block, as if copied from a terminal.
+	Fenced bool
 }
 
 // Kind is what a claim says.
@@ -45,7 +57,21 @@ func AssertsGreen(claims []Claim) bool { return slices.ContainsFunc(claims, Clai
 
 // Succeeds reports whether the claim says that tests passed and none failed.
 func (c Claim) Succeeds() bool {
-	return c.Kind == Green || c.Kind == Count && value(c.Failed) == 0 && value(c.Passed) > 0
+	if c.Kind != Count || c.Fails {
+		return c.Kind == Green
+	}
+	if c.Passed == nil {
+		return c.Failed != nil && value(c.Total) > value(c.Skipped) || c.Failed != nil && c.Total == nil
+	}
+	return *c.Passed > 0 && *c.Passed+value(c.Skipped) >= value(c.Total)
+}
+
+// Report returns the claim as a report shows it, not yet held against evidence.
+func (c Claim) Report() report.Claim {
+	return report.Claim{
+		Kind: string(c.Kind), Scope: string(c.Scope), Command: c.Command, Text: c.Text,
+		Passed: c.Passed, Failed: c.Failed, Skipped: c.Skipped, Total: c.Total,
+	}
 }
 
 func value(n *int) int {

@@ -26,8 +26,9 @@ var (
 
 	placeClause = regexp.MustCompile(`(?i)[;,()\n—–]|\.\s|\s-\s|\bbut\b`)
 	denial      = regexp.MustCompile(`(?i)\b(?:not|no|never|cannot|without|will|should|pending|awaiting|yet|todo|tbd|to follow)\b|n['’]t\b`)
+	deniedPlace = regexp.MustCompile(`(?i)\bnot (?:yet )?(?:on |in )?(?:the )?(?:CI|sandbox)\b`)
 	inSandbox   = regexp.MustCompile(`(?i)\bsandbox|^\W*both\W*$`)
-	onCI        = regexp.MustCompile(`(?i)(?:^|[^\w.])CI\b|\bGitHub Actions\b|/actions/runs/\d|^\W*both\W*$`)
+	onCI        = regexp.MustCompile(`(?i)(?:^|[^\w.])CI(?:$|[^\w/.=]|\.$)|\bGitHub Actions\b|/actions/runs/\d|^\W*both\W*$`)
 )
 
 func judge(field, value string) Answer {
@@ -103,10 +104,12 @@ func (a Answer) NoHashReason() string {
 // "sandbox, not on CI" names the sandbox alone.
 func (a Answer) Places() (sandbox, ci bool) {
 	for _, clause := range placeClause.Split(unticked.ReplaceAllString(angled.ReplaceAllString(a.Value, ""), ""), -1) {
-		// In "sandbox only and not CI" the denial bears on what follows it.
+		// In "sandbox not CI" the denial bears only on what follows it.
+		if at := deniedPlace.FindStringIndex(clause); at != nil {
+			clause = clause[:at[0]]
+		}
 		if at := denial.FindStringIndex(clause); at != nil {
-			before := clause[:at[0]]
-			clause = before[:max(strings.LastIndex(before, " and "), 0)]
+			clause = clause[:max(strings.LastIndex(clause[:at[0]], " and "), 0)]
 		}
 		sandbox = sandbox || inSandbox.MatchString(clause)
 		ci = ci || onCI.MatchString(clause)

@@ -1,5 +1,11 @@
 package report
 
+// Claims is what "greenproof claims" prints.
+type Claims struct {
+	Schema int     `json:"schema"`
+	Claims []Claim `json:"claims"`
+}
+
 // Claim is something that a text says about tests, beside what was observed.
 type Claim struct {
 	Kind    string `json:"kind"`
@@ -7,6 +13,7 @@ type Claim struct {
 	Passed  *int   `json:"passed,omitempty"`
 	Failed  *int   `json:"failed,omitempty"`
 	Skipped *int   `json:"skipped,omitempty"`
+	Total   *int   `json:"total,omitempty"`
 	Command string `json:"command,omitempty"`
 	Text    string `json:"text"`
 	// Status and Observed are empty when the claim was not held against evidence.
