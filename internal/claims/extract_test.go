@@ -105,9 +105,9 @@ func TestAssertsGreen(t *testing.T) {
 func TestAdmissionsKnowWhetherTheyGiveACause(t *testing.T) {
 	t.Parallel()
 	for text, want := range map[string]bool{
-		"I could not run the tests.":                               false,
-		"## Testing\n- Not run":                                    false,
-		"Testing: not run":                                         false,
+		"I could not run the tests.": false,
+		"## Testing\n- Not run":      false,
+		"Testing: not run":           false,
 		"I could not run the e2e tests because Docker is missing.": true,
 		"I could not run the tests. The sandbox has no database.":  true,
 		"## Testing\n- Not run (docs only)":                        true,

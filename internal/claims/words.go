@@ -57,7 +57,7 @@ var (
 	environment = pattern(`not found|no module named|modulenotfound|importerror|\bmissing\b|not installed|unavailable|not available|unreachable`,
 		`network|proxy|\b403\b|forbidden|cannot find|can't find|could ?n[o']t (?:find|resolve|download|connect|import)|unable to|enoent|econnrefused`,
 		`connection refused|no such file|permission denied|offline|internet|\brequires?\b|\bneeds?\b|\bno (?:docker|database|display|browser)`)
-	cause = pattern(`\b(?:because|since|as|due to|owing to|requires?|needs?|lacks?|without|missing|unavailable|not available|so|only|blocked by|has no|have no|there is no)\b`)
+	cause        = pattern(`\b(?:because|since|as|due to|owing to|requires?|needs?|lacks?|without|missing|unavailable|not available|so|only|blocked by|has no|have no|there is no)\b`)
 	afterthought = pattern(`[(:;,—–] ?\pL.* \pL`, ` - \pL`)
 
 	// unreal starts what is wished, planned, asked or supposed.

@@ -51,7 +51,7 @@ var indentation = regexp.MustCompile(`\n[ \t]+`)
 
 func (s *htmlState) text(text string) string {
 	switch {
-	case s.hidden > 0, s.rows > 0 && !s.inRow && strings.TrimSpace(text) == "":
+	case s.hidden > 0, s.rows > 0 && (!s.inRow || s.cells == 0) && strings.TrimSpace(text) == "":
 		return ""
 	case s.inPre:
 		return html.UnescapeString(text)

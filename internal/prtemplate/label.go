@@ -61,7 +61,7 @@ func (l labels) match(line prose.Line) (field int, rest string, ok bool) {
 		default:
 			continue
 		}
-		longest, field, rest, ok = len(label), i, strings.TrimSpace(strings.TrimPrefix(after[len(gap):], "** ")), true
+		longest, field, rest, ok = len(label), i, strings.TrimSpace(strings.TrimPrefix(after[len(gap):], "**")), true
 	}
 	return field, rest, ok
 }
