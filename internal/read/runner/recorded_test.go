@@ -18,9 +18,13 @@ const recordings = "../../../testdata/runs"
 
 // recordedTools maps each folder of recordings to the runner that made them.
 var recordedTools = map[string]evidence.Runner{
-	"pytest":    evidence.Pytest,
-	"vitest":    evidence.Vitest,
-	"node-test": evidence.NodeTest,
+	"pytest":     evidence.Pytest,
+	"vitest":     evidence.Vitest,
+	"node-test":  evidence.NodeTest,
+	"jest":       evidence.Jest,
+	"mocha":      evidence.Mocha,
+	"go-test":    evidence.GoTest,
+	"cargo-test": evidence.Cargo,
 }
 
 type counts = evidence.Counts
@@ -40,6 +44,11 @@ var printed = map[string]counts{
 	"vitest/only-ci":                 {Failed: 1, Skipped: 4},
 	"vitest/name-filter-none":        {Skipped: 5},
 	"node-test/v20-name-filter-none": {Skipped: 3},
+	"jest/only-ci":                   {Passed: 1, Skipped: 4},
+	// mocha calls skipped and unwritten tests pending.
+	"mocha/pending": {Passed: 6, Skipped: 5},
+	// A test whose subtests all skipped did not run, although Go passes it.
+	"go-test/subtests-json": {Passed: 1, Skipped: 1},
 	// node never defines the tests of a skipped suite.
 	"node-test/v20-suite-skip": {Passed: 1},
 	"node-test/v24-suite-skip": {Passed: 1},
@@ -47,7 +56,8 @@ var printed = map[string]counts{
 
 // blind holds the recordings whose log hides what happened altogether.
 var blind = []string{
-	"pytest/no-terminal", "vitest/json",
+	"pytest/no-terminal", "vitest/json", "mocha/xunit-fail",
+	"go-test/testmain-exits-early", "go-test/testmain-hides-failure",
 	"node-test/v20-process-exit-zero", "node-test/v24-process-exit-zero",
 }
 

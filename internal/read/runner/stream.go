@@ -22,10 +22,15 @@ type reader interface {
 // its own lines by their context comes first.
 func newReaders(out *sink) []reader {
 	return []reader{
+		&goJSON{out: out},
 		&pytest{out: out},
 		&vitest{out: out},
 		&nodeTAP{out: out},
 		&nodeSpec{out: out},
+		&jest{out: out},
+		&mocha{out: out},
+		&goText{out: out},
+		&cargo{out: out},
 	}
 }
 

@@ -1,0 +1,251 @@
+package runner
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+
+	"github.com/greenproof/greenproof/internal/evidence"
+)
+
+// goPackage is the run of one package's tests, whichever format tells of it.
+type goPackage struct {
+	*run
+	// verbose is set when passed tests are listed too.
+	verbose bool
+	// running holds the tests that began and have no verdict yet.
+	running map[string]*goRunning
+	// active counts the top-level tests among them that are not paused.
+	active int
+	// named finds a test in Tests. With -count one has several verdicts.
+	named map[string]int
+	// subtestRan tells, for each top-level test with subtests, whether one was not skipped.
+	subtestRan map[string]bool
+	// unnamed counts the top-level tests past the budget.
+	unnamed evidence.Counts
+
+	// verdict is the package's own line, if it was seen.
+	verdict *goVerdict
+	// marked is set by the PASS or FAIL that a test binary prints last.
+	marked bool
+	// crash is the first line of a panic.
+	crash string
+}
+
+type goRunning struct {
+	paused, parent bool
+	// first and last are its log lines: a failure's cause and a skip's reason.
+	first, last []byte
+}
+
+// maxRunning bounds the tests that one package has open at once.
+const maxRunning = 50_000
+
+func newGoPackage(r *run) *goPackage {
+	return &goPackage{run: r, running: map[string]*goRunning{}, named: map[string]int{}, subtestRan: map[string]bool{}}
+}
+
+func isSubtest(name string) bool { return strings.Contains(name, "/") }
+
+func (p *goPackage) start(name string) {
+	p.verbose = true
+	// A benchmark that passes gets no verdict.
+	if p.running[name] != nil || len(p.running) >= maxRunning || strings.HasPrefix(name, "Benchmark") || len(name) > maxText {
+		return
+	}
+	p.running[name] = &goRunning{}
+	parent, _, ok := cutLast(name, "/")
+	if !ok {
+		p.active++
+	} else if test := p.running[parent]; test != nil {
+		test.parent = true
+	}
+}
+
+func (p *goPackage) pause(name []byte, paused bool) {
+	test := p.running[string(name)]
+	if test == nil || test.paused == paused || bytes.IndexByte(name, '/') >= 0 {
+		return
+	}
+	if test.paused = paused; paused {
+		p.active--
+	} else {
+		p.active++
+	}
+}
+
+// log takes a line that t.Log, t.Skip or t.Error printed.
+func (t *goRunning) log(text []byte) {
+	text = text[:min(len(text), maxText)]
+	if t.first == nil {
+		t.first = bytes.Clone(text)
+	}
+	t.last = append(t.last[:0], text...)
+}
+
+// isGoLogLine recognises "db_test.go:14: text".
+func isGoLogLine(text []byte) bool {
+	file, rest, ok := bytes.Cut(text[:min(len(text), 200)], []byte(".go:"))
+	return ok && len(rest) > 0 && isDigit(rest[0]) && bytes.IndexByte(file, ' ') < 0
+}
+
+// explain sets a test's place and message from one of its log lines.
+func explain(test *evidence.Test, logged string) {
+	location, message, _ := strings.Cut(logged+" ", ": ")
+	file, number := cutLineNumber(location)
+	test.Message = keep(strings.TrimSpace(message))
+	if strings.HasSuffix(file, "_test.go") {
+		test.File, test.Line = keep(file), int32(number)
+	}
+}
+
+// result takes a test's verdict, and returns the test if it is kept by name.
+func (p *goPackage) result(name string, outcome evidence.Outcome) *evidence.Test {
+	test := evidence.Test{Name: name, Outcome: outcome}
+	running := p.running[name]
+	top, _, sub := strings.Cut(name, "/")
+	if running != nil {
+		delete(p.running, name)
+		if !sub && !running.paused {
+			p.active--
+		}
+		if outcome == evidence.Skipped && running.last != nil {
+			explain(&test, string(running.last))
+		} else if outcome == evidence.Failed && running.first != nil {
+			explain(&test, string(running.first))
+		}
+	}
+	if !sub {
+		return p.keepResult(test)
+	}
+	p.Subtests.Record(outcome)
+	ran, known := p.subtestRan[top]
+	if !ran && (known || p.budget.take(len(top), detailBytes)) {
+		p.subtestRan[strings.Clone(top)] = outcome != evidence.Skipped && (running == nil || !running.parent || outcome.Bad())
+	}
+	if outcome == evidence.Passed {
+		return nil
+	}
+	return p.keepResult(test)
+}
+
+func (p *goPackage) keepResult(test evidence.Test) *evidence.Test {
+	if i, again := p.named[test.Name]; again {
+		if p.Tests[i].Outcome != evidence.Failed && test.Outcome != evidence.Skipped {
+			test.Name = p.Tests[i].Name
+			p.Tests[i] = test
+		}
+		return &p.Tests[i]
+	}
+	if !p.addTest(test) {
+		if !isSubtest(test.Name) {
+			p.unnamed.Record(test.Outcome)
+		}
+		return nil
+	}
+	kept := &p.Tests[len(p.Tests)-1]
+	p.named[kept.Name] = len(p.Tests) - 1
+	return kept
+}
+
+// note takes a line that the test binary printed outside any test's log.
+func (p *goPackage) note(text []byte) {
+	if p.crash == "" && (hasPrefix(text, "panic: ") || hasPrefix(text, "fatal error: ")) {
+		p.crash = keep(string(text))
+	}
+}
+
+func (p *goPackage) finish(out *sink) {
+	p.count()
+	if p.verdict == nil {
+		p.fault(evidence.Incomplete, "go test started and never printed the package's result")
+	} else {
+		p.conclude(*p.verdict)
+	}
+	if len(p.running) > 0 && !p.marked {
+		names := make([]string, 0, len(p.running))
+		for name := range p.running {
+			names = append(names, name)
+		}
+		p.fault(evidence.Incomplete, "%s began and never ended", slices.Min(names))
+	}
+	p.AllTests = p.verbose && p.unnamed.Total() == 0 && len(p.Faults) == 0 && len(p.running) == 0 && p.Counts.Errors == 0
+	out.add(p.run)
+}
+
+func (p *goPackage) count() {
+	p.Counts = p.unnamed
+	for _, test := range p.Tests {
+		// A parent fails or is idle for its subtests' reason.
+		top, _, sub := strings.Cut(test.Name, "/")
+		if i, ok := p.named[top]; sub && ok && p.Tests[i].Message == "" {
+			parent := &p.Tests[i]
+			idle := parent.Outcome == evidence.Passed && !p.subtestRan[top]
+			if idle || parent.Outcome == test.Outcome {
+				parent.Outcome, parent.Message, parent.File, parent.Line = test.Outcome, test.Message, test.File, test.Line
+			}
+		}
+	}
+	for _, test := range p.Tests {
+		if !isSubtest(test.Name) {
+			p.Counts.Record(test.Outcome)
+		}
+	}
+}
+
+func (p *goPackage) conclude(verdict goVerdict) {
+	p.end(verdict.at)
+	p.Package, p.Replayed = verdict.path, verdict.cached
+	p.NoTestFiles, p.Filtered = verdict.noFiles, verdict.noneSelected
+	switch {
+	case verdict.unbuilt != "":
+		p.Counts.Errors++
+		p.fault(evidence.Failure, "the tests of %s did not start: %s", p.Package, verdict.unbuilt)
+	case !verdict.failed:
+		p.Uncounted = !p.verbose && !verdict.noFiles && !verdict.noneSelected
+	case p.crash != "" && !p.marked:
+		p.fault(evidence.Incomplete, "the tests of %s stopped early: %s", p.Package, p.crash)
+		fallthrough
+	default:
+		p.Uncounted = !p.verbose && p.Counts.Failed > 0
+		if p.Counts.Failed == 0 {
+			p.fault(evidence.Failure, "%s failed outside its tests", p.Package)
+		}
+	}
+}
+
+// goVerdict is the line that go test prints for a package.
+type goVerdict struct {
+	at   place
+	path string
+	// unbuilt is "build failed" or "setup failed".
+	unbuilt                               string
+	failed, cached, noFiles, noneSelected bool
+}
+
+// parseGoVerdict reads "ok  \tpath\t0.01s", "FAIL\tpath [build failed]" and
+// "?   \tpath\t[no test files]". A terminal may have turned the tabs into spaces.
+func parseGoVerdict(text []byte) (goVerdict, bool) {
+	if !hasPrefix(text, "ok  ") && !hasPrefix(text, "FAIL\t") && !hasPrefix(text, "FAIL  ") && !hasPrefix(text, "?   ") {
+		return goVerdict{}, false
+	}
+	fields := strings.Fields(string(text))
+	if len(fields) < 3 {
+		return goVerdict{}, false
+	}
+	verdict := goVerdict{path: keep(fields[1]), failed: fields[0] == "FAIL"}
+	rest := strings.Join(fields[2:], " ")
+	switch {
+	case fields[0] == "?":
+		verdict.noFiles = true
+		return verdict, rest == "[no test files]"
+	case rest == "[build failed]" || rest == "[setup failed]":
+		verdict.unbuilt = keep(strings.Trim(rest, "[]"))
+		return verdict, verdict.failed
+	}
+	verdict.cached, verdict.noneSelected = fields[2] == "(cached)", strings.HasSuffix(rest, "[no tests to run]")
+	whole, decimals, _ := strings.Cut(fields[2], ".")
+	_, unit, _ := cutNumber(decimals)
+	timed := strings.Trim(whole, "0123456789") == "" && unit == "s" && (len(decimals) == len("001s") || bytes.IndexByte(text, '\t') >= 0)
+	return verdict, verdict.cached || timed
+}
