@@ -89,7 +89,8 @@ func (rd *reader) spoolZip(src source, r io.Reader) evidence.Set {
 }
 
 func (rd *reader) readTar(src source, r io.Reader) evidence.Set {
-	archive := tar.NewReader(r)
+	// A whole archive has an end mark, so the tar reader never meets the end of r.
+	archive := tar.NewReader(io.MultiReader(r, cutOff{}))
 	found := contents{archive: src}
 	for !rd.exhausted() {
 		header, err := archive.Next()
@@ -113,6 +114,10 @@ func (rd *reader) readTar(src source, r io.Reader) evidence.Set {
 	}
 	return rd.conclude(found)
 }
+
+type cutOff struct{}
+
+func (cutOff) Read([]byte) (int, error) { return 0, io.ErrUnexpectedEOF }
 
 func (rd *reader) exhausted() bool { return rd.unpacked.left < 0 || rd.entries < 0 }
 

@@ -58,7 +58,7 @@ func echoesOf(source string, script shell.Script) echoes {
 }
 
 func (e *echoes) addLiteral(line string) {
-	if len(e.literals) < maxEchoes && strings.ContainsAny(line, "0123456789") && resultWord.MatchString(line) {
+	if len(e.literals) < maxEchoes && resultWord.MatchString(line) {
 		e.literals = append(e.literals, line)
 	}
 }
@@ -83,12 +83,13 @@ func (e echoes) with(other echoes) echoes {
 }
 
 func (e echoes) matches(line []byte) bool {
-	const shortestEcho = len("# pass 1")
+	const shortestCount, shortestBanner = len("# pass 1"), len("= test session starts =")
 	if len(e.literals)+len(e.templates) == 0 || len(line) > longestEcho {
 		return false
 	}
 	// A runner's "OK" or "PASS" stands, even if the script says the same.
-	if line = bytes.TrimSpace(line); len(line) < shortestEcho || !bytes.ContainsAny(line, "0123456789") {
+	line = bytes.TrimSpace(line)
+	if len(line) < shortestCount || len(line) < shortestBanner && !bytes.ContainsAny(line, "0123456789") {
 		return false
 	}
 	for _, literal := range e.literals {

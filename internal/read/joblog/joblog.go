@@ -37,7 +37,7 @@ func (l *log) feed(line []byte, number int) {
 	}
 	rec := parseRecord(line, number)
 	// Logs that were saved one after another.
-	if l.job.ended && rec.beginsJob() {
+	if rec.beginsJob() && (l.job.began || l.job.ended) && l.origin.Job.ID == 0 {
 		l.nextJob(l.job.origin.Job.Name)
 	}
 	l.job.feed(rec)

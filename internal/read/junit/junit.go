@@ -57,4 +57,3 @@ func Read(origin evidence.Origin, r io.Reader) evidence.Set {
 	}
 	return set
 }
-

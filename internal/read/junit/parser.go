@@ -173,4 +173,3 @@ func (p *parser) executions() []evidence.Execution {
 	run.Skips = wholeFileSkips(run)
 	return append(runs, run)
 }
-

@@ -43,6 +43,10 @@ func cutPrefix(line []byte) (s style, name, rest []byte) {
 	case end == 0 || end == len(line) && line[end-1] != ':' || end < len(line) && line[end] != ' ':
 		return noPrefix, nil, line
 	case line[end-1] == ':':
+		// A name with a colon in it is turbo's label.
+		if bytes.IndexByte(line[:end-1], ':') >= 0 {
+			return noPrefix, nil, line
+		}
 		return lernaStyle, line[:end-1], after(line, end)
 	}
 	next := end
@@ -141,7 +145,7 @@ func (s style) plausible(name, rest []byte) bool {
 		dir, _, _ := bytes.Cut(name, []byte(" "))
 		return bytes.ContainsAny(dir, `/\`)
 	case lernaStyle:
-		return len(name) > 0 && name[0] == '@' && bytes.IndexByte(name, ':') < 0 || startsWith(rest, "$ ") || startsWith(rest, "> ")
+		return len(name) > 0 && name[0] == '@' || startsWith(rest, "$ ") || startsWith(rest, "> ")
 	default:
 		return true
 	}

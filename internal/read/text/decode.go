@@ -29,7 +29,26 @@ func Decode(r io.Reader) io.Reader {
 	if wide := wideEncoding(head); wide != nil {
 		r = transform.NewReader(bufio.NewReaderSize(r, chunkSize), wide.NewDecoder())
 	}
-	return &repairer{source: r, chunk: make([]byte, chunkSize)}
+	head, r = Head(newRepairer(r), sniffSize)
+	if page := garbledBy(head); page != nil {
+		return newRepairer(transform.NewReader(r, encoding.ReplaceUnsupported(page.NewEncoder())))
+	}
+	return r
+}
+
+// garbledBy returns the code page through which a Windows console passed a job's
+// log, as "gh run view --log > file" does. The log's own mark gives it away.
+func garbledBy(head []byte) *charmap.Charmap {
+	for mark, page := range garbledMarks {
+		if bytes.Contains(head, []byte(mark+"20")) {
+			return page
+		}
+	}
+	return nil
+}
+
+var garbledMarks = map[string]*charmap.Charmap{
+	"∩╗┐": charmap.CodePage437, "´╗┐": charmap.CodePage850, "ï»¿": charmap.Windows1252,
 }
 
 // Head returns the first bytes of r, and a reader that still yields all of r,
@@ -98,6 +117,10 @@ type repairer struct {
 	split    []byte
 	ready    []byte
 	repaired []byte
+}
+
+func newRepairer(r io.Reader) *repairer {
+	return &repairer{source: r, chunk: make([]byte, chunkSize)}
 }
 
 func (r *repairer) Read(p []byte) (int, error) {

@@ -177,6 +177,7 @@ func (r *invocation) close() evidence.Set {
 	}
 	switch {
 	case !r.Counted:
+		r.Total, r.Successful, r.Cached = 0, 0, 0
 		addFault(&r.TaskRun, evidence.Incomplete, "turbo's output ends without its count of tasks")
 	case r.stopped:
 		addFault(&r.TaskRun, evidence.Incomplete, "turbo was stopped by a signal")

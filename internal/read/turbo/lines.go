@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"regexp"
 	"strings"
+	"unicode/utf8"
 )
 
 // rootPackage is the package of a task in the workspace's root.
@@ -18,7 +19,7 @@ var (
 	tasksLine   = regexp.MustCompile(`^Tasks: +(\d{1,9}) successful, (\d{1,9}) total$`)
 	cachedLine  = regexp.MustCompile(`^Cached: +(\d{1,9}) cached, \d+ total$`)
 	// cacheLine opens a task's output, also that of a task which never starts.
-	cacheLine = regexp.MustCompile(`^cache (miss|hit|bypass)\b[^,]*, .*?([0-9a-f]{16})\s*$`)
+	cacheLine = regexp.MustCompile(`^cache (miss|hit|bypass)\b[^,]*, (?:(?:force )?executing|replaying|suppressing) .*?([0-9a-f]{16})\s*$`)
 	// errorLine is turbo's word on a failed task, after the task's id or label.
 	errorLine = regexp.MustCompile(`^\s*(?:(?:ERROR|WARNING):?\s+)?command (?:finished with error|\(.*\) .* exited \(-?\d+\))`)
 	// scriptFailed is how pnpm, npm and yarn say that a script did not end well.
@@ -73,15 +74,20 @@ func isName(word []byte, extra string) bool {
 	return len(word) > 0
 }
 
-// cutBullet returns the text of a header line. The bullet may be any mark,
-// because a change of encoding does not always keep it.
+// bullets are turbo's bullet, and what a change of encoding makes of it.
+var bullets = []string{"• ", "? ", "\uFFFD ", "â€¢ ", "ΓÇó ", "ÔÇó "}
+
+// cutBullet returns the text of a header line.
 func cutBullet(line []byte) ([]byte, bool) {
-	if len(line) == 0 || line[0] < 0x80 && line[0] != '?' {
+	if line[0] < utf8.RuneSelf && line[0] != '?' {
 		return nil, false
 	}
-	const longestBullet = 12
-	end := bytes.IndexByte(line[:min(len(line), longestBullet)], ' ')
-	return line[end+1:], end > 0
+	for _, bullet := range bullets {
+		if startsWith(line, bullet) {
+			return line[len(bullet):], true
+		}
+	}
+	return nil, false
 }
 
 func splitList(list []byte) []string {

@@ -83,12 +83,13 @@ func (l *Log) pass(line []byte, number int) {
 	case startsWith(line, "::group::"):
 		l.groups++
 	case startsWith(line, "::endgroup::"):
-		l.groups = max(0, l.groups-1)
-	case !l.run.isLabel(line) && !startsWith(line, "::error::"):
+		// A footer inside the group was the task's own text.
+		l.groups, l.run.Counted = max(0, l.groups-1), false
+	case l.groups > 0 || l.section.ungrouped:
 		l.section.feed(line, number)
 		return
 	}
-	// These may be the next task's or turbo's own, so they do not show that this one started.
+	// A line after the group may be turbo's own, so it does not show that the task started.
 	l.section.output.Feed(line, number)
 }
 
