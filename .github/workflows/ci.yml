@@ -26,4 +26,4 @@ jobs:
           go-version-file: go.mod
       - run: bash .ci/run test lint release
       # Ubuntu lets only root make the namespaces that these two need.
-      - run: sudo --preserve-env=HOME env "PATH=$PATH" GOCACHE=/tmp/root-go-cache bash .ci/run image setup
+      - run: sudo --preserve-env=HOME env "PATH=$PATH" GOCACHE=/tmp/root-go-cache bash .ci/run image act
