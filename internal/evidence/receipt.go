@@ -1,5 +1,7 @@
 package evidence
 
+import "time"
+
 // Receipt is the record that greenproof left of a command. The command itself
 // and its results are the Step and Executions with the same Origin.File.
 type Receipt struct {
@@ -10,6 +12,34 @@ type Receipt struct {
 	Parents []string
 	// Proof is set on a receipt of greenproof prove.
 	Proof *Proof
+
+	// Identity is equal for receipts of which the later replaces the earlier.
+	Identity string
+	// Ended is zero when greenproof was killed.
+	Started, Ended time.Time
+	// Result says how the command ended: "exit 0", "killed by SIGTERM".
+	Result string
+	// Stderr is the end of what the command wrote to standard error.
+	Stderr string
+	// RanTests is set when the receipt shows a test executing.
+	RanTests bool
+	// Silent is set when the command printed nothing.
+	Silent bool
+
+	// Dirty holds the tracked files that differed from the commit at the start.
+	Dirty []string
+	// Wrote holds the files that the command changed, without its by-products.
+	Wrote []string
+	// OldReports predate the run, and were not read.
+	OldReports []OldReport
+}
+
+// OldReport is a test report that is older than the run that showed it.
+type OldReport struct {
+	Path string
+	Made time.Time
+	// Named is set when the command line holds the path.
+	Named bool
 }
 
 // Proof is the result of running a command before and after a change.

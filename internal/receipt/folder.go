@@ -40,6 +40,14 @@ func (h Header) Identity() string {
 	return fmt.Sprintf("%x", sum[:6])
 }
 
+// IdentityOf returns the identity in a receipt's name, or "" if it was renamed.
+func IdentityOf(path string) string {
+	if name := ownName.FindStringSubmatch(filepath.Base(path)); name != nil {
+		return name[1]
+	}
+	return ""
+}
+
 func (f Folder) newPath(header Header) string {
 	started := header.Started.UTC().Format("20060102T150405.000000Z")
 	return filepath.Join(f.Path, started+"-"+header.Identity()+"-"+strings.ToLower(rand.Text()[:6])+Suffix)
@@ -135,14 +143,14 @@ func (f Folder) Prune(tree string) error {
 	paths, err := f.List()
 	replaced := map[string]bool{}
 	for i, path := range paths {
-		name := ownName.FindStringSubmatch(filepath.Base(path))
-		if name == nil {
+		identity := IdentityOf(path)
+		if identity == "" {
 			continue
 		}
-		if i >= Keep && !Running(path) && expendable(path, tree, replaced[name[1]]) {
+		if i >= Keep && !Running(path) && expendable(path, tree, replaced[identity]) {
 			err = errors.Join(err, removeIfThere(path))
 		}
-		replaced[name[1]] = true
+		replaced[identity] = true
 	}
 	return err
 }

@@ -16,13 +16,16 @@ var (
 	outputFolders = strings.Fields("node_modules coverage htmlcov lcov-report dist target .venv .tox")
 )
 
+// IsSource reports whether a file is named like source code.
+func IsSource(file string) bool { return slices.Contains(sourceExtensions, path.Ext(file)) }
+
 // writes says what each file that changed during the run means for its result.
 func writes(changed []string, before, after *git.Snapshot, reports []string) []receipt.Write {
 	var all []receipt.Write
 	for _, file := range changed {
 		_, existed := before.Files[file]
 		tracked := before.Tracked(file) || after.Tracked(file)
-		source := slices.Contains(sourceExtensions, path.Ext(file))
+		source := IsSource(file)
 		write := receipt.Write{Path: file}
 		switch {
 		case slices.Contains(reports, file), !tracked && (!source || inOutputFolder(file)):
