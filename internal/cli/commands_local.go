@@ -11,7 +11,7 @@ import (
 )
 
 func (a *app) localCommands() []*cobra.Command {
-	return []*cobra.Command{a.runCommand(), a.verifyCommand(), a.hookCommand()}
+	return []*cobra.Command{a.runCommand(), a.verifyCommand(), a.hookCommand(), a.proveCommand()}
 }
 
 // evidenceFlag adds --evidence to a command.

@@ -21,8 +21,8 @@ type Receipt struct {
 	Result string
 	// Stderr is the end of what the command wrote to standard error.
 	Stderr string
-	// RanTests is set when the receipt shows a test executing.
-	RanTests bool
+	// RanTests and TestsFailed say what the receipt showed before it was joined.
+	RanTests, TestsFailed bool
 	// Silent is set when the command printed nothing.
 	Silent bool
 

@@ -16,6 +16,7 @@ import (
 	"github.com/greenproof/greenproof/internal/read/junit"
 	"github.com/greenproof/greenproof/internal/read/text"
 	"github.com/greenproof/greenproof/internal/read/turbo"
+	"github.com/greenproof/greenproof/internal/receipt"
 )
 
 const (
@@ -44,6 +45,14 @@ func IsReport(head []byte) bool {
 }
 
 func reportReader(head []byte) readFunc {
+	if receipt.Sniff(head) {
+		return readReceipt
+	}
+	return keptReportReader(head)
+}
+
+// keptReportReader is for what a receipt holds. Another receipt there is only text.
+func keptReportReader(head []byte) readFunc {
 	for _, format := range reportFormats {
 		if format.sniff(head) {
 			return format.read

@@ -11,6 +11,7 @@ import (
 
 	"github.com/greenproof/greenproof/internal/evidence"
 	"github.com/greenproof/greenproof/internal/read/joblog"
+	"github.com/greenproof/greenproof/internal/read/tally"
 	"github.com/greenproof/greenproof/internal/read/text"
 	"github.com/greenproof/greenproof/internal/receipt"
 	"github.com/greenproof/greenproof/internal/shell"
@@ -19,7 +20,8 @@ import (
 // readReceipt reads a receipt as one step with its results. Line numbers count
 // the lines of the command's output.
 func readReceipt(origin evidence.Origin, r io.Reader) evidence.Set {
-	reader, err := receipt.NewReader(r)
+	var digest tally.Digest
+	reader, err := receipt.NewReader(io.TeeReader(r, &digest))
 	if err != nil {
 		return problem(origin, err)
 	}
@@ -37,6 +39,9 @@ func readReceipt(origin evidence.Origin, r io.Reader) evidence.Set {
 		return problem(origin, err)
 	}
 
+	set = evidence.Join(set)
+	set.TaskRuns = slices.DeleteFunc(set.TaskRuns, func(run evidence.TaskRun) bool { return run.Forms == evidence.FromPlan })
+
 	origin.Step = 1
 	script := shell.FromArgv(stored.Argv)
 	switch {
@@ -50,17 +55,20 @@ func readReceipt(origin evidence.Origin, r io.Reader) evidence.Set {
 		markCutShort(&set, origin, stored, script)
 	}
 	set.EachOrigin(func(o *evidence.Origin) { o.Job, o.File, o.Step = origin.Job, origin.File, origin.Step })
+	// The forms of its reports are left out, so that an uploaded copy of one still joins it.
 	for i := range set.TaskRuns {
-		set.TaskRuns[i].Forms |= evidence.FromReceipt
+		set.TaskRuns[i].Forms = set.TaskRuns[i].Forms&evidence.FromLog | evidence.FromReceipt
 	}
 	for i := range set.Executions {
-		set.Executions[i].Forms |= evidence.FromReceipt
+		set.Executions[i].Forms = set.Executions[i].Forms&evidence.FromLog | evidence.FromReceipt
+		set.Executions[i].Digest = digest.Sum64()
 		relativeToRoot(&set.Executions[i], stored.Header, script)
 	}
 
 	summary := summarise(origin, stored)
 	summary.Silent, summary.Stderr = !printed.any, printed.stderrEnd()
 	summary.RanTests = slices.ContainsFunc(set.Executions, evidence.Execution.Ran)
+	summary.TestsFailed = slices.ContainsFunc(set.Executions, evidence.Execution.Failed)
 	set.Receipts = []evidence.Receipt{summary}
 	return set
 }
@@ -87,14 +95,6 @@ func readKeptReport(origin evidence.Origin, report receipt.Report, content io.Re
 		set.Problems[i].Detail = fmt.Sprintf("in its report %s, %s", report.Path, set.Problems[i].Detail)
 	}
 	return set
-}
-
-// keptReportReader leaves out receipts: one that a command printed is only text.
-func keptReportReader(head []byte) readFunc {
-	if receipt.Sniff(head) {
-		return nil
-	}
-	return reportReader(head)
 }
 
 // headIsEvidence reports whether the green half of a proof says anything about

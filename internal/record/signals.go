@@ -4,6 +4,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"syscall"
 	"time"
 )
 
@@ -13,6 +14,7 @@ type Signals struct {
 	caught chan os.Signal
 	// broken takes SIGPIPE, which turns a write to a closed pipe into an error.
 	broken chan os.Signal
+	last   os.Signal
 }
 
 // CatchSignals starts catching. Call Release when done.
@@ -34,6 +36,23 @@ func (s *Signals) Release() {
 	signal.Stop(s.broken)
 }
 
+// Pending returns the name of a signal that asked to stop while no command ran, or "".
+func (s *Signals) Pending() string {
+	for len(s.caught) > 0 {
+		if caught := <-s.caught; asksToStop(caught) {
+			s.last = caught
+			return signalName(caught)
+		}
+	}
+	return ""
+}
+
+// ExitCode is what a shell reports for a process that the last stop signal killed.
+func (s *Signals) ExitCode() int {
+	number, _ := s.last.(syscall.Signal)
+	return 128 + int(number)
+}
+
 // relay passes signals to the process until it has exited and its output is
 // drained. It returns the name of the first one that asked it to stop.
 func (s *Signals) relay(process *os.Process, stdin io.Reader, exited, drained <-chan struct{}) (interrupted string) {
@@ -45,7 +64,7 @@ func (s *Signals) relay(process *os.Process, stdin io.Reader, exited, drained <-
 			}
 		case caught := <-s.caught:
 			if interrupted == "" && asksToStop(caught) {
-				interrupted = signalName(caught)
+				s.last, interrupted = caught, signalName(caught)
 			}
 			select {
 			case <-exited:

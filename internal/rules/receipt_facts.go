@@ -73,9 +73,16 @@ func (c *Case) dropRejectedReceipts() {
 		}
 		dropped = append(dropped, r.Origin)
 	}
-	if len(dropped) > 0 {
-		c.Evidence = without(c.Evidence, func(origin evidence.Origin) bool { return slices.ContainsFunc(dropped, origin.SameLog) })
-	}
+	c.Evidence = without(c.Evidence, func(origin evidence.Origin) bool { return slices.ContainsFunc(dropped, origin.SameLog) })
+	c.Evidence.Steps = filter(c.Evidence.Steps, func(step evidence.Step) bool { return !c.failureIsInLog(step) })
+}
+
+// failureIsInLog reports whether the step is a receipt's, and its failed tests
+// were joined into a job's log. Only the log knows whether that failure was
+// meant, ignored or tried again.
+func (c *Case) failureIsInLog(step evidence.Step) bool {
+	return step.Failed && len(c.executionsIn(step.Origin)) == 0 &&
+		slices.ContainsFunc(c.Evidence.Receipts, func(r evidence.Receipt) bool { return r.TestsFailed && r.Origin.SameLog(step.Origin) })
 }
 
 // isOfCommit accepts a merge of the commit, which is what a pull_request run checks out.
