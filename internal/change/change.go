@@ -3,6 +3,7 @@
 package change
 
 import (
+	"cmp"
 	"context"
 	"errors"
 )
@@ -38,6 +39,9 @@ type File struct {
 	// file, a pure rename, and a diff that was too large for GitHub.
 	Patch string
 }
+
+// PathBefore is the path that the file had before the change.
+func (f File) PathBefore() string { return cmp.Or(f.OldPath, f.Path) }
 
 // Status is what happened to a file.
 type Status string

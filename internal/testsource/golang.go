@@ -118,7 +118,7 @@ func (p *goParser) test(name string, source code, nameAt int, body *ast.BlockStm
 	if len(source) == 0 || len(outer.suites) > maxNesting {
 		return
 	}
-	own := outer.with(p.skips(body)...)
+	own := outer.withBody(p.skips(body))
 	p.Tests = append(p.Tests, own.test(name, source, nameAt))
 	ast.Inspect(body, func(node ast.Node) bool {
 		call, ok := node.(*ast.CallExpr)

@@ -182,7 +182,7 @@ func (p *scriptParser) call(source code, open int, found callee, outer scope, de
 		p.block(source.inside(open), own.enter(name), depth+1)
 		return
 	}
-	p.Tests = append(p.Tests, own.with(p.runtimeSkips(source.inside(open))...).test(name, source, open+1))
+	p.Tests = append(p.Tests, own.withBody(p.runtimeSkips(source.inside(open))).test(name, source, open+1))
 }
 
 // options reads an argument such as {skip: !ready}.

@@ -123,7 +123,7 @@ func (p *pythonParser) function(s statement, outer scope) {
 	for _, parameter := range s.head.inside(2).split(",") {
 		own = own.with(p.fixtures[parameter.at(0).Text]...)
 	}
-	own = own.with(p.runtimeSkips(statements(s.body), nil, 0)...)
+	own = own.withBody(p.runtimeSkips(statements(s.body), nil, 0))
 	p.Tests = append(p.Tests, own.test(name, s.source(), len(slices.Concat(s.decorators...))+1))
 }
 

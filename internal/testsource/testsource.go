@@ -80,6 +80,8 @@ type Condition struct {
 	Text string
 	// Always is set when nothing turns the tests back on.
 	Always bool
+	// InBody is set when the test itself decides, which it may do for each parameter anew.
+	InBody bool
 }
 
 // Parse reads a file in the language that its path tells. It accepts any
@@ -127,6 +129,14 @@ func (s scope) enter(suite string) scope {
 func (s scope) with(skips ...Condition) scope {
 	s.skips = slices.Concat(s.skips, skips[:min(len(skips), maxNesting)])
 	return s
+}
+
+// withBody adds the skips that a test's own body holds.
+func (s scope) withBody(skips []Condition) scope {
+	for i := range skips {
+		skips[i].InBody = true
+	}
+	return s.with(skips...)
 }
 
 // test makes a test of its source, in which the token at index nameAt names it.

@@ -1,0 +1,177 @@
+package rules
+
+import (
+	"slices"
+
+	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/testsource"
+	"github.com/greenproof/greenproof/internal/workspace"
+)
+
+// reach says whether an execution collected a package's tests.
+type reach uint8
+
+const (
+	misses reach = iota
+	mayReach
+	reaches
+)
+
+// footprint is an execution, sorted by the repository's files and packages.
+type footprint struct {
+	*evidence.Execution
+	language testsource.Language
+	// files holds the files that it names. The counts are zero where it gives none.
+	files map[string]evidence.Counts
+	// tests holds its named tests by file. Those without a file are under "".
+	tests    map[string][]evidence.Test
+	packages map[*workspace.Package]evidence.Counts
+}
+
+func footprintsOf(executions []evidence.Execution, w workspace.Workspace) []footprint {
+	prints := make([]footprint, len(executions))
+	for i := range executions {
+		prints[i] = newFootprint(&executions[i], w)
+	}
+	return prints
+}
+
+func newFootprint(e *evidence.Execution, w workspace.Workspace) footprint {
+	f := footprint{
+		Execution: e, language: runnerLanguage(e.Runner), files: map[string]evidence.Counts{},
+		tests: map[string][]evidence.Test{}, packages: map[*workspace.Package]evidence.Counts{},
+	}
+	paths := map[string]string{}
+	for _, test := range e.Tests {
+		file, known := paths[test.File]
+		if !known {
+			file = sourceFileOf(e, test.File)
+			paths[test.File] = file
+		}
+		f.tests[file] = append(f.tests[file], test)
+		counts := f.files[file]
+		if e.AllTests {
+			counts.Record(test.Outcome)
+		}
+		f.files[file] = counts
+	}
+	for _, file := range e.Files {
+		if name := sourceFileOf(e, file.Path); f.files[name].Total() == 0 {
+			f.files[name] = file.Counts
+		}
+	}
+	delete(f.files, "")
+	for file, counts := range f.files {
+		if owner := w.Owner(file); owner != nil && f.placed() {
+			f.packages[owner] = f.packages[owner].Plus(counts)
+		}
+	}
+	return f
+}
+
+// sourceFileOf returns the path of the file that holds a test, or "". cargo and
+// go name a target or a package, whose tests may lie in any of its files.
+func sourceFileOf(e *evidence.Execution, printed string) string {
+	if e.Runner == evidence.GoTest || e.Runner == evidence.Cargo {
+		return ""
+	}
+	return e.Path(printed)
+}
+
+// placed reports whether the execution's folder in the repository is known.
+func (f footprint) placed() bool { return f.Dir != "" && !evidence.IsAbs(f.Dir) }
+
+// listsEveryFile reports whether a file that it does not name was not collected.
+func (f footprint) listsEveryFile() bool {
+	return f.placed() && len(f.files) > 0 && (f.AllFiles || f.AllTests && len(f.tests[""]) == 0)
+}
+
+// listsExecutedFiles reports whether no test ran in a file that it does not name.
+func (f footprint) listsExecutedFiles() bool {
+	executed := 0
+	for _, counts := range f.files {
+		executed += counts.Executed()
+	}
+	// jest prints each file that ran, without numbers.
+	return f.listsEveryFile() ||
+		f.placed() && len(f.files) > 0 && f.Clean() && (executed == f.Counts.Executed() || f.Runner == evidence.Jest)
+}
+
+func runnerLanguage(runner evidence.Runner) testsource.Language {
+	switch runner {
+	case evidence.Pytest, evidence.Unittest:
+		return testsource.Python
+	case evidence.Vitest, evidence.Jest, evidence.Mocha, evidence.NodeTest:
+		return testsource.JavaScript
+	case evidence.GoTest:
+		return testsource.Go
+	case evidence.Cargo:
+		return testsource.Rust
+	default:
+		return testsource.Unknown
+	}
+}
+
+// reach weighs what the execution says of a package, the surest sign first: its
+// files, then its task, then its folder, then its name.
+func (f footprint) reach(p *workspace.Package, w workspace.Workspace) reach {
+	if _, named := f.packages[p]; named {
+		return reaches
+	}
+	switch {
+	case f.Task != "" && p.IsCalled(evidence.Task{ID: f.Task}.Package()) && !p.Loose:
+		return reaches
+	case f.language != testsource.Unknown && f.language != p.Language, f.listsEveryFile():
+		return misses
+	case f.placed():
+		return f.reachByFolder(p, w)
+	case p.IsCalled(f.Owner()):
+		return reaches
+	case f.namesOtherPackage(p):
+		return misses
+	case slices.ContainsFunc(w.Packages, func(other *workspace.Package) bool { return other != p && f.mayBeFrom(other) }):
+		return mayReach
+	default:
+		return reaches
+	}
+}
+
+func (f footprint) reachByFolder(p *workspace.Package, w workspace.Workspace) reach {
+	runsBelow := f.language != testsource.Go && f.language != testsource.Rust
+	holds := func(inner *workspace.Package) bool { return inner.Dir != f.Dir && workspace.Within(inner.Dir, f.Dir) }
+	switch {
+	case !runsBelow && p.Dir == f.Dir:
+		return reaches
+	case !runsBelow:
+		return misses
+	case w.Around(f.Dir, p.Language) == p && p.Loose &&
+		slices.ContainsFunc(w.Packages, func(inner *workspace.Package) bool { return holds(inner) && f.mayBeFrom(inner) }):
+		return mayReach
+	case w.Around(f.Dir, p.Language) == p:
+		return reaches
+	case holds(p) && !f.listsExecutedFiles():
+		return mayReach
+	default:
+		return misses
+	}
+}
+
+func (f footprint) namesOtherPackage(p *workspace.Package) bool {
+	// Go gives this name to files listed on the command line, and cargo names a test target after its file.
+	vague := f.Package == "command-line-arguments" || f.Runner == evidence.Cargo && f.Package == ""
+	return f.Owner() != "" && p.Name != "" && p.Language != testsource.Python && !vague
+}
+
+func (f footprint) mayBeFrom(p *workspace.Package) bool {
+	return p.Tests != workspace.HasNoTests && (f.language == testsource.Unknown || f.language == p.Language)
+}
+
+// share returns the counts of a package that the execution reaches. exact is
+// false when tests ran but their number is not known.
+func (f footprint) share(p *workspace.Package) (counts evidence.Counts, exact bool) {
+	counts, named := f.packages[p]
+	if !named || len(f.packages) == 1 && f.Counts.Total() >= counts.Total() {
+		return f.Counts, !f.Uncounted
+	}
+	return counts, counts.Total() > 0
+}

@@ -1,0 +1,228 @@
+package rules
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/greenproof/greenproof/internal/change"
+	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/report"
+	"github.com/greenproof/greenproof/internal/shell"
+	"github.com/greenproof/greenproof/internal/testsource"
+	"github.com/greenproof/greenproof/internal/workspace"
+)
+
+var changeUntested = Rule{
+	ID:    "change-untested",
+	Level: report.Block,
+	When: "A changed package has tests and none of them ran, or the change adds a test file that no runner collected. " +
+		"It only warns where the evidence cannot tell.",
+	Harm:          "A filter, a path trigger or a file pattern can leave the change out of a run that is otherwise complete and green.",
+	Remedy:        "Widen the filter or the pattern so that CI runs those tests.",
+	PolicyKeys:    []string{"exempt", "skips.allow"},
+	needsWholeRun: true,
+	check: func(c *Case) []report.Finding {
+		if !c.knowsChange() {
+			return nil
+		}
+		return slices.Concat(untestedPackages(c), uncollectedFiles(c), unlistedChanges(c))
+	},
+}
+
+// gap is one package or file that was not tested, or may not have been.
+type gap struct {
+	subject string
+	// what is a clause that follows the subject.
+	what    string
+	certain bool
+	origin  evidence.Origin
+	fix     string
+	path    string
+	line    int
+}
+
+// gapFindings makes one finding of the certain gaps and one of the doubtful ones.
+func gapFindings(gaps []gap, noun string) []report.Finding {
+	var findings []report.Finding
+	for _, certain := range []bool{true, false} {
+		alike := filter(gaps, func(g gap) bool { return g.certain == certain })
+		if len(alike) == 0 {
+			continue
+		}
+		first, level, verb := alike[0], report.Block, "were not tested"
+		if !certain {
+			level, verb = report.Warn, "may not have been tested"
+		}
+		finding := report.Finding{
+			Level: level, Subject: first.subject, Fix: first.fix, Path: first.path, Line: first.line,
+			Message: fmt.Sprintf("The %s %s %s", noun, report.Code(first.subject), first.what),
+		}
+		if len(alike) > 1 {
+			var subjects []string
+			for _, g := range alike {
+				subjects = append(subjects, g.subject)
+				finding.Items = append(finding.Items, g.subject+" "+strings.ReplaceAll(g.what, "`", ""))
+			}
+			finding.Message = fmt.Sprintf("%s %s: %s.", count(len(alike), noun), verb, codeList(subjects, 5))
+		}
+		findings = append(findings, at(first.origin, finding))
+	}
+	return findings
+}
+
+func untestedPackages(c *Case) []report.Finding {
+	var gaps []gap
+	for _, p := range c.changedPackages() {
+		result := c.packageResult(p.Package)
+		g := gap{
+			subject: p.Title(), origin: result.origin, fix: c.runPackageAdvice(p.Package),
+			// Any file at all lies in a package at the root, so only its code is sure to need its tests.
+			certain: !p.Loose && !c.Workspace.Incomplete && (p.Dir != "." || p.changesCode()),
+		}
+		allowed := c.packageAllowance(p.Package)
+		switch status := result.row.Status; {
+		case allowed.holds:
+			continue
+		case status == report.PackageNeverStarted:
+			g.what = "has tests, and none of them ran." + allowed.ended
+		case status == report.PackageSkipped:
+			g.what = "has tests, and all of them were skipped." + allowed.ended
+			g.fix = "Run them in some job, or allow them under `skips.allow` in the policy."
+		case status == report.PackageUnknown:
+			g.what, g.certain = "may not have been tested: "+result.doubt+".", false
+			g.fix = "Have the runner name its test files in the log, or upload a JUnit report that does."
+		default:
+			continue
+		}
+		gaps = append(gaps, g)
+	}
+	return gapFindings(gaps, "changed package")
+}
+
+// packageAllowance holds when the policy allows every skip that keeps a package's tests from running.
+func (c *Case) packageAllowance(p *workspace.Package) allowedSkip {
+	skips := c.skipsIn(p)
+	for _, skip := range skips {
+		if answer := c.groupAllowance(skip); !answer.holds {
+			return answer
+		}
+	}
+	// Build tags leave no skip in the evidence.
+	tagged := filter(c.sourceRecords().files, func(r *sourceRecord) bool { return r.owner == p && p.Language == testsource.Go })
+	return allowedSkip{holds: len(skips) > 0 ||
+		len(tagged) > 0 && !slices.ContainsFunc(tagged, func(r *sourceRecord) bool { return len(r.Skips) == 0 || !c.allowsEveryTest(r) })}
+}
+
+func (c *Case) runPackageAdvice(p *workspace.Package) string {
+	var argv []string
+	switch {
+	case p.Language == testsource.Go:
+		argv = []string{"go", "test", cmp.Or(p.Name, "./"+p.Dir)}
+	case p.Language == testsource.Rust:
+		argv = []string{"cargo", "test", "--manifest-path", path.Join(p.Dir, "Cargo.toml")}
+	case p.Language == testsource.Python:
+		argv = []string{"pytest", p.Dir}
+	case len(c.Evidence.TaskRuns) > 0 && p.Name != "":
+		argv = []string{"turbo", "run", "test", "--filter=" + p.Name}
+	default:
+		argv = []string{"npm", "test", "--prefix", p.Dir}
+	}
+	if c.Subject == WorkTree {
+		return "Run " + report.Code("greenproof run -- "+shell.Quote(argv)) + "."
+	}
+	return "Widen the filter or trigger that left it out, or add a step that runs " + report.Code(shell.Quote(argv)) + "."
+}
+
+func uncollectedFiles(c *Case) []report.Finding {
+	var gaps []gap
+	for _, r := range c.sourceRecords().files {
+		// Without a witness the whole package is untested, which is said already.
+		if r.Status != change.Added || !testsource.IsTestFile(r.path) || r.collected || len(r.witnesses) == 0 ||
+			r.owner != nil && r.owner.Excluded || c.allowsEveryTest(r) || c.ranUnderOtherName(r) {
+			continue
+		}
+		g := gap{subject: r.path, path: r.path, line: 1, origin: r.witnesses[0].Origin}
+		if doubt := c.doubtOfAbsence(r); doubt != "" {
+			g.what = "may not have been collected: " + doubt + "."
+			g.fix = "Have the runner name every test in the log (`-v`), or upload its JUnit report."
+		} else {
+			g.what, g.certain = fmt.Sprintf("was never collected: %s ran without it.", report.Code(executionTitle(*r.witnesses[0].Execution))), true
+			g.fix = "Check its name and folder against the runner's patterns and the paths that the command is given."
+		}
+		if len(r.Skips) > 0 {
+			g.what += " It is " + report.Code(r.Skips[0].Text) + "." + c.allowanceFor(r.path, r.Skips[0].Text).ended
+			g.line, g.fix = r.Skips[0].Line, "Run it in some job, or allow it under `skips.allow` in the policy."
+		}
+		gaps = append(gaps, g)
+	}
+	return gapFindings(gaps, "new test file")
+}
+
+// ranUnderOtherName reports whether the file's tests ran without the evidence naming it.
+func (c *Case) ranUnderOtherName(r *sourceRecord) bool {
+	stem := func(file string) string { return strings.TrimSuffix(path.Base(file), path.Ext(file)) }
+	return slices.ContainsFunc(r.witnesses, func(f footprint) bool {
+		// go test compiles every file of a package that no constraint holds back.
+		if f.language == testsource.Go && f.Uncounted && f.placed() && len(r.Skips) == 0 {
+			return true
+		}
+		for file := range f.files {
+			compiled := path.Ext(file) != path.Ext(r.path) && stem(file) == stem(r.path)
+			if compiled || !f.placed() && evidence.SameFile(file, r.path) {
+				return true
+			}
+		}
+		return false
+	})
+}
+
+// doubtOfAbsence says why a file that no execution names may have run all the same, or "".
+func (c *Case) doubtOfAbsence(r *sourceRecord) string {
+	runner, foreign := runnerByImports(r.Imports)
+	switch {
+	case !r.Read || c.Workspace.Incomplete:
+		return "it could not be read"
+	case foreign || r.owner == nil || !slices.ContainsFunc(r.witnesses, func(f footprint) bool {
+		return (runner == "" || f.Runner == runner) && f.reach(r.owner, c.Workspace) == reaches
+	}):
+		return "no run of its runner was found for its package"
+	}
+	for _, f := range r.witnesses {
+		if !f.listsEveryFile() && (!f.AllTests || len(f.files) > 0 && !f.placed()) && !f.NoTestFiles {
+			return report.Code(executionTitle(*f.Execution)) + " does not list every file that it ran"
+		}
+	}
+	return c.unreadTests(testsource.LanguageOf(r.path))
+}
+
+// runnerByImports tells which runner a file is written for. foreign is set for
+// one whose log greenproof does not read.
+func runnerByImports(imports []string) (runner evidence.Runner, foreign bool) {
+	for _, imported := range imports {
+		switch imported {
+		case "vitest":
+			runner = evidence.Vitest
+		case "@jest/globals":
+			runner = evidence.Jest
+		case "node:test":
+			runner = evidence.NodeTest
+		case "@playwright/test", "cypress", "@wdio/globals", "detox", "bun:test", "ava", "tap", "tape", "uvu":
+			return "", true
+		}
+	}
+	return runner, false
+}
+
+func unlistedChanges(c *Case) []report.Finding {
+	if !c.Change.Truncated {
+		return nil
+	}
+	return []report.Finding{{
+		Level: report.Warn, Subject: "changed files",
+		Message: fmt.Sprintf("GitHub lists only %s of this change, so the packages of the others were not checked.", count(len(c.Change.Files), "file")),
+		Fix:     "Run the whole suite without a filter, or split the change.",
+	}}
+}
