@@ -55,24 +55,18 @@ func (l layout) place(set *evidence.Set) {
 			taskDirs[task.ID] = cmp.Or(task.Dir, taskDirs[task.ID])
 		}
 	}
-	var previous evidence.Execution
 	for i := range set.Executions {
 		e := &set.Executions[i]
 		l.nameModules(e)
-		hints := []string{l.printedDir(e.Dir), taskDirs[e.Task], l.packageDir(*e), l.reportDir(e.Origin.File)}
-		// cargo names a crate only for its unit tests, which its other targets follow.
-		if e.Runner == evidence.Cargo && e.Origin.SameStep(previous.Origin) && !evidence.IsAbs(previous.Dir) && hasCargoTestFile(*e) {
-			hints = slices.Insert(hints, 0, previous.Dir)
+		dir := l.packageDir(*e)
+		// go and cargo run each package in its own folder, wherever they were started.
+		if dir == "" || e.Runner != evidence.GoTest && e.Runner != evidence.Cargo {
+			dir = l.chooseDir(*e, []string{l.printedDir(e.Dir), taskDirs[e.Task], dir, l.reportDir(e.Origin.File)})
 		}
-		if dir := l.chooseDir(*e, hints); dir != "" {
+		if dir != "" {
 			l.move(e, dir)
 		}
-		previous = *e
 	}
-}
-
-func hasCargoTestFile(e evidence.Execution) bool {
-	return slices.ContainsFunc(printedFiles(e), testsource.IsTestFile)
 }
 
 // eachFile visits every file name that an execution holds.

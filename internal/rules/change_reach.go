@@ -123,12 +123,14 @@ func (f footprint) reach(p *workspace.Package, w workspace.Workspace) reach {
 		return reaches
 	case f.language != testsource.Unknown && f.language != p.Language, f.listsEveryFile():
 		return misses
-	case f.placed():
+	case f.placed() && f.language != testsource.Go && f.language != testsource.Rust:
 		return f.reachByFolder(p, w)
 	case p.IsCalled(f.Owner()):
 		return reaches
 	case f.namesOtherPackage(p):
 		return misses
+	case f.placed() && f.Dir == p.Dir && f.language == testsource.Rust:
+		return reaches
 	case slices.ContainsFunc(w.Packages, func(other *workspace.Package) bool { return other != p && f.mayBeFrom(other) }):
 		return mayReach
 	default:
@@ -136,18 +138,13 @@ func (f footprint) reach(p *workspace.Package, w workspace.Workspace) reach {
 	}
 }
 
+// reachByFolder is for runners that collect whatever lies below the folder they start in.
 func (f footprint) reachByFolder(p *workspace.Package, w workspace.Workspace) reach {
-	runsBelow := f.language != testsource.Go && f.language != testsource.Rust
 	holds := func(inner *workspace.Package) bool { return inner.Dir != f.Dir && workspace.Within(inner.Dir, f.Dir) }
-	switch {
-	case !runsBelow && p.Dir == f.Dir:
-		return reaches
-	case !runsBelow:
-		return misses
-	case w.Around(f.Dir, p.Language) == p && p.Loose &&
-		slices.ContainsFunc(w.Packages, func(inner *workspace.Package) bool { return holds(inner) && f.mayBeFrom(inner) }):
+	switch home := w.Around(f.Dir, p.Language); {
+	case home == p && p.Loose && slices.ContainsFunc(w.Packages, func(inner *workspace.Package) bool { return holds(inner) && f.mayBeFrom(inner) }):
 		return mayReach
-	case w.Around(f.Dir, p.Language) == p:
+	case home == p:
 		return reaches
 	case holds(p) && !f.listsExecutedFiles():
 		return mayReach
@@ -157,9 +154,8 @@ func (f footprint) reachByFolder(p *workspace.Package, w workspace.Workspace) re
 }
 
 func (f footprint) namesOtherPackage(p *workspace.Package) bool {
-	// Go gives this name to files listed on the command line, and cargo names a test target after its file.
-	vague := f.Package == "command-line-arguments" || f.Runner == evidence.Cargo && f.Package == ""
-	return f.Owner() != "" && p.Name != "" && p.Language != testsource.Python && !vague
+	// Go gives this name to files that are listed on the command line.
+	return f.Owner() != "" && f.Owner() != "command-line-arguments" && p.Name != "" && p.Language != testsource.Python
 }
 
 func (f footprint) mayBeFrom(p *workspace.Package) bool {
