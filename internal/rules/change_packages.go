@@ -206,15 +206,15 @@ func (c *Case) unreadTests(language testsource.Language) string {
 		}
 	}
 	for _, step := range c.sourceRecords().silentSteps {
-		if slices.ContainsFunc(shell.Parse(step.Script, step.Shell).Tests(), func(command shell.Command) bool { return mayTest(command, language) }) {
+		if slices.ContainsFunc(shell.Parse(step.Script, step.Shell).Tests(), func(command shell.Command) bool { return mayTestLanguage(command, language) }) {
 			return report.Code(step.Title()) + " printed no result that greenproof can read"
 		}
 	}
 	return ""
 }
 
-// mayTest reports whether a test command may run a package's own tests in this language.
-func mayTest(command shell.Command, language testsource.Language) bool {
+// mayTestLanguage reports whether a test command may run a package's own tests in this language.
+func mayTestLanguage(command shell.Command, language testsource.Language) bool {
 	if runner := command.Runner(); runner != "" {
 		return runnerLanguage(runner) == language
 	}
