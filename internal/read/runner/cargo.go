@@ -123,10 +123,11 @@ func (r *cargoRun) feed(l *line) bool {
 		r.failing = ""
 	case l.starts("test ") && l.has(" ..."):
 		name, verdict, _ := strings.Cut(l.after("test "), " ...")
+		r.crashed = r.crashed || strings.Contains(verdict, "error: test failed, to rerun pass")
 		r.pending = name
 		r.verdict(strings.TrimSpace(verdict))
 		return true
-	case r.pending != "" && (l.is("ok") || l.is("FAILED")):
+	case r.headed && r.pending != "" && (l.is("ok") || l.is("FAILED")):
 		r.verdict(l.String())
 	case l.starts("---- ") && l.ends(" stdout ----"):
 		r.failing = strings.TrimSuffix(l.after("---- "), " stdout ----")

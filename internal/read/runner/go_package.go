@@ -170,6 +170,7 @@ func (p *goPackage) finish(out *sink) {
 		p.fault(evidence.Incomplete, "%s began and never ended", slices.Min(names))
 	}
 	p.AllTests = p.verbose && p.unnamed.Total() == 0 && len(p.Faults) == 0 && len(p.running) == 0 && p.Counts.Errors == 0
+	p.named, p.subtestRan = nil, nil
 	out.add(p.run)
 }
 
@@ -189,6 +190,9 @@ func (p *goPackage) count() {
 	for _, test := range p.Tests {
 		if !isSubtest(test.Name) {
 			p.Counts.Record(test.Outcome)
+			if test.Flaky {
+				p.Counts.Flaky++
+			}
 		}
 	}
 }

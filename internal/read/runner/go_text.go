@@ -21,6 +21,8 @@ type goText struct {
 	// crash is a panic that no open package claimed.
 	crash   string
 	crashAt int
+	// recent holds the finished packages that a gotestsum summary may yet speak of.
+	recent []*goPackage
 }
 
 func (g *goText) feed(l *line) bool {
@@ -94,6 +96,20 @@ func (g *goText) finish(p *goPackage) {
 		p.verdict = &goVerdict{at: place{number: p.Origin.Line, seq: p.last}}
 	}
 	p.finish(g.out)
+	if len(g.recent) < maxOpenPackages {
+		g.recent = append(g.recent, p)
+	}
+}
+
+// forget drops an open package that holds this test, whose output gotestsum only quoted.
+func (g *goText) forget(test string) {
+	p := g.top()
+	if p == nil || p.verdict != nil {
+		return
+	}
+	if _, ended := p.named[test]; ended || p.running[test] != nil {
+		g.open, g.current, g.unexplained = g.open[:len(g.open)-1], nil, nil
+	}
 }
 
 func (g *goText) close() {

@@ -270,6 +270,7 @@ func (r *jestRun) finish(out *sink) {
 		} else if r.testFiles > done {
 			r.fault(evidence.Incomplete, "jest printed verdicts on %s, but its summary has %d", countOf(r.testFiles, "test file"), done)
 		}
+		r.shown, r.claimed = len(r.Files), suites.parts["passed"]+suites.parts["failed"]
 		r.AllFiles = len(r.Files) == suites.total && len(r.Faults) == 0
 	}
 	r.AllTests = r.namesAll()

@@ -23,6 +23,8 @@ type mochaRun struct {
 	// listed counts the listing's lines, and latest is the position of the newest.
 	listed evidence.Counts
 	latest int
+	// passedEarlier is how many had passed at the last line that looked like a new start.
+	passedEarlier int
 
 	// summary is where "5 passing" stands.
 	summary          *place
@@ -64,6 +66,8 @@ func (m *mocha) feed(l *line) bool {
 		m.close()
 		r = m.begin(l)
 		r.headed = true
+	} else if l.indent == 2 && l.gap >= 2 && r != nil {
+		r.passedEarlier = r.listed.Passed
 	}
 	test, ok := parseMochaTest(l)
 	if !ok {
@@ -251,6 +255,9 @@ func (m *mocha) close() {
 	}
 	r.end(*r.summary)
 	r.Counts.Skipped, r.Counts.Failed, r.Counts.Errors = r.pending, r.failing-r.hooks, r.hooks
+	if r.headed && r.passedEarlier > 0 && r.listed.Passed-r.passedEarlier == r.Counts.Passed {
+		r.fault(evidence.Incomplete, "an earlier run of mocha never printed its summary")
+	}
 	if r.listed.Passed > r.Counts.Passed || r.listed.Skipped > r.pending {
 		// Some of the lines were not mocha's.
 		r.Tests = nil

@@ -100,6 +100,7 @@ func (r *nodeRun) abandon(out *sink) {
 
 func (r *nodeRun) finish(summary nodeSummary, out *sink) {
 	r.end(summary.at)
+	r.shown, r.claimed = r.points, summary.points()
 	n := summary.numbers
 	printed := evidence.Counts{Passed: n["pass"], Failed: n["fail"] + n["cancelled"], Skipped: n["skipped"], Todo: n["todo"]}
 	sorted := r.sortOutSuites(n["suites"])
@@ -116,7 +117,7 @@ func (r *nodeRun) finish(summary nodeSummary, out *sink) {
 	if printed.Failed > 0 && !r.Failed() {
 		r.fault(evidence.Failure, "node counted %s", countOf(printed.Failed, "failure"))
 	}
-	if n["cancelled"] > 0 {
+	if n["cancelled"] > 0 && slices.ContainsFunc(r.Tests, func(test evidence.Test) bool { return test.Outcome == evidence.NotRun }) {
 		r.fault(evidence.Incomplete, "node cancelled %s", countOf(n["cancelled"], "test"))
 	}
 	if printed.Total() != n["tests"] {

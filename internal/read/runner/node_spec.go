@@ -74,7 +74,7 @@ func (n *nodeSpec) textLine(l *line) {
 func (n *nodeSpec) point(l *line, mark string, outcome evidence.Outcome) bool {
 	// A cancelled test has no duration. Other tools print crosses too, so that needs an open run.
 	cancelled := mark == "✖ " && (n.open != nil || n.location != "")
-	if l.indent%2 != 0 || !cancelled && !l.has("ms)") {
+	if l.indent%2 != 0 || l.text[len(mark)] == ' ' || !cancelled && !l.has("ms)") {
 		return false
 	}
 	point, precise, timed := parseSpecPoint(l.after(mark), outcome)

@@ -82,7 +82,7 @@ func (n *nodeTAP) comment(l *line) bool {
 		r.finish(n.summary, n.out)
 		*n = nodeTAP{out: n.out, ended: r.run}
 	}
-	return known
+	return complete || known && n.open != nil
 }
 
 func (n *nodeTAP) point(l *line) bool {

@@ -192,12 +192,14 @@ func (s *pytestSession) take(summary pytestSummary, fits bool) {
 
 // doubt notes a summary that does not fit. It stands only if no better one follows.
 func (s *pytestSession) doubt(summary pytestSummary) {
-	if s.inShortSummary && s.bannered && !summary.barred {
-		// The short summary was that of a quiet run inside a test.
-		s.pytestShortSummary, s.captured = pytestShortSummary{}, true
-	}
 	if summary.barred || !s.bannered {
 		s.take(summary, false)
+		return
+	}
+	// A test ran pytest -q, so the progress and the sections may have been that run's.
+	s.pytestShortSummary, s.certain, s.sawFailures = pytestShortSummary{}, evidence.Counts{}, false
+	if !s.captured {
+		s.phase, s.percent, s.Faults = pytestRunning, noPercent, nil
 	}
 }
 

@@ -18,13 +18,17 @@ const recordings = "../../../testdata/runs"
 
 // recordedTools maps each folder of recordings to the runner that made them.
 var recordedTools = map[string]evidence.Runner{
-	"pytest":     evidence.Pytest,
-	"vitest":     evidence.Vitest,
-	"node-test":  evidence.NodeTest,
-	"jest":       evidence.Jest,
-	"mocha":      evidence.Mocha,
-	"go-test":    evidence.GoTest,
-	"cargo-test": evidence.Cargo,
+	"pytest":        evidence.Pytest,
+	"vitest":        evidence.Vitest,
+	"node-test":     evidence.NodeTest,
+	"jest":          evidence.Jest,
+	"mocha":         evidence.Mocha,
+	"go-test":       evidence.GoTest,
+	"cargo-test":    evidence.Cargo,
+	"cargo-nextest": evidence.Cargo,
+	"gotestsum":     evidence.GoTest,
+	"unittest":      evidence.Unittest,
+	"django":        evidence.Unittest,
 }
 
 type counts = evidence.Counts
@@ -32,10 +36,11 @@ type counts = evidence.Counts
 // printed holds the recordings whose log cannot show the counts in truth.json,
 // with the counts that it does show.
 var printed = map[string]counts{
-	// A skipped module counts as 1, whatever it holds.
-	"pytest/importorskip":      {Passed: 5, Skipped: 1},
-	"pytest/v7-importorskip":   {Passed: 5, Skipped: 1},
-	"pytest/importorskip-only": {Skipped: 1},
+	// A skipped module or class counts as 1, whatever it holds.
+	"pytest/importorskip":        {Passed: 5, Skipped: 1},
+	"pytest/v7-importorskip":     {Passed: 5, Skipped: 1},
+	"pytest/importorskip-only":   {Skipped: 1},
+	"unittest/setup-class-skips": {Passed: 1, Skipped: 1},
 	// pytest counts failed and skipped subtests as tests.
 	"pytest/subtests-fail":    {Passed: 1, Failed: 2},
 	"pytest/v7-subtests-fail": {Passed: 2, Failed: 1, Skipped: 1},
@@ -44,11 +49,21 @@ var printed = map[string]counts{
 	"vitest/only-ci":                 {Failed: 1, Skipped: 4},
 	"vitest/name-filter-none":        {Skipped: 5},
 	"node-test/v20-name-filter-none": {Skipped: 3},
+	"cargo-nextest/filtered-none":    {Skipped: 2},
 	"jest/only-ci":                   {Passed: 1, Skipped: 4},
 	// mocha calls skipped and unwritten tests pending.
 	"mocha/pending": {Passed: 6, Skipped: 5},
-	// A test whose subtests all skipped did not run, although Go passes it.
-	"go-test/subtests-json": {Passed: 1, Skipped: 1},
+	// A test whose subtests all skipped did not run, although Go and node pass it.
+	"go-test/subtests-json":       {Passed: 1, Skipped: 1},
+	"go-test/subtests-parallel-v": {Passed: 1, Skipped: 1},
+	"node-test/v20-subtests":      {Passed: 1, Skipped: 1},
+	"node-test/v24-subtests":      {Passed: 1, Skipped: 1},
+	// The dots do not tell a passed subtest from a test.
+	"gotestsum/dots-fail": {Passed: 7, Failed: 2},
+	// Each worker runs every test.
+	"pytest/xdist-each": {Passed: 10, Skipped: 2},
+	// Among dots, a printed summary looks like that of an earlier run.
+	"unittest/fake-summary": {Passed: 44},
 	// node never defines the tests of a skipped suite.
 	"node-test/v20-suite-skip": {Passed: 1},
 	"node-test/v24-suite-skip": {Passed: 1},

@@ -39,6 +39,9 @@ func (s *sink) add(r *run) {
 
 // fold adds r to its runner's sum. The first run becomes the sum and stays.
 func (s *sink) fold(r *run) bool {
+	if r.withdrawn {
+		return true
+	}
 	sum := s.sums[r.Runner]
 	if sum == nil {
 		if s.sums == nil {
@@ -71,6 +74,11 @@ type run struct {
 	headed, ended bool
 	// quoted is set when it began in what another runner showed as a test's output.
 	quoted bool
+	// withdrawn is set when a later line showed that another run tells of the same tests.
+	withdrawn bool
+	// shown is the number of result lines that were seen, and claimed the number
+	// that the summary stands for. Only runners without a header need them.
+	shown, claimed int
 
 	budget    *Budget
 	fileIndex map[string]int

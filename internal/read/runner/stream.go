@@ -21,16 +21,22 @@ type reader interface {
 // newReaders lists the runners. Where two print alike, the one that can tell
 // its own lines by their context comes first.
 func newReaders(out *sink) []reader {
+	goTest := &goText{out: out}
 	return []reader{
 		&goJSON{out: out},
 		&pytest{out: out},
 		&vitest{out: out},
+		&vitestTAP{out: out},
 		&nodeTAP{out: out},
+		&mochaTAP{out: out},
 		&nodeSpec{out: out},
 		&jest{out: out},
 		&mocha{out: out},
-		&goText{out: out},
+		&gotestsum{out: out, text: goTest},
+		goTest,
+		&nextest{out: out},
 		&cargo{out: out},
+		&unittest{out: out},
 	}
 }
 
@@ -87,9 +93,9 @@ func (s *Stream) Close() []evidence.Execution {
 
 	var executions []evidence.Execution
 	var around []*run
-	for _, r := range runs {
+	for i, r := range runs {
 		around = slices.DeleteFunc(around, func(outer *run) bool { return outer.last < r.first })
-		if slices.ContainsFunc(around, r.printedBy) {
+		if r.withdrawn || i+1 < len(runs) && r.interrupts(runs[i+1]) || slices.ContainsFunc(around, r.printedBy) {
 			continue
 		}
 		if r.headed && r.ended {
@@ -108,6 +114,14 @@ func (r *run) printedBy(outer *run) bool {
 		return false
 	}
 	return r.quoted || !r.headed || !runsJavaScript(r.Runner) || !runsJavaScript(outer.Runner)
+}
+
+// interrupts reports whether r is a summary that a test printed in the middle
+// of next: its own lines do not bear it out, and next's summary covers them.
+func (r *run) interrupts(next *run) bool {
+	const maxDistance = 200
+	return r.Runner == next.Runner && r.Clean() && r.shown != r.claimed &&
+		next.claimed > 0 && next.claimed == r.shown+next.shown && next.first <= r.last+maxDistance
 }
 
 func runsJavaScript(runner evidence.Runner) bool {

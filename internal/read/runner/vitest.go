@@ -219,7 +219,7 @@ func (v *vitest) endSummary() {
 		return
 	}
 	r.summary = summary
-	if summary.final && !summary.quoted && (!r.headed || r.mixed || r.quoted || r.shown(summary)) {
+	if summary.final && !summary.quoted && (!r.headed || r.mixed || r.quoted || r.readyFor(summary)) {
 		v.finishCurrent()
 	}
 }

@@ -211,8 +211,8 @@ func (r *vitestRun) message(l *line) {
 	}
 }
 
-// shown reports whether the reporter has printed what it does before a real summary.
-func (r *vitestRun) shown(summary *vitestSummary) bool {
+// readyFor reports whether the reporter has printed what it does before a real summary.
+func (r *vitestRun) readyFor(summary *vitestSummary) bool {
 	return r.reported && (r.entries == 0 || r.entries >= summary.files.sum())
 }
 
