@@ -14,6 +14,8 @@ const (
 	maxText = 1000
 	// maxRuns is the number of executions after which a stream adds them up by runner.
 	maxRuns = 10_000
+	// maxRunning is how many Go tests are followed at once.
+	maxRunning = 10_000
 	// maxDepth is how many runs of one runner can be open inside each other.
 	maxDepth = 32
 )
@@ -21,8 +23,7 @@ const (
 // Budget bounds the memory that names take. The streams of one log share one,
 // from a single goroutine. The zero value is ready to use.
 type Budget struct {
-	spent int
-	runs  int
+	spent, runs, running int
 }
 
 // take reports whether an entry with this much text still fits under the limit.

@@ -2,6 +2,7 @@ package runner
 
 import (
 	"bytes"
+	"maps"
 	"slices"
 	"strings"
 
@@ -38,9 +39,6 @@ type goRunning struct {
 	first, last []byte
 }
 
-// maxRunning bounds the tests that one package has open at once.
-const maxRunning = 50_000
-
 func newGoPackage(r *run) *goPackage {
 	return &goPackage{run: r, running: map[string]*goRunning{}, named: map[string]int{}, subtestRan: map[string]bool{}}
 }
@@ -50,10 +48,11 @@ func isSubtest(name string) bool { return strings.Contains(name, "/") }
 func (p *goPackage) start(name string) {
 	p.verbose = true
 	// A benchmark that passes gets no verdict.
-	if p.running[name] != nil || len(p.running) >= maxRunning || strings.HasPrefix(name, "Benchmark") || len(name) > maxText {
+	if p.running[name] != nil || p.budget.running >= maxRunning || strings.HasPrefix(name, "Benchmark") || len(name) > maxText {
 		return
 	}
 	p.running[name] = &goRunning{}
+	p.budget.running++
 	parent, _, ok := cutLast(name, "/")
 	if !ok {
 		p.active++
@@ -106,6 +105,7 @@ func (p *goPackage) result(name string, outcome evidence.Outcome) *evidence.Test
 	top, _, sub := strings.Cut(name, "/")
 	if running != nil {
 		delete(p.running, name)
+		p.budget.running--
 		if !sub && !running.paused {
 			p.active--
 		}
@@ -163,14 +163,11 @@ func (p *goPackage) finish(out *sink) {
 		p.conclude(*p.verdict)
 	}
 	if len(p.running) > 0 && !p.marked {
-		names := make([]string, 0, len(p.running))
-		for name := range p.running {
-			names = append(names, name)
-		}
-		p.fault(evidence.Incomplete, "%s began and never ended", slices.Min(names))
+		p.fault(evidence.Incomplete, "%s began and never ended", slices.Min(slices.Collect(maps.Keys(p.running))))
 	}
 	p.AllTests = p.verbose && p.unnamed.Total() == 0 && len(p.Faults) == 0 && len(p.running) == 0 && p.Counts.Errors == 0
-	p.named, p.subtestRan = nil, nil
+	p.budget.running -= len(p.running)
+	p.running, p.named, p.subtestRan = nil, nil, nil
 	out.add(p.run)
 }
 
@@ -216,40 +213,4 @@ func (p *goPackage) conclude(verdict goVerdict) {
 			p.fault(evidence.Failure, "%s failed outside its tests", p.Package)
 		}
 	}
-}
-
-// goVerdict is the line that go test prints for a package.
-type goVerdict struct {
-	at   place
-	path string
-	// unbuilt is "build failed" or "setup failed".
-	unbuilt                               string
-	failed, cached, noFiles, noneSelected bool
-}
-
-// parseGoVerdict reads "ok  \tpath\t0.01s", "FAIL\tpath [build failed]" and
-// "?   \tpath\t[no test files]". A terminal may have turned the tabs into spaces.
-func parseGoVerdict(text []byte) (goVerdict, bool) {
-	if !hasPrefix(text, "ok  ") && !hasPrefix(text, "FAIL\t") && !hasPrefix(text, "FAIL  ") && !hasPrefix(text, "?   ") {
-		return goVerdict{}, false
-	}
-	fields := strings.Fields(string(text))
-	if len(fields) < 3 {
-		return goVerdict{}, false
-	}
-	verdict := goVerdict{path: keep(fields[1]), failed: fields[0] == "FAIL"}
-	rest := strings.Join(fields[2:], " ")
-	switch {
-	case fields[0] == "?":
-		verdict.noFiles = true
-		return verdict, rest == "[no test files]"
-	case rest == "[build failed]" || rest == "[setup failed]":
-		verdict.unbuilt = keep(strings.Trim(rest, "[]"))
-		return verdict, verdict.failed
-	}
-	verdict.cached, verdict.noneSelected = fields[2] == "(cached)", strings.HasSuffix(rest, "[no tests to run]")
-	whole, decimals, _ := strings.Cut(fields[2], ".")
-	_, unit, _ := cutNumber(decimals)
-	timed := strings.Trim(whole, "0123456789") == "" && unit == "s" && (len(decimals) == len("001s") || bytes.IndexByte(text, '\t') >= 0)
-	return verdict, verdict.cached || timed
 }

@@ -95,6 +95,10 @@ func (g *goText) finish(p *goPackage) {
 	if p.verdict == nil && p.marked && len(p.running) == 0 {
 		p.verdict = &goVerdict{at: place{number: p.Origin.Line, seq: p.last}}
 	}
+	// Verdicts without a start or an end were picked from a log.
+	if p.verdict == nil && !p.headed && p.namedCounts().Failed == 0 {
+		return
+	}
 	p.finish(g.out)
 	if len(g.recent) < maxOpenPackages {
 		g.recent = append(g.recent, p)

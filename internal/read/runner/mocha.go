@@ -114,7 +114,7 @@ func (m *mocha) title(l *line) {
 		m.close()
 		r = m.begin(l)
 	}
-	if r != nil && r.summary == nil && l.seq <= r.latest+maxMochaNoise && (l.indent > 2 || l.gap > 0) {
+	if r != nil && r.summary == nil && l.seq <= r.latest+maxMochaNoise && (l.indent > 2 || l.gap > 0 || l.seq == r.latest+1) {
 		r.suites.enter(l.indent/2-1, l.String())
 	}
 }
@@ -160,6 +160,10 @@ func parseMochaTest(l *line) (evidence.Test, bool) {
 		return test, false
 	}
 	test.Name, _ = cutDuration(string(name))
+	// The list reporter writes "finds: 40ms".
+	if before, elapsed, ok := cutLast(test.Name, ": "); ok && strings.TrimLeft(elapsed, "0123456789") == "ms" {
+		test.Name = before
+	}
 	return test, true
 }
 

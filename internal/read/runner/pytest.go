@@ -3,7 +3,6 @@ package runner
 import (
 	"bytes"
 	"slices"
-	"strings"
 
 	"github.com/greenproof/greenproof/internal/evidence"
 )
@@ -18,6 +17,8 @@ type pytest struct {
 	hint int
 	// lastSummary is the text of the newest summary, which a script may print again.
 	lastSummary string
+	// results is a summary of several lines that is being read.
+	results *pytestSummary
 	// usageError is a complaint that pytest printed just before its banner.
 	usageError   string
 	usageErrorAt int
@@ -26,6 +27,9 @@ type pytest struct {
 const pytestBanner = "= test session starts ="
 
 func (p *pytest) feed(l *line) bool {
+	if p.results != nil && p.resultsLine(l) {
+		return true
+	}
 	first, last := l.text[0], l.text[len(l.text)-1]
 	switch {
 	case last == '=' && l.has(pytestBanner):
@@ -33,13 +37,16 @@ func (p *pytest) feed(l *line) bool {
 		return true
 	case l.indent == 0 && (first == '=' && last == '=' || (isDigit(first) || first == 'n') && (last == 's' || last == ')')):
 		if summary, ok := parsePytestSummary(l); ok {
-			p.summary(summary, l)
+			p.summary(summary, l.String())
 			return true
 		}
 		if first == '=' {
 			p.section(l)
 			return false
 		}
+	case last == ':' && len(p.open) > 0 && l.starts("Results (") && l.ends("s):"):
+		p.results = &pytestSummary{at: l.place, barred: true}
+		return true
 	case last == ']' && p.progress(l):
 		return true
 	}
@@ -57,7 +64,27 @@ func (p *pytest) feed(l *line) bool {
 	return false
 }
 
+// resultsLine takes the list with which pytest-pretty and pytest-sugar replace
+// the summary line: one outcome on each line, and sugar's failed tests under theirs.
+func (p *pytest) resultsLine(l *line) bool {
+	if l.indent > 0 && l.gap == 0 {
+		if numbers, ok := parseTally(l.String(), ","); ok && p.results.fill(numbers) || l.starts("- ") {
+			return true
+		}
+	}
+	p.endResults()
+	return false
+}
+
+func (p *pytest) endResults() {
+	if results := p.results; results != nil {
+		p.results = nil
+		p.summary(*results, "")
+	}
+}
+
 func (p *pytest) close() {
+	p.endResults()
 	for len(p.open) > 0 {
 		p.finishCurrent()
 	}
@@ -149,12 +176,12 @@ func (p *pytest) section(l *line) {
 	s.section(pytestSections[i])
 }
 
-func (p *pytest) summary(summary pytestSummary, l *line) {
+func (p *pytest) summary(summary pytestSummary, text string) {
 	if s := p.current(); s != nil && s.fits && (s.settled() || !s.accepts(summary)) {
 		p.finishCurrent()
 	}
-	repeated := l.is(p.lastSummary)
-	p.lastSummary = keep(l.String())
+	repeated := text == p.lastSummary
+	p.lastSummary = keep(text)
 
 	for i, s := range slices.Backward(p.open) {
 		if s.accepts(summary) {
@@ -170,66 +197,7 @@ func (p *pytest) summary(summary pytestSummary, l *line) {
 		return
 	}
 	// A summary alone is what an echo prints. One that admits failures is believed.
-	if p.hint > 0 && l.seq-p.hint <= 2 || summary.counts.Failed+summary.counts.Errors > 0 && !repeated {
-		p.push(l.place).take(summary, true)
+	if p.hint > 0 && summary.at.seq-p.hint <= 2 || summary.counts.Failed+summary.counts.Errors > 0 && !repeated {
+		p.push(summary.at).take(summary, true)
 	}
-}
-
-// outside takes a line that no session is waiting for.
-func (p *pytest) outside(l *line) {
-	switch l.text[0] {
-	case 'I':
-		if l.starts("ImportError while loading conftest ") {
-			r := p.out.begin(evidence.Pytest, l.place)
-			r.Counts.Errors = 1
-			r.fault(evidence.Failure, "pytest could not load %s", strings.Trim(l.after("ImportError while loading conftest "), "'."))
-			p.out.add(r)
-		}
-	case 'E':
-		if isPytestUsageError(l) {
-			p.usageError, p.usageErrorAt = keep(l.after("ERROR:")), l.seq
-		}
-	}
-	switch {
-	case isPytestEntry(l):
-		p.finishSettled()
-		s := p.push(l.place)
-		s.section("short test summary info")
-		s.titled = false
-		s.feed(l)
-	case isPytestHint(l):
-		p.hint = l.seq
-	}
-}
-
-func isPytestUsageError(l *line) bool {
-	return l.starts("ERROR: file or directory not found: ") || l.starts("ERROR: not found: ")
-}
-
-// isPytestEntry recognises a line of the short summary whose title was cut off.
-func isPytestEntry(l *line) bool {
-	switch l.text[0] {
-	case 'S':
-		return l.starts("SKIPPED [") && l.has(".py:")
-	case 'F':
-		return l.starts("FAILED ") && l.has(".py::")
-	}
-	return false
-}
-
-// isPytestHint recognises the lines that can come just before a summary.
-func isPytestHint(l *line) bool {
-	switch first := l.text[0]; {
-	case first == '-':
-		return l.starts("-- Docs: https://docs.pytest.org") || l.ends("-") && l.has(" generated xml file: ")
-	case first == '!':
-		return l.starts("!!!") && l.ends("!")
-	case isDigit(first):
-		return len(l.text) > 10 && bytes.Contains(l.text[:min(len(l.text), 16)], []byte("s call "))
-	case l.starts("TOTAL ") && l.ends("%"), l.starts("Required test coverage of "), l.starts("Coverage ") && l.has(" written to "):
-		return true
-	case l.starts("PASSED"), l.ends(" PASSED"), l.starts("XFAIL "), l.starts("XPASS "), l.ends(" durations.)"):
-		return true
-	}
-	return arePytestMarks(l.text)
 }

@@ -218,7 +218,7 @@ func (s *pytestSession) named(id string, outcome evidence.Outcome, reason string
 		}
 		return
 	}
-	test := testOfNodeID(id, outcome, reason)
+	test := testOfNodeID(id, outcome, givenReason(reason))
 	if test.Flaky = outcome == evidence.Passed && s.retried[id]; test.Flaky {
 		s.seen.Flaky++
 	}

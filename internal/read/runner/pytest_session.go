@@ -200,6 +200,7 @@ func (s *pytestSession) doubt(summary pytestSummary) {
 	s.pytestShortSummary, s.certain, s.sawFailures = pytestShortSummary{}, evidence.Counts{}, false
 	if !s.captured {
 		s.phase, s.percent, s.Faults = pytestRunning, noPercent, nil
+		s.Files, s.Tests, s.fileIndex, s.currentFile = nil, nil, nil, ""
 	}
 }
 
@@ -208,6 +209,9 @@ func (s *pytestSession) finish(out *sink) {
 	switch {
 	case s.summary != nil && (s.fits || s.selected < 0 || s.summary.red() || s.summary.counts.Passed <= s.selected):
 		s.conclude(*s.summary)
+	case !s.bannered && s.headed && s.summary == nil && s.seen.Failed+s.seen.Errors == 0 && len(s.Tests) > 0 && s.certain.Total() == 0:
+		// -v always has a banner and a summary. These lines were picked from a log.
+		return
 	case s.bannered || s.headed && !s.full():
 		// A summary with more passes than there were tests was a test's output.
 		s.Counts = s.seen

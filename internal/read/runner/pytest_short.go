@@ -53,11 +53,11 @@ func (s *pytestShortSummary) entry(l *line) bool {
 
 // cutPytestSubtest reads "SUBFAILED(i=2) a.py::test" and the plugin's "(i=2) SUBFAIL a.py::test".
 func cutPytestSubtest(text string) (outcome evidence.Outcome, rest string, ok bool) {
-	names := strings.Index(text, ".py::")
-	if names < 0 || !strings.Contains(text[:names], "SUBFAIL") {
+	head, _, found := strings.Cut(text, ".py::")
+	if !found || !strings.Contains(head, "SUBFAIL") {
 		return evidence.NotRun, text, false
 	}
-	return evidence.Failed, text[strings.LastIndexByte(text[:names], ' ')+1:], true
+	return evidence.Failed, text[strings.LastIndexByte(head, ' ')+1:], true
 }
 
 // skipGroup reads "2] tests/test_db.py:19: DATABASE_URL is not set".
@@ -67,12 +67,17 @@ func (s *pytestShortSummary) skipGroup(text string) {
 	if s.reasonGoesOn = ok && s.entries.budget.take(len(rest), detailBytes); !s.reasonGoesOn {
 		return
 	}
-	if reason == "unconditional skip" || reason == "Skipped" {
-		reason = ""
-	}
 	file, number := cutLineNumber(strings.TrimSuffix(location, ":"))
 	s.entries.Skips = append(s.entries.Skips,
-		evidence.SkipGroup{File: keep(slashed(file)), Line: number, Reason: keep(reason), Count: count})
+		evidence.SkipGroup{File: keep(slashed(file)), Line: number, Reason: keep(givenReason(reason)), Count: count})
+}
+
+// givenReason drops the words that pytest fills in for a skip without a reason.
+func givenReason(reason string) string {
+	if reason == "unconditional skip" || reason == "Skipped" {
+		return ""
+	}
+	return reason
 }
 
 func (s *pytestShortSummary) continueReason(text string) {
@@ -115,7 +120,31 @@ func (s *pytestSession) mergeEntries() {
 		}
 	}
 	s.addDetails(tests)
+	s.completeReasons()
 }
+
+// completeReasons restores the reasons that -v cut to the terminal's width.
+func (s *pytestSession) completeReasons() {
+	reasons := map[string][]string{}
+	for _, group := range s.Skips {
+		if known := reasons[group.File]; len(known) < maxReasons && !slices.Contains(known, group.Reason) {
+			reasons[group.File] = append(known, group.Reason)
+		}
+	}
+	for i, test := range s.Tests {
+		if test.Outcome != evidence.Skipped {
+			continue
+		}
+		start := strings.TrimSuffix(test.Message, "...")
+		whole := slices.DeleteFunc(slices.Clone(reasons[test.File]), func(reason string) bool { return !strings.HasPrefix(reason, start) })
+		if len(whole) == 1 {
+			s.Tests[i].Message = whole[0]
+		}
+	}
+}
+
+// maxReasons bounds the reasons in one file that are compared with each test's.
+const maxReasons = 100
 
 // isPytestModule tells a test file from a helper, which is where pytest places
 // a skip that was raised in one.

@@ -68,11 +68,10 @@ func (s *pytestSummary) fill(numbers tally) bool {
 
 // isPytestDuration accepts "0.12s", "65.11s (0:01:05)" and the older "0.12 seconds".
 func isPytestDuration(text []byte) bool {
-	point := bytes.IndexByte(text, '.')
-	if point < 1 || len(text) < point+4 || len(bytes.Trim(text[:point+3], "0123456789")) != 1 {
+	unit := bytes.TrimLeft(text, "0123456789.")
+	if len(unit) == len(text) {
 		return false
 	}
-	unit := text[point+3:]
 	return string(unit) == "s" || string(unit) == " seconds" || hasPrefix(unit, "s (") && unit[len(unit)-1] == ')'
 }
 

@@ -91,8 +91,8 @@ func (u *unittest) found(l *line) bool {
 	}
 	// Django's own lines about its databases may stand between.
 	const maxDistance = 12
-	if e := u.ended; u.open == nil && e != nil && e.found < 0 && l.seq <= e.last+maxDistance {
-		if n == e.ran || n > e.ran && (e.Failed() || e.Counts.Skipped > 0) {
+	if e := u.ended; u.open == nil && e != nil && e.found < 0 {
+		if n == e.ran || n > e.ran && l.seq <= e.last+maxDistance && (e.Failed() || e.Counts.Skipped > 0) {
 			e.found = n
 			e.checkFound()
 			return true

@@ -31,13 +31,13 @@ func (v *vitest) feed(l *line) bool {
 		return v.beginSummary(l)
 	case (first == 'R' || first == 'D') && (l.starts("RUN  v") || l.starts("DEV  v")):
 		return v.header(l)
-	case first == 'E' && v.ended != nil && l.starts("ERROR: Coverage for ") && l.has(" threshold"):
-		v.ended.fault(evidence.Failure, "coverage is under the floor: %s", l.after("ERROR:"))
+	case first == 'E' && l.starts("ERROR: Coverage for ") && l.has(" threshold"):
+		v.underFloor(l)
 		return true
 	case first == 'N' && l.starts("No test files found, exiting with code "):
 		v.noFiles(l)
 		return true
-	case first == 'F' && l.starts("FAIL  ") && (l.has(suiteSeparator) || l.ends(" ]") || v.current() != nil && v.current().section != ""):
+	case first == 'F' && l.starts("FAIL  ") && (l.has(suiteSeparator) || l.ends(" ]") || v.listingFailures()):
 		v.currentOrNew(l).failure(l.after("FAIL"))
 		return true
 	case len(v.open) > 0:
@@ -57,6 +57,23 @@ func (v *vitest) textLine(l *line) {
 	default:
 		r.message(l)
 	}
+}
+
+func (v *vitest) listingFailures() bool {
+	r := v.current()
+	return r != nil && r.section != "" && r.summary == nil
+}
+
+// underFloor takes a coverage verdict, which follows the summary. With a
+// reporter that prints none it stands alone.
+func (v *vitest) underFloor(l *line) {
+	if r := v.current(); r != nil {
+		v.ended = r.run
+	} else if v.ended == nil {
+		v.ended = v.out.begin(evidence.Vitest, l.place)
+		v.out.add(v.ended)
+	}
+	v.ended.fault(evidence.Failure, "coverage is under the floor: %s", l.after("ERROR:"))
 }
 
 func (v *vitest) close() {
@@ -133,7 +150,7 @@ func (v *vitest) symbolLine(l *line) bool {
 	}
 	r := v.current()
 	if l.starts("·") && l.indent == 0 && r != nil {
-		r.reported = true
+		r.reported, v.out.quoting = true, r.quoted || l.has("stdout | ") || l.has("stderr | ")
 		return false
 	}
 	outcome, rest, ok := cutVitestMark(l.text)

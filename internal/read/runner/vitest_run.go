@@ -117,8 +117,8 @@ func parseVitestTest(text string, outcome evidence.Outcome) evidence.Test {
 			text, test.Message = before, strings.TrimSuffix(note, "]")
 		}
 	}
-	if strings.HasSuffix(text, " MB heap used") {
-		text, _, _ = cutLast(strings.TrimSuffix(text, " MB heap used"), " ")
+	if before, ok := strings.CutSuffix(text, " MB heap used"); ok {
+		text, _, _ = cutLast(before, " ")
 	}
 	if strings.HasSuffix(text, ")") {
 		text, _, _ = cutLast(text, " (repeat x")

@@ -1,0 +1,67 @@
+package runner
+
+import (
+	"bytes"
+	"strings"
+
+	"github.com/greenproof/greenproof/internal/evidence"
+)
+
+// outside takes a line that no session is waiting for.
+func (p *pytest) outside(l *line) {
+	switch l.text[0] {
+	case 'I':
+		if l.starts("ImportError while loading conftest ") {
+			r := p.out.begin(evidence.Pytest, l.place)
+			r.Counts.Errors = 1
+			r.fault(evidence.Failure, "pytest could not load %s", strings.Trim(l.after("ImportError while loading conftest "), "'."))
+			p.out.add(r)
+		}
+	case 'E':
+		if isPytestUsageError(l) {
+			p.usageError, p.usageErrorAt = keep(l.after("ERROR:")), l.seq
+		}
+	}
+	switch {
+	case isPytestEntry(l):
+		p.finishSettled()
+		s := p.push(l.place)
+		s.section("short test summary info")
+		s.titled = false
+		s.feed(l)
+	case isPytestHint(l):
+		p.hint = l.seq
+	}
+}
+
+func isPytestUsageError(l *line) bool {
+	return l.starts("ERROR: file or directory not found: ") || l.starts("ERROR: not found: ")
+}
+
+// isPytestEntry recognises a line of the short summary whose title was cut off.
+func isPytestEntry(l *line) bool {
+	switch l.text[0] {
+	case 'S':
+		return l.starts("SKIPPED [") && l.has(".py:")
+	case 'F':
+		return l.starts("FAILED ") && l.has(".py::")
+	}
+	return false
+}
+
+// isPytestHint recognises the lines that can come just before a summary.
+func isPytestHint(l *line) bool {
+	switch first := l.text[0]; {
+	case first == '-':
+		return l.starts("-- Docs: https://docs.pytest.org") || l.ends("-") && l.has(" generated xml file: ")
+	case first == '!':
+		return l.starts("!!!") && l.ends("!")
+	case isDigit(first):
+		return len(l.text) > 10 && bytes.Contains(l.text[:min(len(l.text), 16)], []byte("s call "))
+	case l.starts("TOTAL ") && l.ends("%"), l.starts("Required test coverage of "), l.starts("Coverage ") && l.has(" written to "):
+		return true
+	case l.starts("PASSED"), l.ends(" PASSED"), l.starts("XFAIL "), l.starts("XPASS "), l.ends(" durations.)"):
+		return true
+	}
+	return arePytestMarks(l.text)
+}
