@@ -71,7 +71,9 @@ func withoutScriptExt(name string) string {
 
 func importsScript(test, imported, source string, owner *workspace.Package) bool {
 	imported = withoutScriptExt(imported)
-	is := func(target string) bool { return target == withoutExt(source) || path.Join(target, "index") == withoutExt(source) }
+	is := func(target string) bool {
+		return target == withoutExt(source) || path.Join(target, "index") == withoutExt(source)
+	}
 	if strings.HasPrefix(imported, ".") {
 		return is(path.Join(path.Dir(test), imported))
 	}

@@ -168,7 +168,7 @@ func lostFlags(want, got shell.Command) []string {
 			n = 2
 		}
 		if isFlag(rest[0]) && !got.Covers(shell.Command{Args: slices.Concat(tool, rest[:n])}) {
-			lost = append(lost, shell.Quote(rest[:n]))
+			lost = append(lost, strings.Join(rest[:n], " "))
 		}
 		rest = rest[n:]
 	}

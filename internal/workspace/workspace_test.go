@@ -27,7 +27,9 @@ func describe(p *Package) string {
 	return text
 }
 
-func npm(name, test string) string { return fmt.Sprintf(`{"name": %q, "scripts": {"test": %q}}`, name, test) }
+func npm(name, test string) string {
+	return fmt.Sprintf(`{"name": %q, "scripts": {"test": %q}}`, name, test)
+}
 
 func pnpmTree() change.MapTree {
 	return change.MapTree{

@@ -1,0 +1,41 @@
+package rules
+
+import (
+	"testing"
+
+	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/report"
+)
+
+func exampleTestsVanished() Facts { return apiTestsWere(30, 27).Facts }
+
+func apiTestsWere(before, now int) *scene {
+	return monorepoScene("packages/api/src/api.js").passing("api", now).
+		since(vitestIn("api", evidence.Counts{Passed: before}), vitestIn("web", evidence.Counts{Passed: 20}))
+}
+
+func TestTestsVanished(t *testing.T) {
+	t.Parallel()
+	departure := func(explained bool) func(*scene) {
+		return func(s *scene) {
+			s.Departures = []Departure{{Path: "packages/api/src/api.test.js", Explained: explained}}
+		}
+	}
+	otherFile := func(script string) func(*scene) {
+		return func(s *scene) {
+			s.Evidence.Steps[0].Script, s.Evidence.Executions[0].Files[0].Path = script, "src/other.test.js"
+		}
+	}
+	checkScenes(t, testsVanished, []sceneCase{
+		{"fewer", &scene{Facts: exampleTestsVanished()}, report.Pass, "warn"},
+		{"as many, and an unchanged package left out", apiTestsWere(30, 30), report.Pass, ""},
+		{"removed with its code", apiTestsWere(30, 29).with(departure(true)), report.Pass, ""},
+		{"more than were removed", apiTestsWere(30, 28).with(departure(true)), report.Pass, "warn"},
+		{"removed alone", apiTestsWere(30, 29).with(departure(false)), report.Pass, "warn"},
+		{"a file left out", apiTestsWere(30, 2).with(otherFile("vitest run")), report.Pass, "warn"},
+		{"a file left out as unaffected", apiTestsWere(30, 2).with(otherFile("vitest run --changed origin/main")), report.Pass, ""},
+		{"a workflow of the base branch alone", apiTestsWere(30, 2).with(func(s *scene) { s.Base.Evidence.Runs[0].Workflow = "release.yml" }), report.Pass, ""},
+		{"no base run", apiTestsWere(30, 2).with(func(s *scene) { s.Base.Evidence = evidence.Set{} }), report.Pass, "note"},
+		{"base over budget", apiTestsWere(30, 30).with(func(s *scene) { s.Base.OverBudget = true }), report.Pass, "note"},
+	})
+}
