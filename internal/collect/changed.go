@@ -2,12 +2,21 @@ package collect
 
 import (
 	"context"
+	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/greenproof/greenproof/internal/github"
+	"github.com/greenproof/greenproof/internal/policy"
 )
 
 // Snapshot is what a set of facts rested on.
-type Snapshot struct{ target Target }
+type Snapshot struct {
+	collector *collector
+	head      *survey
+	runs      string
+	overrides []github.Comment
+}
 
 // Drift is a way in which facts have gone out of date. It reads as a clause.
 type Drift string
@@ -24,18 +33,49 @@ const (
 // posted. When nothing has changed it costs no quota. On RunsChanged and
 // PullEdited, resolve and collect again.
 func Changed(ctx context.Context, client *github.Client, snapshot Snapshot) (Drift, error) {
-	was := snapshot.target.Pull
+	c := snapshot.collector
+	listed, err := snapshot.head.list(ctx)
+	if err != nil {
+		return Unchanged, err
+	}
+	if c.fingerprint(snapshot.head.settle(listed)) != snapshot.runs {
+		return RunsChanged, nil
+	}
+	was := c.target.Pull
 	if was == nil {
 		return Unchanged, nil
 	}
 	now, err := client.Pull(ctx, was.Number)
+	if err != nil {
+		return Unchanged, err
+	}
+	overrides, err := c.overrideRequests(ctx)
+	sameComment := func(a, b github.Comment) bool { return a.ID == b.ID && a.Body == b.Body }
 	switch {
 	case err != nil:
 		return Unchanged, err
-	case now.HeadSHA != snapshot.target.SHA:
-		return HeadMoved, nil
-	case now.Body != was.Body:
+	case now.Body != was.Body || now.BaseBranch != was.BaseBranch || !slices.Equal(now.Labels, was.Labels),
+		!slices.EqualFunc(overrides, snapshot.overrides, sameComment):
 		return PullEdited, nil
+	case now.HeadSHA != c.target.SHA:
+		return HeadMoved, nil
+	default:
+		return Unchanged, nil
 	}
-	return Unchanged, nil
+}
+
+// fingerprint stays the same for as long as the runs give the same verdict. So
+// progress towards a pending one is no change, nor is a job ending beside a failed one.
+func (c *collector) fingerprint(runs []run) string {
+	standing := c.standing(runs)
+	var text strings.Builder
+	fmt.Fprint(&text, standing)
+	for _, r := range runs {
+		bad := r.State.Bad() || slices.ContainsFunc(r.jobs, job.bad)
+		matters := r.opened && (!r.noTests || c.facts.Policy.Workflows.Require.Matches(policy.WorkflowNames(r.Path, r.Name)...))
+		if matters && (standing == finished || standing == failed && bad) {
+			fmt.Fprintf(&text, " %d.%d", r.ID, r.Attempt)
+		}
+	}
+	return text.String()
 }

@@ -55,6 +55,9 @@ type Job struct {
 	Steps     []JobStep
 	// FailedAttempts counts earlier attempts and replaced runs in which this job failed.
 	FailedAttempts int
+	// MayFail is set when the workflow file says continue-on-error for the job. Its
+	// failure is no verdict until the run has ended.
+	MayFail bool
 }
 
 // JobStep is a step as the API lists it. A failed step that was allowed to

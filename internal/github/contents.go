@@ -42,7 +42,7 @@ func (c *Client) file(ctx context.Context, path, ref string) ([]byte, error) {
 		return nil, err
 	}
 	if bytes.HasPrefix(answer, []byte("[")) {
-		return nil, errFolder
+		return nil, ErrFolder
 	}
 	var file struct{ Encoding, Content string }
 	if err := json.Unmarshal(answer, &file); err != nil {
@@ -50,8 +50,6 @@ func (c *Client) file(ctx context.Context, path, ref string) ([]byte, error) {
 	}
 	return decodeContent(file.Encoding, file.Content)
 }
-
-var errFolder = errors.New("it is a folder")
 
 func decodeContent(encoding, content string) ([]byte, error) {
 	switch encoding {

@@ -22,6 +22,8 @@ var (
 	ErrGone = errors.New("expired")
 	// ErrRateLimited is a rate limit that outlasted the client's patience.
 	ErrRateLimited = errors.New("GitHub's rate limit is reached")
+	// ErrFolder is a folder where a file was asked for.
+	ErrFolder = errors.New("it is a folder")
 	// ErrTooLarge is a file or answer over a limit.
 	ErrTooLarge = errors.New("the answer is too large")
 )

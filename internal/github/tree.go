@@ -91,7 +91,7 @@ func (t tree) Read(ctx context.Context, path string) ([]byte, error) {
 	// The contents API follows links, and reaches what a cut listing left out.
 	data, err := t.spend(t.sha+":"+path, func() ([]byte, error) { return t.client.File(ctx, path, t.sha) })
 	switch {
-	case !listed && errors.Is(err, ErrNotFound) || errors.Is(err, errFolder):
+	case !listed && errors.Is(err, ErrNotFound) || errors.Is(err, ErrFolder):
 		return nil, fmt.Errorf("%s: %w", path, fs.ErrNotExist)
 	case Refused(err) || errors.Is(err, ErrTooLarge):
 		return nil, fmt.Errorf("%s: %w", path, change.ErrNotRead)

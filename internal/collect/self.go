@@ -1,0 +1,67 @@
+package collect
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/workflow"
+)
+
+// Self is the job that greenproof runs in.
+type Self struct {
+	RunID int64
+	// Job is the job's key in the workflow file, which need not be its name.
+	Job string
+	// Runner is the name of the machine.
+	Runner string
+	// Workflow is the path of the workflow's file.
+	Workflow string
+}
+
+// SelfFromEnv reads the current job from what GitHub Actions sets. Outside a
+// job it returns the zero value.
+func SelfFromEnv(getenv func(string) string) Self {
+	// A missing or odd number stays 0, which matches no run.
+	run, _ := strconv.ParseInt(getenv("GITHUB_RUN_ID"), 10, 64)
+	self := Self{RunID: run, Job: getenv("GITHUB_JOB"), Runner: getenv("RUNNER_NAME")}
+	// The reference is "owner/name/.github/workflows/file.yml@ref".
+	reference, _, _ := strings.Cut(getenv("GITHUB_WORKFLOW_REF"), "@")
+	if parts := strings.SplitN(reference, "/", 3); len(parts) == 3 {
+		self.Workflow = parts[2]
+	}
+	return self
+}
+
+// find returns the id of the current job among the newest attempt's, or 0.
+// Nothing in a job's environment gives its id, so the signs are tried from the
+// strongest down, each narrowing the choice.
+func (self Self) find(r run) int64 {
+	if r.ID != self.RunID {
+		return 0
+	}
+	declaredAsSelf := func(d *workflow.Job) bool { return d.Key == self.Job || strings.HasSuffix(d.Key, "/"+self.Job) }
+	candidates := filter(r.jobs, func(j job) bool {
+		elsewhere := j.Runner != "" && self.Runner != "" && j.Runner != self.Runner
+		another := self.Job != "" && len(j.declared) > 0 && !slices.ContainsFunc(j.declared, declaredAsSelf)
+		return j.State.Pending() && !elsewhere && !another
+	})
+	recognised := false
+	for _, sign := range []func(job) bool{
+		func(j job) bool { return j.Runner != "" && j.Runner == self.Runner },
+		func(j job) bool { return slices.ContainsFunc(j.declared, declaredAsSelf) },
+		func(j job) bool { return j.Name == self.Job },
+		func(j job) bool { return j.listedSteps().Has(workflow.Gate) },
+		func(j job) bool { return j.State == evidence.StateRunning && !j.mayTest() },
+		func(j job) bool { return j.State == evidence.StateRunning && strings.Contains(strings.ToLower(j.Name), "greenproof") },
+	} {
+		if narrowed := filter(candidates, sign); len(narrowed) > 0 {
+			candidates, recognised = narrowed, true
+		}
+	}
+	if !recognised || len(candidates) != 1 {
+		return 0
+	}
+	return candidates[0].ID
+}
