@@ -16,9 +16,6 @@ var overrideCommand = regexp.MustCompile(`(?is)^\s*/greenproof\s+override(?:\s+(
 // minOverrideSHA is as short as GitHub abbreviates a commit.
 const minOverrideSHA = 7
 
-// MentionsOverride reports whether a comment asks for an override, validly or not.
-func MentionsOverride(comment string) bool { return overrideCommand.MatchString(comment) }
-
 func parseOverride(comment string) (sha, reason string) {
 	parts := overrideCommand.FindStringSubmatch(comment)
 	return strings.ToLower(strings.Trim(parts[1], "`<>:,")), strings.Join(strings.Fields(parts[2]), " ")
@@ -33,7 +30,7 @@ func (c *collector) overrideRequests(ctx context.Context) ([]github.Comment, err
 	if err != nil && !github.Refused(err) {
 		return nil, err
 	}
-	return filter(comments, func(comment github.Comment) bool { return MentionsOverride(comment.Body) }), nil
+	return filter(comments, func(comment github.Comment) bool { return overrideCommand.MatchString(comment.Body) }), nil
 }
 
 // verifyOverride returns the newest request that holds for the commit, and

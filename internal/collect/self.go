@@ -16,8 +16,6 @@ type Self struct {
 	Job string
 	// Runner is the name of the machine.
 	Runner string
-	// Workflow is the path of the workflow's file.
-	Workflow string
 }
 
 // SelfFromEnv reads the current job from what GitHub Actions sets. Outside a
@@ -25,13 +23,7 @@ type Self struct {
 func SelfFromEnv(getenv func(string) string) Self {
 	// A missing or odd number stays 0, which matches no run.
 	run, _ := strconv.ParseInt(getenv("GITHUB_RUN_ID"), 10, 64)
-	self := Self{RunID: run, Job: getenv("GITHUB_JOB"), Runner: getenv("RUNNER_NAME")}
-	// The reference is "owner/name/.github/workflows/file.yml@ref".
-	reference, _, _ := strings.Cut(getenv("GITHUB_WORKFLOW_REF"), "@")
-	if parts := strings.SplitN(reference, "/", 3); len(parts) == 3 {
-		self.Workflow = parts[2]
-	}
-	return self
+	return Self{RunID: run, Job: getenv("GITHUB_JOB"), Runner: getenv("RUNNER_NAME")}
 }
 
 // find returns the id of the current job among the newest attempt's, or 0.

@@ -38,6 +38,7 @@ func (h *Hub) route() {
 		{"GET /issues/{id}/comments", "pull-requests", h.withPull(h.listComments)},
 		{"POST /issues/{id}/comments", "pull-requests", h.withPull(h.createComment)},
 		{"PATCH /issues/comments/{id}", "pull-requests", h.editComment},
+		{"DELETE /issues/comments/{id}", "pull-requests", h.deleteComment},
 		{"GET /commits/{ref}", "contents", h.getCommit},
 		{"GET /compare/{basehead...}", "contents", h.compare},
 		{"GET /contents/{path...}", "contents", h.getContents},
@@ -51,6 +52,8 @@ func (h *Hub) route() {
 		{"GET /collaborators/{login}/permission", "metadata", h.getPermission},
 		{"POST /statuses/{sha}", "statuses", h.createStatus},
 		{"POST /check-runs", "checks", h.createCheckRun},
+		{"PATCH /check-runs/{id}", "checks", h.updateCheckRun},
+		{"GET /commits/{ref}/check-runs", "checks", h.listCheckRuns},
 	} {
 		h.routes.Handle(strings.Replace(route.pattern, " ", " /repos/{owner}/{name}", 1), endpoint(func(r *http.Request) answer {
 			switch {

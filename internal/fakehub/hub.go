@@ -41,7 +41,7 @@ type Hub struct {
 	Repo string
 	// Token is what requests must carry. When it is empty any request is served.
 	Token string
-	// Login is the token's user. With ActionsBot it is a workflow's token.
+	// Login is the token's user. A name that ends in "[bot]" makes it an app's token.
 	Login string
 	// ReadOnly refuses every write, as on a fork's pull request.
 	ReadOnly bool

@@ -128,8 +128,10 @@ func (h *Hub) getPermission(r *http.Request) answer {
 	return ok(object{"permission": cmp.Or(h.Access[login], "read"), "user": user(login)})
 }
 
+func (h *Hub) isApp() bool { return strings.HasSuffix(h.Login, "[bot]") }
+
 func (h *Hub) getUser(*http.Request) answer {
-	if h.Login == ActionsBot {
+	if h.isApp() {
 		return forbidden()
 	}
 	return ok(user(h.Login))

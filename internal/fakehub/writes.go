@@ -20,6 +20,7 @@ type Status struct {
 
 // CheckRun is a check run that was created.
 type CheckRun struct {
+	ID         int64  `json:"-"`
 	Name       string `json:"name"`
 	SHA        string `json:"head_sha"`
 	Status     string `json:"status"`
@@ -143,6 +144,15 @@ func (h *Hub) editComment(r *http.Request) answer {
 	return ok(h.commentPayload(*h.comments[i]))
 }
 
+func (h *Hub) deleteComment(r *http.Request) answer {
+	i := slices.IndexFunc(h.comments, func(c *Comment) bool { return c.ID == pathID(r) })
+	if i < 0 {
+		return notFound()
+	}
+	h.comments = slices.Delete(h.comments, i, i+1)
+	return answer{status: http.StatusNoContent}
+}
+
 func (h *Hub) createStatus(r *http.Request) answer {
 	status := Status{SHA: r.PathValue("sha")}
 	err := json.NewDecoder(r.Body).Decode(&status)
@@ -157,11 +167,11 @@ func (h *Hub) createStatus(r *http.Request) answer {
 		return invalid("description doesn't accept 4-byte Unicode")
 	}
 	h.statuses = append(h.statuses, status)
-	return reply(http.StatusCreated, object{"id": h.nextID(), "state": status.State, "context": status.Context})
+	return reply(http.StatusCreated, object{"id": h.nextID(), "state": status.State, "context": status.Context, "creator": user(h.Login)})
 }
 
 func (h *Hub) createCheckRun(r *http.Request) answer {
-	if h.Login != ActionsBot {
+	if !h.isApp() {
 		return refusal(http.StatusForbidden, "You must authenticate via a GitHub App.")
 	}
 	var check CheckRun
@@ -179,9 +189,37 @@ func (h *Hub) createCheckRun(r *http.Request) answer {
 	case slices.ContainsFunc(output.Annotations, Annotation.invalid):
 		return invalid("an annotation needs a path, a line, a level and a message within the limits")
 	}
+	check.ID = h.nextID()
 	h.checkRuns = append(h.checkRuns, check)
-	id := h.nextID()
-	return reply(http.StatusCreated, object{"id": id, "name": check.Name, "html_url": fmt.Sprintf("%s/runs/%d", h.webURL(), id)})
+	return reply(http.StatusCreated, h.checkRunPayload(check))
+}
+
+func (h *Hub) checkRunPayload(c CheckRun) object {
+	return object{
+		"id": c.ID, "name": c.Name, "status": c.Status, "conclusion": orNull(c.Conclusion),
+		"html_url": fmt.Sprintf("%s/runs/%d", h.webURL(), c.ID),
+	}
+}
+
+func (h *Hub) listCheckRuns(r *http.Request) answer {
+	name := r.URL.Query().Get("check_name")
+	listed := slices.DeleteFunc(slices.Clone(h.checkRuns), func(c CheckRun) bool {
+		return c.SHA != r.PathValue("ref") || name != "" && c.Name != name
+	})
+	return h.page(r, "check_runs", each(listed, h.checkRunPayload))
+}
+
+func (h *Hub) updateCheckRun(r *http.Request) answer {
+	i := slices.IndexFunc(h.checkRuns, func(c CheckRun) bool { return c.ID == pathID(r) })
+	if i < 0 {
+		return notFound()
+	}
+	check := h.checkRuns[i]
+	if err := json.NewDecoder(r.Body).Decode(&check); err != nil || len(check.Output.Summary) > 65535 {
+		return invalid("summary exceeds a maximum bytesize of 65535")
+	}
+	h.checkRuns[i] = check
+	return ok(h.checkRunPayload(check))
 }
 
 func (a Annotation) invalid() bool {

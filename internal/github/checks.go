@@ -26,10 +26,13 @@ type Status struct {
 // SetStatus sets a commit's status. The newest of a context counts, so a
 // repeat after a fault does no harm.
 func (c *Client) SetStatus(ctx context.Context, sha string, status Status) error {
-	_, _, err := c.api.Repositories.CreateStatus(ctx, c.owner, c.name, sha, &gh.RepoStatus{
+	created, _, err := c.api.Repositories.CreateStatus(ctx, c.owner, c.name, sha, &gh.RepoStatus{
 		State: new(string(status.State)), Context: &status.Context,
 		Description: optional(status.Description), TargetURL: optional(status.URL),
 	})
+	if login := created.GetCreator().GetLogin(); login != "" {
+		c.login.Store(&login)
+	}
 	return c.explain(err, writeStatuses, "set the status of commit %s", sha)
 }
 

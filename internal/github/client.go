@@ -59,6 +59,8 @@ type Client struct {
 	// authorized is what api sends through. storage knows no token.
 	authorized, storage *http.Client
 	requests            atomic.Int64
+	// login is the token's user, once a write has shown it.
+	login atomic.Pointer[string]
 }
 
 var repoName = regexp.MustCompile(`^([\w-][\w.-]*)/(\.*[\w-][\w.-]*)$`)

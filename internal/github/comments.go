@@ -73,9 +73,12 @@ func (c *Client) EditComment(ctx context.Context, id int64, body string) (Commen
 	return commentOf(comment), nil
 }
 
-// Login returns the user that the token belongs to. It is empty for the token
-// of an app or a workflow, which may not ask.
+// Login returns the user that the token belongs to. The token of an app or a
+// workflow may not ask, so its login is empty until it has set a status.
 func (c *Client) Login(ctx context.Context) (string, error) {
+	if login := c.login.Load(); login != nil {
+		return *login, nil
+	}
 	user, _, err := c.api.Users.Get(ctx, "")
 	if err = c.explain(err, "read:user", "identify the token"); err != nil && !Refused(err) {
 		return "", err
