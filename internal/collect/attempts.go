@@ -146,7 +146,9 @@ func (j job) stepNamed(name string) (workflow.Step, bool) {
 func loggedSteps(log evidence.Set) workflow.Steps {
 	var steps workflow.Steps
 	for _, step := range log.Steps {
-		steps = append(steps, loggedStep(step))
+		if !step.Post {
+			steps = append(steps, loggedStep(step))
+		}
 	}
 	return steps
 }

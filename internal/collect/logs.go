@@ -105,7 +105,9 @@ func locate(set *evidence.Set, j job) {
 	type anchor struct{ number, firstLine int }
 	anchors := map[int]anchor{}
 	var last anchor
-	for i, listed := range matchSteps(set.Steps, j.Steps) {
+	// Clean-up steps come last, and neither side says enough to match them.
+	main := filter(set.Steps, func(step evidence.Step) bool { return !step.Post })
+	for i, listed := range matchSteps(set.Steps[:len(main)], j.Steps) {
 		if listed == nil {
 			continue
 		}
