@@ -53,7 +53,8 @@ func parse(data []byte, ruleIDs []string) (Policy, *Error) {
 	if err != nil {
 		return Policy{}, &Error{Message: err.Error()}
 	}
-	root, fault := onlyDocument(source)
+	// Text copied from a web page has no-break spaces, which YAML takes for letters.
+	root, fault := onlyDocument(bytes.ReplaceAll(source, []byte("\u00a0"), []byte(" ")))
 	if fault != nil {
 		return Policy{}, fault
 	}
@@ -90,7 +91,7 @@ var (
 
 func syntaxError(err error, source string) *Error {
 	parts := yamlMessage.FindStringSubmatch(err.Error())
-	line, _ := strconv.Atoi(parts[1]) // The parser names no line for some faults.
+	line, _ := strconv.Atoi(parts[1]) // The parser names no line for a fault on the first, or in an alias.
 	message := parts[2]
 	aboutAlias := strings.Contains(message, "anchor") || strings.Contains(message, "alphabetic or numeric")
 	for i, content := range strings.Split(source, "\n") {
@@ -100,6 +101,9 @@ func syntaxError(err error, source string) *Error {
 		case i+1 >= line && strings.HasPrefix(strings.TrimLeft(content, " "), "\t") && strings.TrimSpace(content) != "":
 			return &Error{Line: i + 1, Message: "YAML is indented with spaces, and this line has a tab"}
 		}
+	}
+	if !aboutAlias && !strings.Contains(message, "control characters") {
+		line = max(line, 1)
 	}
 	return &Error{Line: line, Message: "not valid YAML: " + message}
 }

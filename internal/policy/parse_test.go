@@ -38,6 +38,7 @@ func TestParse(t *testing.T) {
 		"a sibling keeps its values": {"template: {require-hash: true}", func(p *Policy) { p.Template.RequireHash = true }},
 		"quoted number and boolean":  {"version: '1'\ntemplate: {require-hash: 'true'}", func(p *Policy) { p.Template.RequireHash = true }},
 		"a lone value is a list":     {"jobs: {require: 3.10}", func(p *Policy) { p.Jobs.Require = NameGlobs{"3.10"} }},
+		"no-break space":             {"jobs:\u00a0{require: a}", func(p *Policy) { p.Jobs.Require = NameGlobs{"a"} }},
 		"off is no boolean":          {"rules: {tests-skipped: off}", func(p *Policy) { p.Rules = map[string]Level{"tests-skipped": Off} }},
 		"alias": {"jobs: {ignore: &noisy [lint]}\nsteps: {ignore: *noisy}", func(p *Policy) {
 			p.Jobs.Ignore, p.Steps.Ignore = NameGlobs{"lint"}, NameGlobs{"lint"}
@@ -102,6 +103,7 @@ func TestParseNamesTheFault(t *testing.T) {
 		{"jobs:\n\tignore: [a]", 2, "has a tab"},
 		{"version: 1\njobs: a: b", 2, "not valid YAML"},
 		{"version: 1\n---\nexempt: []", 2, "second YAML document"},
+		{"```yaml\nversion: 1", 1, "not valid YAML"},
 		{"just words", 1, "the policy must hold keys and values"},
 		{strings.Repeat("#\n", MaxSize), 0, "over the limit of 256 KiB"},
 	} {
