@@ -11,8 +11,11 @@ make_scratch
 
 list=localhost/greenproof-release:$$
 for arch in amd64 arm64; do
-  buildah build --platform "linux/$arch" --manifest "$list" --build-arg "VERSION=$version" \
-    --timestamp "$(git log -1 --format=%ct)" --label "org.opencontainers.image.version=$version" "$@" . >&2
+  buildah build --iidfile "$scratch/id" --build-arg "GOARCH=$arch" --build-arg "VERSION=$version" \
+    --label "org.opencontainers.image.version=$version" "$@" . >&2
+  container=$(buildah from --pull=never "$(cat "$scratch/id")")
+  buildah config --arch "$arch" --os linux "$container"
+  buildah commit --quiet --rm --manifest "$list" "$container" "localhost/greenproof-$arch:$version" >&2
 done
 buildah manifest push --quiet --all --rm --digestfile "$scratch/digest" "$list" "$destination" >&2
 cat "$scratch/digest"
