@@ -24,7 +24,7 @@ jobs:
     if: >-
       (github.event_name != 'issue_comment' ||
         (github.event.issue.pull_request &&
-          (contains(github.event.comment.body, '/greenproof') || contains(github.event.changes.body.from, '/greenproof')))) &&
+          (startsWith(github.event.comment.body, '/greenproof') || startsWith(github.event.changes.body.from, '/greenproof')))) &&
       (github.event_name != 'pull_request' ||
         (github.event.pull_request.head.repo.full_name == github.repository && github.actor != 'dependabot[bot]'))
     runs-on: ubuntu-latest
