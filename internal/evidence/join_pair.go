@@ -21,16 +21,10 @@ func foldInto(known, others []*account) []*account {
 	pairEqual(known, others, related)
 
 	// One file per suite, beside one log.
-	pairEqual(known, sums(others, func(r *account) string { return folderOf(r.Origin) }), notEmpty)
-	pairEqual(known, sums(others, func(r *account) string { return artifactOf(r.Origin) }), notEmpty)
-	// One report, beside a log with one execution per target.
-	type source struct {
-		origin Origin
-		runner Runner
-	}
-	pairEqual(sums(known, func(r *account) source {
-		return source{Origin{Job: r.Origin.Job, File: r.Origin.File, Step: r.Origin.Step}, r.Runner}
-	}), others, notEmpty)
+	pairEqual(known, sums(others, func(o Origin) Origin { return Origin{File: folderOf(o)} }), notEmpty)
+	pairEqual(known, sums(others, func(o Origin) Origin { return Origin{File: artifactOf(o)} }), notEmpty)
+	// One report, beside a step with one execution per target.
+	pairEqual(sums(known, func(o Origin) Origin { return Origin{Job: o.Job, File: o.File, Step: o.Step} }), others, notEmpty)
 
 	pairEqual(known, others, notEmpty)
 	pairUp(known, others, func(r *account) bucket { return bucket{anchor: r.goPackage(), job: r.job} }, explains)
@@ -169,8 +163,13 @@ func likeness(a, b *account) int {
 	return score
 }
 
-// sums adds up each group of two or more unpaired accounts.
-func sums[K comparable](accounts []*account, key func(*account) K) []*account {
+// sums adds up the unpaired accounts of one runner that share a place, where there are several.
+func sums(accounts []*account, placeOf func(Origin) Origin) []*account {
+	type source struct {
+		place  Origin
+		runner Runner
+	}
+	key := func(r *account) source { return source{placeOf(r.Origin), r.Runner} }
 	var totals []*account
 	accounts = unpaired(accounts)
 	groups := groupBy(accounts, key)

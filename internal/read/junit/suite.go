@@ -128,12 +128,15 @@ func (p *parser) checkFailures(s *suite) {
 // checkTotal compares a root's cases with the number that was declared. Spare
 // cases do no harm, but a missing one may be a failure.
 func (p *parser) checkTotal(s *suite, declared header) {
+	if s.seen.cases > 0 && p.dialect.declaresMoreThanTests() {
+		return
+	}
 	missing := declared.tests - s.seen.cases - s.seen.attempts
 	if unlisted := min(missing, declared.skipped-s.seen.skipped); unlisted > 0 {
 		s.tests.AddUnnamed(evidence.Counts{Skipped: unlisted})
 		missing -= unlisted
 	}
-	if missing > 0 && (s.seen.cases == 0 || !p.dialect.declaresMoreThanTests()) {
+	if missing > 0 {
 		detail := fmt.Sprintf("the report declares %d tests but lists %d", declared.tests, s.seen.cases)
 		s.tests.AddFault(evidence.Incomplete, detail)
 	}

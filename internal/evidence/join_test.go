@@ -1,0 +1,302 @@
+package evidence
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+)
+
+// told builds an execution for the tests of Join.
+type told Execution
+
+func inLog(job string, runner Runner, counts Counts) told {
+	return told{Origin: Origin{Job: JobRef{Run: 1, ID: 7, Name: job}, Step: 2, Line: 9}, Forms: FromLog, Runner: runner, Counts: counts}
+}
+
+func inArtifact(file string, runner Runner, counts Counts) told {
+	return told{Origin: Origin{Job: JobRef{Run: 1}, File: file}, Forms: FromJUnit, Runner: runner, Counts: counts}
+}
+
+func (e told) naming(tests ...Test) told { e.Tests = tests; return e }
+func (e told) as(form Form) told         { e.Forms = form; return e }
+func (e told) of(pkg string) told        { e.Package = pkg; return e }
+func (e told) under(task string) told    { e.Task = task; return e }
+func (e told) line(n int) told           { e.Origin.Line = n; return e }
+func (e told) run(id int64) told         { e.Origin.Job.Run = id; return e }
+func (e told) bytes(digest uint64) told  { e.Digest = digest; return e }
+func (e told) uncounted() told           { e.Uncounted = true; return e }
+func (e told) with(kind FaultKind) told  { e.Faults = []Fault{{Kind: kind}}; return e }
+
+func joinAll(all ...told) []Execution {
+	var set Set
+	for _, e := range all {
+		set.Executions = append(set.Executions, Execution(e))
+	}
+	return Join(set).Executions
+}
+
+// gistOf is "source forms passed/bad/skipped", then the faults and the names of tests.
+func gistOf(e Execution) string {
+	words := []string{e.Origin.Job.Name + e.Origin.File, "", fmt.Sprintf("%d/%d/%d", e.Counts.Passed, e.Counts.Failed+e.Counts.Errors, e.Counts.Skipped)}
+	for bit, letter := range "LXJPR" {
+		if e.Forms.Has(1 << bit) {
+			words[1] += string(letter)
+		}
+	}
+	if e.Uncounted {
+		words = append(words, "uncounted")
+	}
+	for _, fault := range e.Faults {
+		words = append(words, map[FaultKind]string{Incomplete: "incomplete", Failure: "failure"}[fault.Kind])
+	}
+	for _, test := range e.Tests {
+		words = append(words, test.Name)
+	}
+	return strings.Join(words, " ")
+}
+
+func TestJoinPairs(t *testing.T) {
+	t.Parallel()
+	one, two, five := Counts{Passed: 1}, Counts{Passed: 2}, Counts{Passed: 5}
+	red := Counts{Passed: 4, Failed: 1}
+	passed := func(name string) Test { return Test{Name: name, Outcome: Passed} }
+	failed := func(name string) Test { return Test{Name: name, Outcome: Failed} }
+	for name, c := range map[string]struct {
+		told []told
+		want []string
+	}{
+		"every form of one execution": {
+			[]told{
+				inLog("test", Jest, five), inArtifact("a/junit.xml", Jest, five),
+				inArtifact("a/report.json", Jest, five).as(FromJSON), inArtifact("a/receipt.json", Jest, five).as(FromReceipt | FromLog),
+				inArtifact("a/output.log", Jest, five).as(FromLog),
+			},
+			[]string{"test LXJR 5/0/0"},
+		},
+		"equal matrix legs": {
+			[]told{
+				inLog("test (3.10)", Pytest, five), inLog("test (3.11)", Pytest, five), inLog("test (3.12)", Pytest, five),
+				inArtifact("a-py312/r.xml", Pytest, five).naming(passed("c")), inArtifact("b-3.10/r.xml", Pytest, five).naming(passed("a")),
+			},
+			[]string{"test (3.10) LX 5/0/0 a", "test (3.11) L 5/0/0", "test (3.12) LX 5/0/0 c"},
+		},
+		"a leg that is known only by its report": {
+			[]told{inLog("test (linux)", Pytest, five), inLog("test (mac)", Jest, one), inArtifact("junit-mac/r.xml", Pytest, five)},
+			[]string{"junit-mac/r.xml X 5/0/0", "test (linux) L 5/0/0", "test (mac) L 1/0/0"},
+		},
+		"more reports than logs": {
+			[]told{inLog("test", Pytest, five), inArtifact("a/r.xml", Pytest, five).bytes(1), inArtifact("b/r.xml", Pytest, five).bytes(2)},
+			[]string{"a/r.xml X 5/0/0", "test LX 5/0/0"},
+		},
+		"tasks with equal counts": {
+			[]told{
+				inLog("test", Vitest, five).under("@shop/api#test"), inLog("test", Vitest, five).under("@shop/web#test").line(20),
+				inArtifact("all/z/api/r.xml", Vitest, five).naming(passed("api")), inArtifact("all/a/web/r.xml", Vitest, five).naming(passed("web")),
+			},
+			[]string{"test LX 5/0/0 api", "test LX 5/0/0 web"},
+		},
+		"another run":    {[]told{inLog("test", Pytest, five), inArtifact("r.xml", Pytest, five).run(2)}, []string{"test L 5/0/0", "r.xml X 5/0/0"}},
+		"another runner": {[]told{inLog("test", Pytest, five), inArtifact("r.xml", Jest, five)}, []string{"r.xml X 5/0/0", "test L 5/0/0"}},
+		"other counts":   {[]told{inLog("test", Pytest, five), inArtifact("r.xml", Pytest, two)}, []string{"r.xml X 2/0/0", "test L 5/0/0"}},
+		"other files": {
+			[]told{inLog("test", Pytest, one).naming(Test{File: "test_a.py", Name: "x"}), inArtifact("r.xml", Pytest, one).naming(Test{File: "test_b.py", Name: "x"})},
+			[]string{"r.xml X 1/0/0 x", "test L 1/0/0 x"},
+		},
+		"uploaded twice": {
+			[]told{inArtifact("a/r.xml", "", five).bytes(1), inArtifact("a/r.xml", "", five).bytes(1), inArtifact("b/r.xml", "", five).bytes(1)},
+			[]string{"a/r.xml X 5/0/0"},
+		},
+		"equal bytes from two legs": {
+			[]told{
+				inLog("test (linux)", Pytest, five), inLog("test (mac)", Pytest, five), inArtifact("all/r.xml", Pytest, five).bytes(1),
+				inArtifact("linux/r.xml", Pytest, five).bytes(1), inArtifact("mac/r.xml", Pytest, five).bytes(1),
+			},
+			[]string{"test (linux) LX 5/0/0", "test (mac) LX 5/0/0"},
+		},
+		"a failure only in the report": {
+			[]told{inLog("test", Pytest, five), inArtifact("r.xml", Pytest, red).naming(failed("a"))},
+			[]string{"test LX 4/1/0 a"},
+		},
+		"a failure only in the log": {
+			[]told{inLog("test", Pytest, red).naming(failed("a")), inArtifact("r.xml", Pytest, five).naming(passed("a"), passed("b"))},
+			[]string{"test LX 4/1/0 a b"},
+		},
+		"a failure only in the header": {
+			[]told{inLog("test", Pytest, five), inArtifact("r.xml", Pytest, five).with(Failure)},
+			[]string{"test LX 5/0/0 failure"},
+		},
+		"different failures": {
+			[]told{inLog("test", Pytest, red).naming(failed("a")), inArtifact("r.xml", Pytest, red).naming(failed("b"))},
+			[]string{"test LX 4/1/0 a b"},
+		},
+		"a stale report beside a dead run": {
+			[]told{inLog("test", Pytest, two).uncounted().with(Incomplete), inArtifact("r.xml", Pytest, five).naming(passed("a"))},
+			[]string{"test LX 2/0/0 uncounted incomplete"},
+		},
+		"a todo that the report calls a pass": {
+			[]told{inLog("test", Jest, Counts{Passed: 4, Todo: 1}), inArtifact("r.xml", Jest, five)},
+			[]string{"test LX 4/0/0"},
+		},
+		"a retry that the report calls a failure": {
+			[]told{
+				inLog("test", GoTest, Counts{Passed: 1, Flaky: 1}).of("shop"),
+				inArtifact("r.xml", GoTest, Counts{Passed: 1, Failed: 1}).of("shop").naming(failed("TestA"), passed("TestA")),
+			},
+			[]string{"test LX 1/0/0 TestA"},
+		},
+		"Go packages without counts": {
+			[]told{
+				inLog("test", GoTest, Counts{}).of("shop/a").uncounted(), inLog("test", GoTest, Counts{}).of("shop/b").uncounted().line(10),
+				inArtifact("r.xml", GoTest, five).of("shop/b").bytes(1), inArtifact("r.xml", GoTest, two).of("shop/a").bytes(1),
+			},
+			[]string{"test LX 2/0/0", "test LX 5/0/0"},
+		},
+		"one report for several targets": {
+			[]told{
+				inLog("test", Cargo, one).naming(passed("a")), inLog("test", Cargo, one).naming(passed("b")).line(20),
+				inArtifact("r.xml", "", two).naming(passed("b"), passed("a")),
+			},
+			[]string{"test LX 1/0/0 a", "test LX 1/0/0 b"},
+		},
+		"one report for each suite": {
+			[]told{
+				inLog("test", Unittest, two),
+				inArtifact("r/TEST-a.xml", "", one).naming(passed("a")), inArtifact("r/TEST-b.xml", "", one).naming(passed("b")),
+			},
+			[]string{"test LX 2/0/0 a b"},
+		},
+		"an empty report of something else": {
+			[]told{inLog("test", Cargo, Counts{}), inArtifact("r.xml", "", Counts{})},
+			[]string{"r.xml X 0/0/0", "test L 0/0/0"},
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			var got []string
+			for _, e := range joinAll(c.told...) {
+				got = append(got, gistOf(e))
+			}
+			if diff := cmp.Diff(c.want, got); diff != "" {
+				t.Error(diff)
+			}
+		})
+	}
+}
+
+func TestJoinKeepsTheMostDetail(t *testing.T) {
+	t.Parallel()
+	counts := Counts{Passed: 1, Failed: 1, Skipped: 1}
+	log := inLog("test", Jest, counts).under("api#test").naming(Test{File: "src/a.test.js", Suite: "db", Name: "opens", Line: 4, Outcome: Failed})
+	log.Dir, log.Files = "/repo/api", []TestFile{{Path: "src/a.test.js", Failed: true}}
+	const file = "/repo/api/src/a.test.js"
+	report := inArtifact("r.xml", Jest, counts).naming(
+		Test{File: file, Name: "db opens", Message: "refused", Outcome: Failed},
+		Test{File: file, Name: "db closes", Outcome: Passed},
+		Test{File: file, Name: "db grows", Message: "slow", Outcome: Skipped},
+	)
+	report.AllTests, report.Files = true, []TestFile{{Path: file, Counts: counts}}
+
+	want := Execution(log.as(FromLog|FromJUnit).naming(
+		Test{File: "src/a.test.js", Suite: "db", Name: "opens", Line: 4, Message: "refused", Outcome: Failed},
+		Test{File: "src/a.test.js", Name: "db closes", Outcome: Passed},
+		Test{File: "src/a.test.js", Name: "db grows", Message: "slow", Outcome: Skipped},
+	))
+	want.AllTests, want.Files = true, []TestFile{{Path: "src/a.test.js", Counts: counts, Failed: true}}
+	if diff := cmp.Diff([]Execution{want}, joinAll(report, log)); diff != "" {
+		t.Error(diff)
+	}
+}
+
+// randomTold draws from few values, so that many executions could be one another.
+func randomTold(random *rand.Rand, id int) told {
+	runner := []Runner{Pytest, Vitest, GoTest}[random.IntN(3)]
+	job := []string{"test (linux)", "test (mac)", "e2e"}[random.IntN(3)]
+	e := inLog(job, runner, Counts{}).line(id)
+	if form := []Form{FromLog, FromLog, FromJUnit, FromJUnit, FromJSON, FromReceipt}[random.IntN(6)]; form != FromLog {
+		e = inArtifact(fmt.Sprintf("%s/%d", job, id), runner, Counts{}).as(form)
+	}
+	for i := range random.IntN(4) {
+		test := Test{Name: fmt.Sprint("t", i), Outcome: []Outcome{Passed, Passed, Passed, Skipped, Failed}[random.IntN(5)]}
+		e.Counts.Record(test.Outcome)
+		e.Tests = append(e.Tests, test)
+	}
+	if random.IntN(8) == 0 {
+		e = e.with(FaultKind(random.IntN(2)))
+	}
+	e.Uncounted = e.Forms == FromLog && random.IntN(6) == 0
+	return e.run(1 + random.Int64N(2))
+}
+
+func TestJoinProperties(t *testing.T) {
+	t.Parallel()
+	troubles := func(executions []Execution) map[string]bool {
+		found := map[string]bool{}
+		for _, e := range executions {
+			found[fmt.Sprint(e.Origin.Job.Run, e.Runner, " failed ", e.Failed())] = e.Failed()
+			found[fmt.Sprint(e.Origin.Job.Run, " incomplete ", e.HasFault(Incomplete))] = e.HasFault(Incomplete)
+			for _, test := range e.Tests {
+				found[fmt.Sprint(e.Origin.Job.Run, test.Name, test.Outcome)] = test.Outcome.Bad()
+			}
+		}
+		return found
+	}
+	for seed := range uint64(2000) {
+		draw := func() (set Set, random *rand.Rand) {
+			random = rand.New(rand.NewPCG(seed, 0))
+			for id := range 2 + random.IntN(10) {
+				set.Executions = append(set.Executions, Execution(randomTold(random, id)))
+			}
+			return set, random
+		}
+		set, random := draw()
+		joined := Join(set)
+		if fresh, _ := draw(); !cmp.Equal(fresh, set) {
+			t.Fatalf("seed %d: Join changed its input", seed)
+		}
+		kept := troubles(joined.Executions)
+		for trouble, present := range troubles(set.Executions) {
+			if present && !kept[trouble] {
+				t.Fatalf("seed %d: lost %q", seed, trouble)
+			}
+		}
+		random.Shuffle(len(set.Executions), func(i, j int) { set.Executions[i], set.Executions[j] = set.Executions[j], set.Executions[i] })
+		if diff := cmp.Diff(joined, Join(set)); diff != "" {
+			t.Fatalf("seed %d: the order matters:\n%s", seed, diff)
+		}
+	}
+}
+
+// manyEqual is a monorepo's worth of logs and reports, all with the same counts.
+func manyEqual(packages int) []told {
+	var all []told
+	for i := range packages {
+		test := Test{File: fmt.Sprintf("p%d.test.js", i), Name: "works", Outcome: Passed}
+		all = append(all,
+			inLog("test", Vitest, Counts{Passed: 1}).line(i).naming(test),
+			inArtifact(fmt.Sprintf("reports/p%d/junit.xml", i), Vitest, Counts{Passed: 1}).naming(test).bytes(uint64(i+1)))
+	}
+	return all
+}
+
+func TestJoinPairsThousands(t *testing.T) {
+	t.Parallel()
+	joined := joinAll(manyEqual(3000)...)
+	if len(joined) != 3000 || slices.ContainsFunc(joined, func(e Execution) bool { return e.Forms != FromLog|FromJUnit }) {
+		t.Errorf("got %d executions, want 3000 pairs", len(joined))
+	}
+}
+
+func BenchmarkJoin(b *testing.B) {
+	for _, packages := range []int{1000, 10_000} {
+		all := manyEqual(packages)
+		b.Run(fmt.Sprint(packages), func(b *testing.B) {
+			for b.Loop() {
+				joinAll(all...)
+			}
+		})
+	}
+}
