@@ -2,4 +2,6 @@ package cli
 
 import "github.com/spf13/cobra"
 
-func (a *app) wordCommands() []*cobra.Command { return []*cobra.Command{a.claimsCommand()} }
+func (a *app) wordCommands() []*cobra.Command {
+	return []*cobra.Command{a.claimsCommand(), a.pinCommand()}
+}

@@ -1,6 +1,8 @@
 package prtemplate
 
 import (
+	"crypto/sha256"
+	"encoding/hex"
 	"regexp"
 	"strings"
 	"unicode"
@@ -123,4 +125,10 @@ func (a Answer) Owner() string {
 		return match[1]
 	}
 	return ""
+}
+
+// HashOf returns the failing command hash of a script.
+func HashOf(script []byte) string {
+	sum := sha256.Sum256(script)
+	return hex.EncodeToString(sum[:])
 }

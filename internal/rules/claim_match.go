@@ -1,0 +1,181 @@
+package rules
+
+import (
+	"path"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/greenproof/greenproof/internal/claims"
+	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/shell"
+)
+
+// spokenOf is the part of the evidence that a claim speaks of.
+type spokenOf struct {
+	executions []evidence.Execution
+	taskRuns   []evidence.TaskRun
+	steps      []evidence.Step
+	// sameCommand is set when a step ran the claim's command, and whole when the claim is about all tests.
+	sameCommand, whole bool
+}
+
+func (s spokenOf) empty() bool { return len(s.executions)+len(s.taskRuns)+len(s.steps) == 0 }
+
+func (c *Case) spokenOf(claim claims.Claim) spokenOf {
+	commands := shell.Parse(claim.Command, "").Tests()
+	if steps := filter(c.Evidence.Steps, func(step evidence.Step) bool { return stepRuns(step, commands) }); len(steps) > 0 {
+		found := c.inSteps(steps, commands)
+		found.sameCommand, found.whole = true, claim.Scope == claims.Suite
+		return found
+	}
+	switch {
+	case claim.Scope == claims.Subset:
+		return spokenOf{executions: c.executionsAbout(claimTopics(claim, commands), commands)}
+	case len(commands) == 0:
+		return spokenOf{executions: c.Evidence.Executions, taskRuns: c.Evidence.TaskRuns, steps: filter(c.Evidence.Steps, c.isTestStep), whole: true}
+	default:
+		// CI may start the same runner through a script or a task runner.
+		return spokenOf{whole: true, executions: filter(c.Evidence.Executions, func(e evidence.Execution) bool {
+			return e.Runner != "" && slices.ContainsFunc(commands, func(command shell.Command) bool { return command.Runner() == e.Runner })
+		})}
+	}
+}
+
+// stepRuns reports whether the step runs the same tests as one of the commands, whatever the reporting flags.
+func stepRuns(step evidence.Step, commands []shell.Command) bool {
+	if len(commands) == 0 {
+		return false
+	}
+	return slices.ContainsFunc(shell.Parse(step.Script, step.Shell).Tests(), func(ran shell.Command) bool {
+		return slices.ContainsFunc(commands, func(claimed shell.Command) bool {
+			ran, claimed := shell.Command{Args: ran.Args}, shell.Command{Args: claimed.Args}
+			if ran.Narrowed() || claimed.Narrowed() {
+				return ran.Narrowed() && claimed.Narrowed() && ran.Covers(withoutFlags(claimed)) && claimed.Covers(withoutFlags(ran))
+			}
+			script, isScript := claimed.PackageScript()
+			ranScript, _ := ran.PackageScript()
+			return ran.Covers(withoutFlags(claimed)) || claimed.Runner() != "" && claimed.Runner() == ran.Runner() ||
+				isScript && script == ranScript && ran.InOtherPackage() == claimed.InOtherPackage()
+		})
+	})
+}
+
+// withoutFlags drops the flags that choose no tests, such as -q and --junitxml=x.
+func withoutFlags(command shell.Command) shell.Command {
+	program := command.Program()
+	return shell.Command{Args: filter(program, func(arg string) bool {
+		return !strings.HasPrefix(arg, "-") || (shell.Command{Args: []string{"pytest", arg}}).Narrowed()
+	})}
+}
+
+// inSteps returns what the steps printed, with the reports that no step is known to have written.
+func (c *Case) inSteps(steps []evidence.Step, commands []shell.Command) spokenOf {
+	found := spokenOf{steps: steps}
+	for _, step := range steps {
+		found.executions = append(found.executions, filter(c.executionsIn(step.Origin), func(e evidence.Execution) bool {
+			return slices.ContainsFunc(commands, func(command shell.Command) bool { return mayStart(command, e) })
+		})...)
+		found.taskRuns = append(found.taskRuns, c.taskRunsIn(step.Origin)...)
+	}
+	if len(found.executions) == 0 {
+		found.executions = filter(c.Evidence.Executions, func(e evidence.Execution) bool {
+			return e.Origin.Step == 0 && slices.ContainsFunc(steps, func(step evidence.Step) bool { return step.Origin.Job.Run == e.Origin.Job.Run })
+		})
+	}
+	return found
+}
+
+func mayStart(command shell.Command, e evidence.Execution) bool {
+	return command.Runner() == "" || e.Runner == "" || command.Runner() == e.Runner
+}
+
+// claimTopics returns the names by which a claim about a subset picks its tests.
+func claimTopics(claim claims.Claim, commands []shell.Command) []string {
+	topics := slices.Clone(claim.Topics)
+	for _, command := range commands {
+		for _, arg := range command.Program()[1:] {
+			if _, value, ok := strings.Cut(arg, "="); ok {
+				arg = value
+			}
+			arg = strings.TrimSuffix(strings.TrimPrefix(strings.TrimPrefix(arg, "./"), "test:"), "/...")
+			if !strings.HasPrefix(arg, "-") && !slices.Contains([]string{"", "run", "test", "...", "exec", "workspace"}, arg) {
+				topics = append(topics, strings.TrimSuffix(arg, "/"))
+			}
+		}
+	}
+	return topics
+}
+
+// executionsAbout returns the packages, jobs and files that a topic names. A
+// match by file is cut down to those files.
+func (c *Case) executionsAbout(topics []string, commands []shell.Command) []evidence.Execution {
+	var found []evidence.Execution
+	for _, e := range c.Evidence.Executions {
+		if len(commands) > 0 && !mayStart(commands[0], e) {
+			continue
+		}
+		step, _ := c.Evidence.StepAt(e.Origin)
+		names := []string{e.Owner(), e.Task, evidence.RepoPath(e.Dir), e.Origin.Job.Name, step.Name}
+		if slices.ContainsFunc(names, func(name string) bool { return namesTopic(name, topics) }) {
+			found = append(found, e)
+		} else if part := partInFiles(e, topics); part.Counts.Total() > 0 {
+			found = append(found, part)
+		}
+	}
+	return found
+}
+
+func namesTopic(name string, topics []string) bool {
+	words := strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	return slices.ContainsFunc(topics, func(topic string) bool {
+		return evidence.SameFile(name, topic) && len(topic) <= len(name) || slices.Contains(words, strings.ToLower(topic))
+	})
+}
+
+func partInFiles(e evidence.Execution, topics []string) evidence.Execution {
+	about := func(printed string) bool {
+		file := e.Path(printed)
+		return printed != "" && (namesTopic(file, topics) || slices.ContainsFunc(topics, func(topic string) bool {
+			return strings.Contains("/"+path.Dir(file)+"/", "/"+topic+"/")
+		}))
+	}
+	part := evidence.Execution{Origin: e.Origin, Runner: e.Runner, Task: e.Task, Package: e.Package, Dir: e.Dir, Filtered: true}
+	part.Files = filter(e.Files, func(file evidence.TestFile) bool { return about(file.Path) })
+	for _, file := range part.Files {
+		part.Counts = part.Counts.Plus(file.Counts)
+	}
+	if part.Counts.Total() == 0 && e.AllTests {
+		for _, test := range filter(e.Tests, func(test evidence.Test) bool { return about(test.File) }) {
+			part.Counts.Record(test.Outcome)
+		}
+	}
+	return part
+}
+
+// recordedInstead returns the recorded commands when none of them is, word for
+// word, the claim's. Only a working tree has the very commands that were run.
+func (c *Case) recordedInstead(claim claims.Claim) []string {
+	if c.Subject != WorkTree || claim.Command == "" {
+		return nil
+	}
+	var recorded []string
+	for _, step := range filter(c.Evidence.Steps, c.isTestStep) {
+		for _, ran := range shell.Parse(step.Script, step.Shell).Commands {
+			if slices.ContainsFunc(shell.Parse(claim.Command, "").Tests(), func(claimed shell.Command) bool {
+				return slices.Equal(withoutRecorder(claimed.Args), ran.Args)
+			}) {
+				return nil
+			}
+		}
+		recorded = append(recorded, step.Script)
+	}
+	return recorded
+}
+
+func withoutRecorder(args []string) []string {
+	if i := slices.Index(args, "--"); i > 0 && path.Base(args[0]) == "greenproof" {
+		return args[i+1:]
+	}
+	return args
+}

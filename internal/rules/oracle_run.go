@@ -1,0 +1,197 @@
+package rules
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/report"
+	"github.com/greenproof/greenproof/internal/testsource"
+)
+
+// oracleFate is what became of an oracle. Of several executions, the greatest fate counts.
+type oracleFate uint8
+
+const (
+	fateNotRun oracleFate = iota
+	fateSkipped
+	// fateUnknown means that it may have run where the evidence names no tests.
+	fateUnknown
+	fatePassed
+	// fateBroken means that its file did not load.
+	fateBroken
+	fateFailed
+)
+
+// oracleRun is what the evidence of one commit says about an oracle.
+type oracleRun struct {
+	fate   oracleFate
+	origin evidence.Origin
+	// skipped counts those of its tests that did not run, and reason is why.
+	skipped int
+	reason  string
+}
+
+func (r oracleRun) phrase() string {
+	switch r.fate {
+	case fatePassed:
+		if r.skipped > 0 {
+			return fmt.Sprintf("passed here, with %s skipped", count(r.skipped, "test"))
+		}
+		return "passed here"
+	case fateFailed:
+		return "failed here"
+	case fateBroken:
+		return "did not load here"
+	case fateSkipped:
+		if r.reason != "" {
+			return "was skipped here (" + report.Code(r.reason) + ")"
+		}
+		return "was skipped here"
+	case fateUnknown:
+		return "is not named in the evidence"
+	default:
+		return "did not run here"
+	}
+}
+
+// oracleRun allows for the results that the commit's evidence does not show.
+func (c *Case) oracleRun(o Oracle) oracleRun {
+	run := o.runIn(c.Evidence)
+	if run.fate < fateUnknown && c.hasUnseenTests() {
+		if run.fate == fateNotRun || len(silentTestSteps(c)) > 0 {
+			run.fate = fateUnknown
+		}
+	}
+	return run
+}
+
+// hasUnseenTests reports whether tests may have run that left no execution.
+func (c *Case) hasUnseenTests() bool {
+	unreadable := slices.ContainsFunc(c.Evidence.Problems, func(p evidence.Problem) bool { return p.Kind != evidence.Unread })
+	return unreadable || c.silentTestTasks() > 0 || c.outputWasCut() || len(silentTestSteps(c)) > 0
+}
+
+func (o Oracle) runIn(set evidence.Set) oracleRun {
+	var best oracleRun
+	// A script that is the oracle has no runner: its step tells.
+	switch script := scriptRunIn(set, o.Path); {
+	case o.Folder || len(o.Tests) > 0:
+	case script.fate == scriptPassed:
+		best = oracleRun{fate: fatePassed, origin: script.origin}
+	case script.fate == scriptFailed:
+		best = oracleRun{fate: fateFailed, origin: script.origin}
+	case testsource.LanguageOf(o.Path) == testsource.Unknown && len(set.Executions) > 0:
+		// Test data, or a test in a language that greenproof does not read.
+		best.fate = fateUnknown
+	}
+	for i := range set.Executions {
+		e := &set.Executions[i]
+		if e.NoTestFiles || !o.inReachOf(e) {
+			continue
+		}
+		run := o.runBy(e)
+		run.origin = e.Origin
+		if cmp.Or(cmp.Compare(run.fate, best.fate), cmp.Compare(best.skipped, run.skipped)) > 0 {
+			best = run
+		}
+	}
+	return best
+}
+
+// runBy reads one execution: its named tests first, then its files, then its totals.
+func (o Oracle) runBy(e *evidence.Execution) oracleRun {
+	named, reason := o.namedOutcomes(e)
+	files, listed, broken := o.fileOutcomes(e)
+	skipped, why := o.skippedGroups(e)
+	reason = cmp.Or(reason, why)
+	idle := named.Skipped + named.Todo + named.XFailed
+	switch {
+	case named.Failed > 0, !o.Named && files.Failed > 0:
+		return oracleRun{fate: fateFailed}
+	case named.Errors > 0, broken && !o.Named, broken && files.Executed() == 0:
+		return oracleRun{fate: fateBroken}
+	case named.Passed+named.XPassed > 0:
+		return oracleRun{fate: fatePassed, skipped: idle, reason: reason}
+	case !o.Named && files.Passed > 0:
+		return oracleRun{fate: fatePassed, skipped: files.Skipped, reason: reason}
+	case idle > 0 && (e.AllTests || o.Named && o.Case == "" && idle >= len(o.Tests)), files.Total() > 0 && files.Passed+files.Failed == 0,
+		len(o.Tests) > 0 && skipped >= len(o.Tests) && files.Passed <= o.TestsInFile-len(o.Tests):
+		return oracleRun{fate: fateSkipped, reason: reason}
+	case listed && o.ranWhole(e, files):
+		return oracleRun{fate: fatePassed}
+	case !e.Ran() && e.Counts.Skipped == 0, e.AllFiles && !listed, e.AllTests && o.wouldBeNamed(e):
+		return oracleRun{fate: fateNotRun}
+	case !e.Ran():
+		return oracleRun{fate: fateSkipped, reason: reason}
+	default:
+		return oracleRun{fate: fateUnknown}
+	}
+}
+
+func (o Oracle) namedOutcomes(e *evidence.Execution) (counts evidence.Counts, reason string) {
+	tests := filter(e.Tests, func(test evidence.Test) bool { return o.includes(e, test) })
+	if o.Case != "" {
+		// Subtests that passed are not named, so their parent stands for them.
+		if cases := filter(tests, o.isCase); len(cases) > 0 || e.Runner != evidence.GoTest {
+			tests = cases
+		}
+	}
+	for _, test := range tests {
+		counts.Record(test.Outcome)
+		if test.Outcome == evidence.XFailed {
+			reason = cmp.Or(reason, "expected to fail")
+		} else if test.Outcome == evidence.Skipped {
+			reason = cmp.Or(reason, test.Message)
+		}
+	}
+	return counts, reason
+}
+
+func (o Oracle) fileOutcomes(e *evidence.Execution) (counts evidence.Counts, listed, broken bool) {
+	for _, file := range e.Files {
+		if o.holdsFile(e, file.Path) {
+			counts, listed = counts.Plus(file.Counts), true
+			broken = broken || file.Failed && file.Counts.Failed == 0 && e.Counts.Failed == 0 || file.Counts.Errors > 0
+			if file.Failed && file.Counts.Total() == 0 && e.Counts.Failed > 0 {
+				counts.Failed++
+			}
+		}
+	}
+	return counts, listed, broken
+}
+
+// skippedGroups counts the oracle's tests among the skips that the runner gave by file and line.
+func (o Oracle) skippedGroups(e *evidence.Execution) (skipped int, reason string) {
+	for _, group := range e.Skips {
+		if group.File == "" || o.Folder || !o.holdsFile(e, group.File) {
+			continue
+		}
+		atTest := slices.ContainsFunc(o.Tests, func(test testsource.Test) bool { return test.Span.Contains(group.Line) })
+		switch {
+		case group.WholeFile:
+			return max(len(o.Tests), 1), group.Reason
+		case atTest || !o.Named:
+			skipped, reason = skipped+group.Count, cmp.Or(reason, group.Reason)
+		}
+	}
+	return skipped, reason
+}
+
+// ranWhole reports whether the oracle's file passed with nothing left out, which speaks for each test in it.
+func (o Oracle) ranWhole(e *evidence.Execution, file evidence.Counts) bool {
+	if e.Filtered || e.Counts.Deselected > 0 || o.Case != "" {
+		return false
+	}
+	if file.Total() == 0 {
+		return !o.Named && e.Clean() && e.Counts.Passed > 0 && e.Counts.Passed == e.Counts.Total()
+	}
+	return file.Passed == file.Total() && o.TestsInFile > 0 && file.Passed >= o.TestsInFile
+}
+
+// wouldBeNamed reports whether the oracle could be told among the execution's names.
+func (o Oracle) wouldBeNamed(e *evidence.Execution) bool {
+	placed := !slices.ContainsFunc(e.Tests, func(test evidence.Test) bool { return test.File == "" })
+	return placed || len(o.Tests) > 0 && (!o.Folder || o.Named) || runnerLanguage(e.Runner) == testsource.Python
+}

@@ -1,0 +1,43 @@
+package rules
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/greenproof/greenproof/internal/report"
+)
+
+var claimContradicted = Rule{
+	ID:    "claim-contradicted",
+	Level: report.Block,
+	When: "The evidence refutes a claim: green over a failure, more passes than an unfiltered run of the whole suite has tests, " +
+		"or none skipped over skips.",
+	Harm:          "A reviewer who trusts the description approves a result that never happened.",
+	Remedy:        "Fix the tests, or rewrite the claim to say what ran. `greenproof verify --format markdown` prints a true report.",
+	needsWholeRun: true,
+	check: func(c *Case) []report.Finding {
+		refuted := c.claimsWith(report.Contradicted)
+		if len(refuted) == 0 {
+			return nil
+		}
+		finding := claimFinding(refuted, "the evidence contradicts")
+		finding.Fix = "Fix the tests, or correct the text to say what really ran. `greenproof claims -` shows how a text is read."
+		return []report.Finding{finding}
+	},
+}
+
+// claimFinding words one finding about any number of claims.
+func claimFinding(judged []judgedClaim, verdict string) report.Finding {
+	first := judged[0]
+	finding := at(first.origin, report.Finding{
+		Subject: first.Text,
+		Message: fmt.Sprintf("The text claims %s, which %s: %s.", report.Code(first.Text), verdict, first.observed),
+	})
+	if len(judged) > 1 {
+		finding.Message = fmt.Sprintf("The text makes %d claims that %s.", len(judged), verdict)
+		for _, claim := range judged {
+			finding.Items = append(finding.Items, fmt.Sprintf("\"%s\": %s", claim.Text, strings.ReplaceAll(claim.observed, "`", "")))
+		}
+	}
+	return finding
+}

@@ -1,0 +1,49 @@
+package rules
+
+import (
+	"fmt"
+
+	"github.com/greenproof/greenproof/internal/report"
+)
+
+var oracleMissing = Rule{
+	ID:         "oracle-missing",
+	Level:      report.Block,
+	When:       "The oracle test path names a file or test that is not at the head commit. It warns when the files could not all be read.",
+	Harm:       "The description offers a proof that was never committed, or that never existed.",
+	Remedy:     "Commit the test, or correct the answer to `path/to/file::test_name`.",
+	PolicyKeys: []string{"template.applies", "template.fields"},
+	check: func(c *Case) []report.Finding {
+		var findings []report.Finding
+		for _, oracle := range c.Oracles {
+			if oracle.Presence != Present {
+				findings = append(findings, missingOracle(c, oracle))
+			}
+		}
+		return findings
+	},
+}
+
+func missingOracle(c *Case, oracle Oracle) report.Finding {
+	name, commit := report.Code(oracle.Written), shortSHA(c.SHA)
+	finding := report.Finding{
+		Subject: oracle.Written,
+		Message: fmt.Sprintf("The oracle %s names no file or folder at %s.", name, commit),
+		Fix:     "Commit the test, or correct `Oracle test path` in the description to `path/to/file::test_name`.",
+	}
+	switch {
+	case oracle.Presence == Undecided:
+		finding.Level = report.Warn
+		finding.Message = fmt.Sprintf("The oracle %s could not be looked up at %s, because the files could not all be listed or read.", name, commit)
+		finding.Fix = "Give its full path from the repository's root, and check by hand that it exists."
+	case oracle.Path != "":
+		finding.Message = fmt.Sprintf("The oracle is %s, but %s has no such test at %s.", name, report.Code(oracle.Path), commit)
+		if !oracle.Folder {
+			finding.Path = oracle.Path
+		}
+	}
+	if oracle.Nearest != "" {
+		finding.Message += " The nearest is " + report.Code(oracle.Nearest) + "."
+	}
+	return finding
+}

@@ -1,0 +1,73 @@
+package rules
+
+import (
+	"fmt"
+
+	"github.com/greenproof/greenproof/internal/report"
+	"github.com/greenproof/greenproof/internal/testsource"
+)
+
+var oracleNotRun = Rule{
+	ID:            "oracle-not-run",
+	Level:         report.Block,
+	When:          "The oracle did not run and pass at the head commit. It warns when the evidence names no tests, or when part of the oracle was skipped.",
+	Harm:          "The one test that is meant to prove the change was skipped or deselected, and the green comes from other tests.",
+	Remedy:        "Make CI run the oracle. Where the log names no tests, run verbosely or upload a JUnit report.",
+	PolicyKeys:    []string{"template.applies", "template.fields"},
+	needsWholeRun: true,
+	check: func(c *Case) []report.Finding {
+		var findings []report.Finding
+		for _, oracle := range c.presentOracles() {
+			if run := c.oracleRun(oracle); run.fate != fatePassed || run.skipped > 0 {
+				findings = append(findings, at(run.origin, unprovenOracle(oracle, run)))
+			}
+		}
+		return findings
+	},
+}
+
+func unprovenOracle(oracle Oracle, run oracleRun) report.Finding {
+	finding := report.Finding{
+		Subject: oracle.Written,
+		Message: fmt.Sprintf("The oracle %s must run and pass on this commit, but it %s.", report.Code(oracle.Written), run.phrase()),
+		Fix:     "Give CI what the test needs and remove any filter that leaves it out, or name the test that really proves the change.",
+	}
+	oracle.annotate(&finding)
+	switch run.fate {
+	case fatePassed:
+		finding.Level = report.Warn
+		finding.Message = fmt.Sprintf("The oracle %s %s.", report.Code(oracle.Written), run.phrase())
+		finding.Fix = "Name the test that proves the change, as `path/to/file::test_name`, or make CI run the skipped ones."
+	case fateUnknown:
+		finding.Level = report.Warn
+		finding.Message = fmt.Sprintf("The evidence does not name its tests, so it cannot show that the oracle %s ran.", report.Code(oracle.Written))
+		finding.Fix = namingAdvice(testsource.LanguageOf(oracle.Path))
+	case fateFailed, fateBroken:
+		finding.Fix = "Fix the code until the oracle passes, then push."
+	case fateNotRun, fateSkipped:
+	}
+	return finding
+}
+
+func (o Oracle) annotate(finding *report.Finding) {
+	if o.Folder {
+		return
+	}
+	finding.Path = o.Path
+	if o.Named && len(o.Tests) > 0 {
+		finding.Line = o.Tests[0].Span.Start
+	}
+}
+
+func namingAdvice(language testsource.Language) string {
+	switch language {
+	case testsource.Python:
+		return "Run the tests with `-v` in CI, or upload a JUnit report."
+	case testsource.Go:
+		return "Run `go test -v` or `go test -json` in CI."
+	case testsource.JavaScript:
+		return "Use the runner's verbose reporter in CI, or upload a JUnit report."
+	default:
+		return "Upload a JUnit report that names the test."
+	}
+}
