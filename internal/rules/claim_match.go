@@ -51,18 +51,18 @@ func stepRuns(step evidence.Step, commands []shell.Command) bool {
 		return slices.ContainsFunc(commands, func(claimed shell.Command) bool {
 			ran, claimed := shell.Command{Args: ran.Args}, shell.Command{Args: claimed.Args}
 			if ran.Narrowed() || claimed.Narrowed() {
-				return ran.Narrowed() && claimed.Narrowed() && ran.Covers(withoutFlags(claimed)) && claimed.Covers(withoutFlags(ran))
+				return ran.Narrowed() && claimed.Narrowed() && ran.Covers(selectionOf(claimed)) && claimed.Covers(selectionOf(ran))
 			}
 			script, isScript := claimed.PackageScript()
 			ranScript, _ := ran.PackageScript()
-			return ran.Covers(withoutFlags(claimed)) || claimed.Runner() != "" && claimed.Runner() == ran.Runner() ||
+			return ran.Covers(selectionOf(claimed)) || claimed.Runner() != "" && claimed.Runner() == ran.Runner() ||
 				isScript && script == ranScript && ran.InOtherPackage() == claimed.InOtherPackage()
 		})
 	})
 }
 
-// withoutFlags drops the flags that choose no tests, such as -q and --junitxml=x.
-func withoutFlags(command shell.Command) shell.Command {
+// selectionOf drops the flags that choose no tests, such as -q and --junitxml=x.
+func selectionOf(command shell.Command) shell.Command {
 	program := command.Program()
 	return shell.Command{Args: filter(program, func(arg string) bool {
 		return !strings.HasPrefix(arg, "-") || (shell.Command{Args: []string{"pytest", arg}}).Narrowed()
