@@ -1,0 +1,112 @@
+package rules
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/policy"
+	"github.com/greenproof/greenproof/internal/report"
+)
+
+func exampleClaimContradicted() Facts { return greenScene().saying("All 41 tests pass.").Facts }
+
+func TestClaimContradicted(t *testing.T) {
+	checkScenes(t, claimContradicted, []sceneCase{
+		{"more passes than tests", &scene{Facts: exampleClaimContradicted()}, report.Fail, "block"},
+		{"two false claims", greenScene().saying("- 41 tests pass\n- `pytest`: 50 passed"), report.Fail, "block"},
+		{"a true count", greenScene().saying("All 8 tests pass."), report.Pass, ""},
+		{"while CI runs", greenScene().run("e2e.yml", evidence.StateRunning).saying("All 41 tests pass."), report.Pending, ""},
+	})
+}
+
+func TestClaimStatuses(t *testing.T) {
+	passing := func(n int) evidence.Execution { return pytestRun(evidence.Counts{Passed: n}) }
+	after := func(script string, e evidence.Execution) *scene { return greenJobScene().step(script).ran(e) }
+	skipping := func() *scene { return after("pytest", pytestRun(evidence.Counts{Passed: 8, Skipped: 3})) }
+	failing := func() *scene { return after("pytest", pytestRun(evidence.Counts{Passed: 7, Failed: 1})) }
+	matrix := func() *scene {
+		return greenScene().job("test (windows)", evidence.StateSucceeded).step("pytest").ran(passing(8)).
+			run("ci.yml", evidence.StateSucceeded).job("test", evidence.StateSucceeded).step("pytest").ran(passing(8))
+	}
+	monorepo := func(web evidence.Counts) *scene {
+		state := map[bool]evidence.TaskState{true: evidence.TaskFailed, false: evidence.TaskSucceeded}[web.Failed > 0]
+		return greenJobScene().step("pnpm test").
+			ran(evidence.Execution{Runner: evidence.Vitest, Task: "@shop/api#test", Counts: evidence.Counts{Passed: 30}}).
+			ran(evidence.Execution{Runner: evidence.Vitest, Task: "@shop/web#test", Counts: web}).
+			turbo(evidence.Task{ID: "@shop/api#test", State: evidence.TaskSucceeded}, evidence.Task{ID: "@shop/web#test", State: state})
+	}
+	shard := evidence.Execution{Runner: evidence.Vitest, Filtered: true, Counts: evidence.Counts{Passed: 5}}
+	local := func(s *scene) *scene { return s.with(func(s *scene) { s.Subject = WorkTree }) }
+	for i, c := range []struct {
+		scene      *scene
+		text, want string
+	}{
+		{greenScene(), "All tests pass.", "confirmed"},
+		{greenScene(), "`uv run pytest -q`: 8 passed", "confirmed"},
+		{greenScene(), "## Testing\n- `pytest -q`", "confirmed"},
+		{greenScene(), "7 tests pass.", "unverified"},
+		{greenScene(), "`npm test`: 99 passed", "unverified"},
+		{greenScene(), "## Testing\n- `npm test`", "unverified"},
+		{greenScene(), "`pytest tests/test_a.py`: 99 passed", "unverified"},
+		{greenScene(), "The 99 integration tests pass.", "unverified"},
+		{greenScene(), "Before: 99 passed. Now 8 passed.", "confirmed"},
+		{after("make check", passing(8)), "`pytest`: 9 passed", "contradicted"},
+		{after("pytest", fileRun("tests/test_a.py", evidence.Counts{Passed: 4})), "`pytest tests/test_a.py`: 4 passed", "confirmed"},
+
+		{failing(), "All tests pass.", "contradicted"},
+		{failing(), "`pytest`: 8 passed", "contradicted"},
+		{failing(), "`pytest`: 7 passed, 1 failed", "confirmed"},
+		{failing(), "`pytest tests/test_a.py` passes.", "unverified"},
+		{failing(), "`npm test` passes.", "unverified"},
+		{failing(), "All tests pass except the upload test.", ""},
+
+		{skipping(), "All 11 tests pass.", "unverified"},
+		{skipping(), "All 12 tests pass.", "contradicted"},
+		{skipping(), "8 passed, 3 skipped", "confirmed"},
+		{skipping(), "All tests pass, none skipped.", "contradicted"},
+		{skipping(), "Locally: 11 passed, 0 skipped", "unverified"},
+		{skipping().with(func(s *scene) { s.Policy.Skips.Allow = []policy.Allowance{{Match: "*"}} }), "11 passed, 0 skipped", "unverified"},
+
+		{after("pytest -m 'not slow'", passing(8)), "All 41 tests pass.", "unverified"},
+		{after("pytest -m 'not slow'", passing(8)), "`pytest -m 'not slow'`: 41 passed", "unverified"},
+		{after("pytest -m 'not slow'", passing(8)), "`pytest -q -m 'not slow'` passes.", "confirmed"},
+		{after("pytest tests/unit", passing(8)), "`pytest` passes.", "unverified"},
+		{after("npm run test:unit", passing(8)), "All 41 tests pass.", "unverified"},
+		{after("pytest", pytestRun(evidence.Counts{Passed: 8, Deselected: 2})), "All 41 tests pass.", "unverified"},
+		{after("go test ./...", evidence.Execution{Runner: evidence.GoTest, Uncounted: true}), "All 41 tests pass.", "unverified"},
+		{after("go test ./...", evidence.Execution{Runner: evidence.GoTest, Uncounted: true}), "`go test -race ./...` passes.", "confirmed"},
+		{after("go test -v ./...", evidence.Execution{Counts: evidence.Counts{Passed: 2}, Subtests: evidence.Counts{Passed: 9}}), "11 tests pass.", "confirmed"},
+		{after("pytest", evidence.Execution{Counts: evidence.Counts{Passed: 8, Skipped: 1}, Skips: []evidence.SkipGroup{{Count: 1, WholeFile: true}}}), "All 41 tests pass.", "unverified"},
+		{greenScene().job("e2e", evidence.StateSkipped), "All 41 tests pass.", "unverified"},
+		{greenScene().step("npx playwright test"), "All 41 tests pass.", "unverified"},
+
+		{matrix(), "All 8 tests pass.", "confirmed"},
+		{matrix(), "All 16 tests pass.", "contradicted"},
+		{after("vitest --shard 1/2", shard).job("test 2", evidence.StateSucceeded).step("vitest --shard 2/2").ran(shard), "All 10 tests pass.", "confirmed"},
+		{monorepo(evidence.Counts{Passed: 12}), "`pnpm test`: 42 passed", "confirmed"},
+		{monorepo(evidence.Counts{Passed: 12}), "`pnpm test`: 43 passed", "contradicted"},
+		{monorepo(evidence.Counts{Passed: 12}), "`pnpm --filter @shop/web test`: 12 passed", "confirmed"},
+		{monorepo(evidence.Counts{Passed: 11, Failed: 1}), "- api: 30 passed\n- web: 12 passed", "confirmed contradicted"},
+
+		{greenScene(), "I could not run the tests.", "confirmed"},
+		{greenScene(), "I could not run the e2e tests.", "untested"},
+		{greenJobScene(), "All tests pass.", "unverified"},
+
+		{local(greenScene()), "```\n$ greenproof run -- pytest\n8 passed in 1s\n```", "confirmed"},
+		{local(greenScene()), "```\n$ pytest -q\n8 passed in 1s\n```", "unverified"},
+		{local(after("pytest -k cart", passing(8))), "`pytest -k cart`: 41 passed", "contradicted"},
+		{local(greenScene()), "I could not run the tests.", "untested"},
+	} {
+		var got []string
+		for _, claim := range Judge(c.scene.saying(c.text).Facts).Claims {
+			got = append(got, string(claim.Status))
+			if claim.Observed == "" {
+				t.Errorf("%q: nothing is observed", c.text)
+			}
+		}
+		if strings.Join(got, " ") != c.want {
+			t.Errorf("case %d, %q: got %q, want %q", i, c.text, got, c.want)
+		}
+	}
+}

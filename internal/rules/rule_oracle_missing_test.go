@@ -1,0 +1,41 @@
+package rules
+
+import (
+	"testing"
+
+	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/report"
+	"github.com/greenproof/greenproof/internal/testsource"
+)
+
+const oracleID = "tests/test_cart.py::test_total"
+
+var (
+	passedOracle = namedRun(map[string]evidence.Outcome{oracleID: evidence.Passed})
+	failedOracle = namedRun(map[string]evidence.Outcome{oracleID: evidence.Failed})
+)
+
+// oracleScene is a pull request whose oracle exists, and whose one job printed this execution.
+func oracleScene(e evidence.Execution) *scene {
+	s := greenJobScene().step("pytest -v").ran(e).proposedAs(PullRequest{}).saying(filledTemplate)
+	s.Oracles = []Oracle{{
+		Written: oracleID, Presence: Present, Path: "tests/test_cart.py", Named: true, TestsInFile: 2,
+		Tests: []testsource.Test{{Name: "test_total", Span: testsource.Span{Start: 12, End: 15}}},
+	}}
+	return s
+}
+
+func exampleOracleMissing() Facts {
+	s := greenScene()
+	s.Oracles = []Oracle{{Written: "tests/test_carts.py", Presence: Absent, Nearest: "tests/test_cart.py"}}
+	return s.Facts
+}
+
+func TestOracleMissing(t *testing.T) {
+	checkScenes(t, oracleMissing, []sceneCase{
+		{"no such file", &scene{Facts: exampleOracleMissing()}, report.Fail, "block"},
+		{"while CI runs", (&scene{Facts: exampleOracleMissing()}).run("e2e.yml", evidence.StateRunning), report.Fail, "block"},
+		{"an unread tree", greenScene().with(func(s *scene) { s.Oracles = []Oracle{{Written: oracleID}} }), report.Pass, "warn"},
+		{"present", oracleScene(passedOracle), report.Pass, ""},
+	})
+}
