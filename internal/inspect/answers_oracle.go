@@ -67,8 +67,8 @@ func (t *answerTree) undotted(ref prtemplate.Reference) prtemplate.Reference {
 	}
 	words := strings.Split(ref.Path, ".")
 	for n := len(words); n > 0 && len(words) <= 10 && testsource.LanguageOf(ref.Path) == testsource.Unknown; n-- {
-		for _, ending := range []string{".py", ".rs", ".java", ".kt"} {
-			if found := t.locate(path.Join(words[:n]...) + ending); len(found) > 0 {
+		for _, ending := range []string{".py", ".rs", ".java", ".kt", ""} {
+			if found := t.locate(path.Join(words[:n]...) + ending); len(found) > 0 && (ending != "" || n == len(words) || strings.HasPrefix(words[n], "Test")) {
 				return prtemplate.Reference{Path: found[0], Test: slices.Concat(words[n:], ref.Test), LooseTest: ref.LooseTest}
 			}
 		}
@@ -216,7 +216,7 @@ func chooseTests(all []testsource.Test, ref prtemplate.Reference) (chosen []test
 	}
 	return keep(func(test testsource.Test) bool {
 		words := append(slices.Clone(test.Suites), test.Name)
-		return inSuites(test, ref.Test) || name == strings.Join(words, " ") || name == strings.Join(words, ".")
+		return inSuites(test, ref.Test) || len(suites) == 0 && (name == strings.Join(words, " ") || name == strings.Join(words, "."))
 	}), ""
 }
 

@@ -104,7 +104,7 @@ func (o Oracle) runIn(set evidence.Set) oracleRun {
 func (o Oracle) runBy(e *evidence.Execution) oracleRun {
 	named, reason := o.namedOutcomes(e)
 	files, listed, broken := o.fileOutcomes(e)
-	skipped, why := o.skippedGroups(e)
+	skipped, wholeFile, why := o.skippedGroups(e)
 	reason = cmp.Or(reason, why)
 	idle := named.Skipped + named.Todo + named.XFailed
 	switch {
@@ -116,12 +116,12 @@ func (o Oracle) runBy(e *evidence.Execution) oracleRun {
 		return oracleRun{fate: fatePassed, skipped: idle, reason: reason}
 	case !o.Named && files.Passed > 0:
 		return oracleRun{fate: fatePassed, skipped: files.Skipped, reason: reason}
-	case idle > 0 && (e.AllTests || o.Named && o.Case == "" && idle >= len(o.Tests)), files.Total() > 0 && files.Passed+files.Failed == 0,
-		len(o.Tests) > 0 && skipped >= len(o.Tests) && files.Passed <= o.TestsInFile-len(o.Tests):
+	case idle > 0 && (namesEveryPass(e) || o.Named && o.Case == "" && idle >= len(o.Tests)), files.Total() > 0 && files.Passed+files.Failed == 0,
+		wholeFile, o.isWhollySkipped(skipped):
 		return oracleRun{fate: fateSkipped, reason: reason}
 	case listed && o.ranWhole(e, files):
 		return oracleRun{fate: fatePassed}
-	case !e.Ran() && e.Counts.Skipped == 0, e.AllFiles && !listed, e.AllTests && o.wouldBeNamed(e):
+	case !e.Ran() && e.Counts.Skipped == 0, !listed && placesEveryPass(e), namesEveryPass(e) && o.wouldBeNamed(e):
 		return oracleRun{fate: fateNotRun}
 	case !e.Ran():
 		return oracleRun{fate: fateSkipped, reason: reason}
@@ -130,13 +130,36 @@ func (o Oracle) runBy(e *evidence.Execution) oracleRun {
 	}
 }
 
+// namesEveryPass reports whether a test that is not named cannot have passed.
+func namesEveryPass(e *evidence.Execution) bool {
+	passed := filter(e.Tests, func(test evidence.Test) bool { return test.Outcome == evidence.Passed })
+	return e.AllTests || !e.Uncounted && len(passed) > 0 && len(passed) == e.Counts.Passed
+}
+
+// placesEveryPass reports whether a file that is not listed cannot have passed.
+func placesEveryPass(e *evidence.Execution) bool {
+	passed := 0
+	for _, file := range e.Files {
+		passed += file.Counts.Passed
+	}
+	return e.AllFiles || !e.Uncounted && passed > 0 && passed == e.Counts.Passed
+}
+
+// isWhollySkipped reports whether so many skips leave none of the oracle's tests.
+func (o Oracle) isWhollySkipped(skipped int) bool {
+	return len(o.Tests) > 0 && skipped >= len(o.Tests) &&
+		!slices.ContainsFunc(o.Tests, func(test testsource.Test) bool { return test.Parametrized })
+}
+
 func (o Oracle) namedOutcomes(e *evidence.Execution) (counts evidence.Counts, reason string) {
 	tests := filter(e.Tests, func(test evidence.Test) bool { return o.includes(e, test) })
 	if o.Case != "" {
-		// Subtests that passed are not named, so their parent stands for them.
-		if cases := filter(tests, o.isCase); len(cases) > 0 || e.Runner != evidence.GoTest {
-			tests = cases
+		cases := filter(tests, o.isCase)
+		if len(cases) == 0 && e.Runner == evidence.GoTest {
+			// Subtests that passed are not named, so their parent stands for them.
+			cases = filter(tests, func(test evidence.Test) bool { return test.FullName() == o.Tests[0].Name })
 		}
+		tests = cases
 	}
 	for _, test := range tests {
 		counts.Record(test.Outcome)
@@ -163,7 +186,7 @@ func (o Oracle) fileOutcomes(e *evidence.Execution) (counts evidence.Counts, lis
 }
 
 // skippedGroups counts the oracle's tests among the skips that the runner gave by file and line.
-func (o Oracle) skippedGroups(e *evidence.Execution) (skipped int, reason string) {
+func (o Oracle) skippedGroups(e *evidence.Execution) (skipped int, wholeFile bool, reason string) {
 	for _, group := range e.Skips {
 		if group.File == "" || o.Folder || !o.holdsFile(e, group.File) {
 			continue
@@ -171,12 +194,12 @@ func (o Oracle) skippedGroups(e *evidence.Execution) (skipped int, reason string
 		atTest := slices.ContainsFunc(o.Tests, func(test testsource.Test) bool { return test.Span.Contains(group.Line) })
 		switch {
 		case group.WholeFile:
-			return max(len(o.Tests), 1), group.Reason
+			return group.Count, true, group.Reason
 		case atTest || !o.Named:
 			skipped, reason = skipped+group.Count, cmp.Or(reason, group.Reason)
 		}
 	}
-	return skipped, reason
+	return skipped, false, reason
 }
 
 // ranWhole reports whether the oracle's file passed with nothing left out, which speaks for each test in it.
