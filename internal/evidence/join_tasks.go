@@ -37,27 +37,32 @@ func mergeRecords(runs []TaskRun) []TaskRun {
 	slices.SortStableFunc(runs, func(a, b TaskRun) int {
 		return cmp.Or(cmp.Compare(recordOf(a.Origin, a.Forms), recordOf(b.Origin, b.Forms)), a.Origin.Compare(b.Origin))
 	})
+	type summaryKey struct {
+		run int64
+		id  string
+	}
 	var merged []TaskRun
-	var last []record
+	var kinds []record
+	bySummary := map[summaryKey]int{}
+	// earlier counts the invocations that a more direct kind of record told of.
+	earlier, kind := 0, jobLog
 	for _, run := range runs {
-		kind := recordOf(run.Origin, run.Forms)
-		at := -1
-		for i, known := range merged {
-			if known.Origin.Job.Run != run.Origin.Job.Run || !known.sameInvocation(run) {
-				continue
-			}
-			if run.SummaryID != "" && run.SummaryID == known.SummaryID && kind != jobLog {
-				at = i
-				break
-			}
-			if at < 0 && last[i] != kind {
-				at = i
-			}
+		if next := recordOf(run.Origin, run.Forms); next != kind {
+			earlier, kind = len(merged), next
 		}
-		if at < 0 {
-			merged, last = append(merged, run), append(last, kind)
+		key := summaryKey{run.Origin.Job.Run, run.SummaryID}
+		at, found := bySummary[key]
+		found = found && kind != jobLog && (kind == reportRecord || !merged[at].Origin.SameLog(run.Origin))
+		for i := 0; i < earlier && !found; i++ {
+			at, found = i, kinds[i] != kind && merged[i].Origin.Job.Run == key.run && merged[i].sameInvocation(run)
+		}
+		if found {
+			merged[at], kinds[at] = merged[at].merge(run), kind
 		} else {
-			merged[at], last[at] = merged[at].merge(run), kind
+			at, merged, kinds = len(merged), append(merged, run), append(kinds, kind)
+		}
+		if key.id != "" {
+			bySummary[key] = at
 		}
 	}
 	return merged

@@ -58,8 +58,9 @@ func timeSed(b *testing.B, log []byte) time.Duration {
 	path := filepath.Join(b.TempDir(), "log")
 	must(os.WriteFile(path, log, 0o644))
 	sed := exec.CommandContext(b.Context(), "sed", "s/\x1b\\[[0-9;]*m//g", path)
+	started := time.Now()
 	if sed.Run() != nil {
 		return 0
 	}
-	return sed.ProcessState.UserTime() + sed.ProcessState.SystemTime()
+	return time.Since(started)
 }

@@ -21,6 +21,7 @@ const maxPrograms = 5000
 // Budget bounds the memory of all the Readers of one log. The zero value is ready.
 type Budget struct {
 	runners  runner.Budget
+	tasks    turbo.Budget
 	programs int
 }
 
@@ -36,7 +37,7 @@ func (b *Budget) reader(origin evidence.Origin, depth int) Reader {
 		return plain
 	}
 	inner := func() Reader { return b.reader(origin, depth+1) }
-	return turbo.NewLog(origin, &prefixed{origin: origin, rest: plain, inner: inner}, inner)
+	return b.tasks.NewLog(origin, &prefixed{origin: origin, rest: plain, inner: inner}, inner)
 }
 
 func startsWith(line []byte, prefix string) bool {

@@ -129,6 +129,7 @@ func TestBanners(t *testing.T) {
 			"> a@1.0.0 test /w/a\n" + tap(1) + `> @x/b@ test D:\w\b` + "\n" + tap(2) + tap(3),
 			[]string{"1 passed package=a dir=/w/a", "2 passed package=@x/b dir=D:/w/b", "3 passed"},
 		},
+		"a nameless package":  {"> test:unit\n> node --test\n" + tap(1), []string{"1 passed"}},
 		"a build's does not":  {"> a@1.0.0 build /w/a\n" + tap(1), []string{"1 passed"}},
 		"one inside a runner": {strings.Replace(tap(2), "ok 1", "> a@1.0.0 lint /w/a\nok 1", 1), []string{"2 passed"}},
 	})

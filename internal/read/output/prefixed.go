@@ -24,6 +24,8 @@ type prefixed struct {
 	inner    func() Reader
 	programs []*program
 	byName   map[string]*program
+	// last spares most lines the map.
+	last *program
 }
 
 // program is the lines behind one prefix.
@@ -50,7 +52,10 @@ func (p *prefixed) Feed(line []byte, number int) {
 }
 
 func (p *prefixed) program(s style, name, rest []byte) *program {
-	if known := p.byName[string(name)]; known != nil && known.style == s {
+	if p.last == nil || p.last.name != string(name) {
+		p.last = p.byName[string(name)]
+	}
+	if known := p.last; known != nil && known.style == s {
 		known.announced = known.announced || s != composeStyle && s.announces(name, rest)
 		return known
 	}

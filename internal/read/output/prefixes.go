@@ -128,7 +128,8 @@ func (s style) announces(name, rest []byte) bool {
 	case pnpmStyle:
 		return startsWith(rest, "$ ")
 	case lernaStyle:
-		return startsWith(rest, "> ") && (npmBanner.Match(rest) || nxHeading.Match(rest)) || startsWith(rest, "yarn run v")
+		_, isBanner := parseBanner(rest)
+		return isBanner || startsWith(rest, "yarn run v")
 	case bracketStyle:
 		return string(rest) == "Process started"
 	case composeStyle:

@@ -3,21 +3,11 @@ package output
 import (
 	"bytes"
 	"cmp"
-	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/greenproof/greenproof/internal/evidence"
 	"github.com/greenproof/greenproof/internal/read/jsreport"
 	"github.com/greenproof/greenproof/internal/read/runner"
-	"github.com/greenproof/greenproof/internal/shell"
-)
-
-var (
-	// npmBanner is "> name@1.0.0 test /dir". npm itself leaves out the folder.
-	npmBanner = regexp.MustCompile(`^> (@?[^\s@]+)@\S* (\S+)(?: +((?:/|[A-Za-z]:).*?))?\s*$`)
-	// nxHeading is "> nx run name:test [local cache]", or lerna's "> name:test".
-	nxHeading = regexp.MustCompile(`^(?:::group::\S+ )?> (?:nx run )?(@?[\w./-]+):([\w:-]+)(?: --.*?)?( +\[[^\]]*cache[^\]]*\])?\s*$`)
 )
 
 // maxBanners bounds the memory that a log of nothing but banners can take.
@@ -33,18 +23,13 @@ type scripts struct {
 	banners []banner
 }
 
-// banner says which package's script the lines below it come from.
-type banner struct {
-	line             int
-	pkg, script, dir string
-	// task is set for a heading of nx, which holds for all that the task prints.
-	task, replayed bool
-}
-
 func (s *scripts) Feed(line []byte, number int) {
 	switch {
 	case startsWith(line, "> ") || startsWith(line, "::group::"):
-		s.noteBanner(line, number)
+		if b, ok := parseBanner(line); ok && len(s.banners) < maxBanners {
+			b.line = number
+			s.banners = append(s.banners, b)
+		}
 	case startsWith(line, `{"num`) && jsreport.Sniff(line):
 		// A report that was too long for one line is lost, but it is no broken file.
 		at := s.origin
@@ -56,20 +41,6 @@ func (s *scripts) Feed(line []byte, number int) {
 		s.stream = s.budget.NewStream(s.origin)
 	}
 	s.stream.Feed(line, number)
-}
-
-func (s *scripts) noteBanner(line []byte, number int) {
-	if len(s.banners) >= maxBanners || len(line) > 1024 {
-		return
-	}
-	if match := npmBanner.FindSubmatch(line); match != nil {
-		dir := strings.ReplaceAll(string(match[3]), `\`, "/")
-		s.banners = append(s.banners, banner{line: number, pkg: string(match[1]), script: string(match[2]), dir: dir})
-	} else if match := nxHeading.FindSubmatch(line); match != nil {
-		s.banners = append(s.banners, banner{
-			line: number, pkg: string(match[1]), script: string(match[2]), task: true, replayed: len(match[3]) > 0,
-		})
-	}
 }
 
 func (s *scripts) Close() evidence.Set {
@@ -96,10 +67,4 @@ func (s *scripts) Close() evidence.Set {
 		}
 	}
 	return set
-}
-
-func (b banner) describes(e evidence.Execution) bool {
-	isJavaScript := slices.Contains([]evidence.Runner{evidence.Vitest, evidence.Jest, evidence.Mocha, evidence.NodeTest}, e.Runner)
-	movedAway := e.Dir != "" && b.dir != "" && !strings.EqualFold(strings.TrimSuffix(e.Dir, "/"), b.dir)
-	return isJavaScript && shell.IsTestName(b.script) && !movedAway
 }

@@ -24,6 +24,7 @@ type invocation struct {
 	newOutput func() Output
 	tasks     []*task
 	byLabel   map[string]*task
+	last      *task
 	failed    []string
 	// certain is set once a line has shown that turbo ran, and ended by its footer.
 	certain, ended bool
@@ -82,8 +83,16 @@ func (r *invocation) isLabel(word []byte) bool {
 	return isLabel(word)
 }
 
+// find spares the map while one task goes on printing.
+func (r *invocation) find(label []byte) *task {
+	if r.last == nil || r.last.label != string(label) {
+		r.last = r.byLabel[string(label)]
+	}
+	return r.last
+}
+
 func (r *invocation) task(label []byte) *task {
-	if known := r.byLabel[string(label)]; known != nil {
+	if known := r.find(label); known != nil {
 		return known
 	}
 	if len(r.tasks) >= maxTasks && label != nil {
@@ -104,9 +113,9 @@ func (r *invocation) task(label []byte) *task {
 	return t
 }
 
-func (r *invocation) opened(t *task, cached bool, hash string, number int) {
+func (r *invocation) opened(t *task, cache cacheLine, number int) {
 	r.sure(number)
-	if t.opened, t.Hash = number, hash; cached && t.label != "" {
+	if t.opened, t.Hash = number, cache.hash; cache.hit && t.label != "" {
 		t.State = evidence.TaskCached
 	}
 }

@@ -14,17 +14,35 @@ const rootPackage = "//"
 const maxLabel = 300
 
 var (
-	scopeLine   = regexp.MustCompile(`^Packages in scope:(.*)$`)
 	runningLine = regexp.MustCompile(`^Running (\S+(?:, \S+)*)( in \d+ packages?)?$`)
 	tasksLine   = regexp.MustCompile(`^Tasks: +(\d{1,9}) successful, (\d{1,9}) total$`)
 	cachedLine  = regexp.MustCompile(`^Cached: +(\d{1,9}) cached, \d+ total$`)
-	// cacheLine opens a task's output, also that of a task which never starts.
-	cacheLine = regexp.MustCompile(`^cache (miss|hit|bypass)\b[^,]*, (?:(?:force )?executing|replaying|suppressing) .*?([0-9a-f]{16})\s*$`)
 	// errorLine is turbo's word on a failed task, after the task's id or label.
 	errorLine = regexp.MustCompile(`^\s*(?:(?:ERROR|WARNING):?\s+)?command (?:finished with error|\(.*\) .* exited \(-?\d+\))`)
 	// scriptFailed is how pnpm, npm and yarn say that a script did not end well.
 	scriptFailed = regexp.MustCompile(`^[\s\x{2009}]*\[?ELIFECYCLE\b|^npm (?:ERR!|error) Lifecycle script|^error Command failed with`)
 )
+
+// cacheLine opens a task's output, also that of a task which never starts.
+type cacheLine struct {
+	hit  bool
+	hash string
+}
+
+// parseCacheLine reads "cache miss, executing 537ceff59d9412b1" and its like.
+func parseCacheLine(line []byte) (cacheLine, bool) {
+	const hashLength = 16
+	if !startsWith(line, "cache ") {
+		return cacheLine{}, false
+	}
+	status, action, _ := bytes.Cut(bytes.TrimSpace(line), []byte(", "))
+	if !startsWith(action, "executing ") && !startsWith(action, "force executing ") &&
+		!startsWith(action, "replaying ") && !startsWith(action, "suppressing ") {
+		return cacheLine{}, false
+	}
+	hash := action[bytes.LastIndexByte(action, ' ')+1:]
+	return cacheLine{hit: startsWith(status, "cache hit"), hash: string(hash)}, len(hash) == hashLength
+}
 
 // cutLabel splits "pkg:task: text" and "pkg#task: text". The label is not checked.
 func cutLabel(line []byte) (label, rest []byte) {

@@ -3,11 +3,8 @@ package turbo
 
 import (
 	"bytes"
-	"encoding/json"
-	"strings"
 
 	"github.com/greenproof/greenproof/internal/evidence"
-	"github.com/greenproof/greenproof/internal/read/text"
 )
 
 // Output takes the lines of one command or task.
@@ -19,6 +16,7 @@ type Output interface {
 // Log finds turbo's invocations in a command's output, and gives each task's
 // lines to an Output of its own.
 type Log struct {
+	budget  *Budget
 	origin  evidence.Origin
 	rest    Output
 	newTask func() Output
@@ -34,11 +32,13 @@ type Log struct {
 	groups  int
 	// nested is set while a section shows a turbo that its task started.
 	nested bool
+	// label is scratch space.
+	label []byte
 }
 
 // NewLog returns a Log that passes the lines of no task on to rest.
-func NewLog(origin evidence.Origin, rest Output, newTask func() Output) *Log {
-	l := &Log{origin: origin, rest: rest, newTask: newTask}
+func (b *Budget) NewLog(origin evidence.Origin, rest Output, newTask func() Output) *Log {
+	l := &Log{budget: b, origin: origin, rest: rest, newTask: newTask}
 	l.begin()
 	return l
 }
@@ -50,7 +50,7 @@ func (l *Log) Feed(line []byte, number int) {
 		l.section.feed(line, number)
 		return
 	}
-	if startsWith(line, `{"source":"`) && l.feedJSON(line, number) {
+	if startsWith(line, eventStart) && l.feedJSON(line, number) {
 		return
 	}
 	if !l.feedUnlabelled(line, number) && !l.feedLabelled(line, number) && !l.feedFraming(line, number) {
@@ -61,14 +61,14 @@ func (l *Log) Feed(line []byte, number int) {
 
 // Close returns the invocations and all that ran in and around them.
 func (l *Log) Close() evidence.Set {
-	l.set.Add(l.run.close())
+	l.set.Add(l.budget.trim(l.run.close()))
 	l.set.Add(l.rest.Close())
 	return l.set
 }
 
 func (l *Log) begin() {
 	if l.run != nil {
-		l.set.Add(l.run.close())
+		l.set.Add(l.budget.trim(l.run.close()))
 	}
 	l.run = &invocation{TaskRun: evidence.TaskRun{Origin: l.origin, Forms: evidence.FromLog}, newOutput: l.newTask}
 	l.section, l.groups = nil, 0
@@ -95,25 +95,22 @@ func (l *Log) pass(line []byte, number int) {
 
 func (l *Log) noteHeading(line []byte) {
 	l.heading = l.heading[:0]
-	if len(line) < maxLabel && bytes.IndexByte(line, ' ') < 0 {
+	if len(line) > 0 && len(line) < maxLabel && line[0] != ' ' && bytes.IndexByte(line, ' ') < 0 {
 		l.heading = append(l.heading, line...)
 	}
 }
 
 // feedUnlabelled takes the first line of a task in a log without labels.
 func (l *Log) feedUnlabelled(line []byte, number int) bool {
-	if !startsWith(line, "cache ") {
-		return false
-	}
-	match := cacheLine.FindSubmatch(line)
-	if match == nil {
+	cache, ok := parseCacheLine(line)
+	if !ok {
 		return false
 	}
 	label, grouped := bytes.CutPrefix(l.heading, []byte("::group::"))
 	if !l.run.isLabel(label) && (!grouped || !isTaskName(label)) {
 		label = nil
 	}
-	l.section, l.groups = l.open(label, match, number), 0
+	l.section, l.groups = l.open(label, cache, number), 0
 	if l.section.ungrouped = !grouped; grouped {
 		l.groups = 1
 	}
@@ -122,30 +119,31 @@ func (l *Log) feedUnlabelled(line []byte, number int) bool {
 
 // open takes a task's cache line. Where headers were cut off, only a task that
 // begins after a footer shows that turbo ran once more.
-func (l *Log) open(label []byte, cache [][]byte, number int) *task {
+func (l *Log) open(label []byte, cache cacheLine, number int) *task {
 	if l.run.ended {
 		l.begin()
 	}
 	t := l.run.task(label)
-	l.run.opened(t, string(cache[1]) == "hit", string(cache[2]), number)
+	l.run.opened(t, cache, number)
 	return t
 }
 
 func (l *Log) feedLabelled(line []byte, number int) bool {
 	label, rest := cutLabel(bytes.TrimPrefix(line, []byte("::error::")))
-	if label == nil {
-		return false
-	}
-	t := l.run.byLabel[string(label)]
+	return label != nil && l.feedTask(label, rest, number)
+}
+
+func (l *Log) feedTask(label, rest []byte, number int) bool {
+	t := l.run.find(label)
 	switch {
 	case t == nil && bytes.IndexByte(label, '#') > 0 && errorLine.Match(rest):
 		l.run.fail(string(label), number)
 		return true
 	case t == nil && !l.run.isLabel(label) && (l.run.active() || !isTaskName(label)):
 		return false
-	case startsWith(rest, "cache ") && l.section == nil && (t == nil || t.opened == 0 || l.run.ended):
-		if match := cacheLine.FindSubmatch(rest); match != nil {
-			l.open(label, match, number)
+	case l.section == nil && (t == nil || t.opened == 0 || l.run.ended):
+		if cache, ok := parseCacheLine(rest); ok {
+			l.open(label, cache, number)
 			return true
 		}
 	}
@@ -193,8 +191,9 @@ func (l *Log) feedHeader(line, bullet []byte, number int) bool {
 		return false
 	}
 	bullet = bytes.TrimSpace(bullet)
-	scope, running := scopeLine.FindSubmatch(bullet), runningLine.FindSubmatch(bullet)
-	if scope == nil && running == nil {
+	scope, isScope := bytes.CutPrefix(bullet, []byte("Packages in scope:"))
+	running := runningLine.FindSubmatch(bullet)
+	if !isScope && running == nil {
 		return false
 	}
 	if l.section != nil && l.section.label != "" && (l.groups > 0 || l.section.ungrouped) {
@@ -202,11 +201,11 @@ func (l *Log) feedHeader(line, bullet []byte, number int) bool {
 		l.section.feed(line, number)
 		return true
 	}
-	if scope != nil || l.run.Targets != nil || len(l.run.tasks) > 0 || l.run.ended {
+	if isScope || l.run.Targets != nil || len(l.run.tasks) > 0 || l.run.ended {
 		l.begin()
 	}
-	if scope != nil {
-		l.run.Scope = splitList(scope[1])
+	if isScope {
+		l.run.Scope = splitList(scope)
 		l.run.sure(number)
 		return true
 	}
@@ -214,27 +213,6 @@ func (l *Log) feedHeader(line, bullet []byte, number int) bool {
 	// Many programs print "• Running something"; the tasks will tell.
 	if !l.run.single {
 		l.run.sure(number)
-	}
-	return true
-}
-
-// feedJSON takes a line of --json or of --log-file, which wrap the same text.
-func (l *Log) feedJSON(line []byte, number int) bool {
-	var event struct{ Source, Level, Text string }
-	if json.Unmarshal(bytes.TrimRight(line, ", "), &event) != nil || event.Level == "" {
-		return false
-	}
-	label := strings.Replace(event.Source, "#", ":", 1)
-	if event.Source != "turbo" && !l.run.isLabel([]byte(label)) {
-		return false
-	}
-	for piece := range strings.SplitSeq(strings.TrimRight(event.Text, "\r\n"), "\n") {
-		clean := text.StripEscapes([]byte(strings.TrimRight(piece, "\r")))
-		if event.Source == "turbo" {
-			l.feedFraming(clean, number)
-		} else {
-			l.feedLabelled(append([]byte(label+": "), clean...), number)
-		}
 	}
 	return true
 }
