@@ -6,6 +6,9 @@ import (
 	"path/filepath"
 	"testing"
 	"testing/fstest"
+
+	"github.com/greenproof/greenproof/internal/fakehub"
+	"github.com/greenproof/greenproof/internal/report"
 )
 
 // repositoryToAdopt returns a git repository with one workflow.
@@ -48,5 +51,32 @@ func TestInitWritesAWorkflowThatActionlintPasses(t *testing.T) {
 	invocation{dir: lint.Dir}.run(t, "init").wantExit(t, 0)
 	if out, err := lint.CombinedOutput(); err != nil {
 		t.Errorf("%v\n%s", err, out)
+	}
+}
+
+func TestRunsOfTheGatesOwnWorkflowNeverCount(t *testing.T) {
+	t.Parallel()
+	adopted := repositoryToAdopt(t)
+	invocation{dir: adopted}.run(t, "init").wantExit(t, 0)
+	const file = ".github/workflows/greenproof.yml"
+	manifest, err := os.ReadFile("../../action.yml")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, root := range []string{adopted, "../.."} {
+		workflow, err := os.ReadFile(filepath.Join(root, file))
+		if err != nil {
+			t.Fatal(err)
+		}
+		h := newHub(t)
+		h.Push("main", fakehub.Files{file: string(workflow), "action.yml": string(manifest)})
+		h.propose(fakehub.Pull{}, fakehub.Files{"cart.py": "total = 1\n"})
+		h.ci(honestTestJob(t))
+		for _, state := range []fakehub.State{fakehub.Skipped, fakehub.Cancelled, fakehub.Queued} {
+			h.AddRun(fakehub.Run{SHA: h.head, Workflow: "greenproof.yml", Jobs: []fakehub.Job{{Name: "gate", State: state}}})
+			if r := h.verdict(t, report.Pass); len(r.Runs) != 1 {
+				t.Errorf("with a %s gate, want only CI's run, got %+v", state, r.Runs)
+			}
+		}
 	}
 }

@@ -8,7 +8,6 @@ import (
 
 	"github.com/greenproof/greenproof/internal/actions"
 	"github.com/greenproof/greenproof/internal/collect"
-	"github.com/greenproof/greenproof/internal/publish"
 )
 
 // Irrelevant says why an event calls for no verdict, or returns "" when it does.
@@ -20,17 +19,16 @@ func Irrelevant(event actions.Event) string {
 		return ""
 	case event.Issue.PullRequest == nil:
 		return "the comment is on an issue"
-	case !mayOverride(event.Comment.Body) && !mayOverride(event.Changes.Body.From):
+	case !isCommand(event.Comment.Body) && !isCommand(event.Changes.Body.From):
 		return "the comment is no override"
 	default:
 		return ""
 	}
 }
 
-// mayOverride leaves out greenproof's own comment, which names the command: with
-// an app's token each edit of it would otherwise start the gate again.
-func mayOverride(comment string) bool {
-	return strings.Contains(strings.ToLower(comment), "/greenproof") && !strings.HasPrefix(comment, publish.Marker)
+// isCommand leaves it to collect whether the override is well formed and holds.
+func isCommand(comment string) bool {
+	return strings.HasPrefix(strings.ToLower(strings.TrimSpace(comment)), "/greenproof")
 }
 
 // RequestOf returns what an event is about. It keeps to the event's own commit
