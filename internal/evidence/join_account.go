@@ -13,6 +13,8 @@ type account struct {
 	Execution
 	// job is the name of its job. For an artifact that is a guess, or empty.
 	job string
+	// pkg is its package, for Go as a whole import path where a report gives that.
+	pkg string
 	// parts are the accounts that it is the sum of, if any.
 	parts []*account
 	// paired is set once it has a partner among the kind being folded in.
@@ -79,7 +81,7 @@ func (r *account) goPackage() string {
 	if r.Runner != GoTest {
 		return ""
 	}
-	return r.Package
+	return r.pkg
 }
 
 // names holds the last word of each test's name, which every form spells alike.
@@ -169,10 +171,13 @@ func newAccounts(executions []Execution, jobs []string) []*account {
 	for i, job := range jobs {
 		jobWords[i] = tellingWords(job)
 	}
-	makers := map[string]string{}
+	makers, importPaths := map[string]string{}, importPathsOf(executions)
 	accounts := make([]*account, len(executions))
 	for i, execution := range executions {
-		accounts[i] = &account{Execution: execution, job: execution.Origin.Job.Name}
+		accounts[i] = &account{Execution: execution, job: execution.Origin.Job.Name, pkg: execution.Package}
+		if whole, ok := importPaths[execution.Package]; ok && execution.Runner == GoTest && execution.Forms.Has(FromLog) {
+			accounts[i].pkg = whole
+		}
 		if accounts[i].job != "" || execution.Origin.Job.Run == 0 {
 			continue
 		}
@@ -183,6 +188,27 @@ func newAccounts(executions []Execution, jobs []string) []*account {
 		accounts[i].job = makers[artifact]
 	}
 	return accounts
+}
+
+// importPathsOf maps the ways in which a log may write a reported Go package to
+// its import path. gotestsum leaves out the module, and writes its root as ".".
+func importPathsOf(executions []Execution) map[string]string {
+	paths := map[string]string{}
+	offer := func(short, whole string) {
+		if known, ok := paths[short]; !ok || len(whole) < len(known) {
+			paths[short] = whole
+		}
+	}
+	for _, e := range executions {
+		if e.Runner != GoTest || !e.Forms.Has(FromJUnit) {
+			continue
+		}
+		offer(".", e.Package)
+		for short, more := e.Package, true; more; _, short, more = strings.Cut(short, "/") {
+			offer(short, e.Package)
+		}
+	}
+	return paths
 }
 
 // likeliestJob is the one job whose name the artifact's resembles most, or "".

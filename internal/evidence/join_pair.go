@@ -109,7 +109,7 @@ func (r *account) take(other *account) {
 // differ reports whether two accounts are plainly of different executions.
 func differ(a, b *account) bool {
 	disagree := func(a, b string) bool { return a != "" && b != "" && a != b }
-	if disagree(string(a.Runner), string(b.Runner)) || disagree(a.Package, b.Package) || disagree(a.Task, b.Task) ||
+	if disagree(string(a.Runner), string(b.Runner)) || disagree(a.pkg, b.pkg) || disagree(a.Task, b.Task) ||
 		otherLeg(a.job, b.job) || a.Forms.Has(b.Forms&^FromLog) {
 		return true
 	}

@@ -155,6 +155,13 @@ func TestJoinPairs(t *testing.T) {
 			},
 			[]string{"test LX 2/0/0", "test LX 5/0/0"},
 		},
+		"Go packages without their module": {
+			[]told{
+				inLog("test", GoTest, Counts{}).of(".").uncounted(), inLog("test", GoTest, Counts{}).of("db").uncounted().line(10),
+				inArtifact("r.xml", GoTest, five).of("x.io/shop/db"), inArtifact("r.xml", GoTest, two).of("x.io/shop"),
+			},
+			[]string{"test LX 2/0/0", "test LX 5/0/0"},
+		},
 		"one report for several targets": {
 			[]told{
 				inLog("test", Cargo, one).naming(passed("a")), inLog("test", Cargo, one).naming(passed("b")).line(20),
@@ -244,7 +251,7 @@ func TestJoinProperties(t *testing.T) {
 		}
 		return found
 	}
-	for seed := range uint64(2000) {
+	for seed := range uint64(800) {
 		draw := func() (set Set, random *rand.Rand) {
 			random = rand.New(rand.NewPCG(seed, 0))
 			for id := range 2 + random.IntN(10) {

@@ -17,6 +17,8 @@ const (
 
 	testSize = 72
 	fileSize = 192
+	// longestStride is the most tests that the list grows by at once.
+	longestStride = 1 << 18
 	// maxFaults keeps a report with a fault in every suite from repeating itself.
 	maxFaults = 10
 )
@@ -66,8 +68,9 @@ func (t *Tally) Add(test evidence.Test) bool {
 		*used += len(test.Suite) + len(test.File)
 	}
 	if len(t.Tests) == cap(t.Tests) {
-		// Doubling leaves a quarter of the garbage that append's own growth does.
-		t.Tests = slices.Grow(t.Tests, len(t.Tests)+1)
+		// Long strides leave little garbage, and pages that are never written cost no memory.
+		room := min(max(8, 8*len(t.Tests)), len(t.Tests)+longestStride)
+		t.Tests = append(make([]evidence.Test, 0, room), t.Tests...)
 	}
 	t.Tests = append(t.Tests, test)
 	return true
@@ -118,6 +121,9 @@ func (t *Tally) file(path string) *evidence.TestFile {
 // Execution ends the tally. AllFiles says only that every test has a file: a
 // reader clears it where its format leaves out files.
 func (t *Tally) Execution() evidence.Execution {
+	if len(t.Tests) < cap(t.Tests)/4 {
+		t.Tests = slices.Clone(t.Tests)
+	}
 	run := evidence.Execution{Counts: t.unnamed, Tests: t.Tests, Faults: t.faults}
 	for _, test := range t.Tests {
 		record(&run.Counts, test)
