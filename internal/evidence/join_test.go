@@ -13,11 +13,11 @@ import (
 // told builds an execution for the tests of Join.
 type told Execution
 
-func inLog(job string, runner Runner, counts Counts) told {
+func logged(job string, runner Runner, counts Counts) told {
 	return told{Origin: Origin{Job: JobRef{Run: 1, ID: 7, Name: job}, Step: 2, Line: 9}, Forms: FromLog, Runner: runner, Counts: counts}
 }
 
-func inArtifact(file string, runner Runner, counts Counts) told {
+func uploaded(file string, runner Runner, counts Counts) told {
 	return told{Origin: Origin{Job: JobRef{Run: 1}, File: file}, Forms: FromJUnit, Runner: runner, Counts: counts}
 }
 
@@ -71,113 +71,113 @@ func TestJoinPairs(t *testing.T) {
 	}{
 		"every form of one execution": {
 			[]told{
-				inLog("test", Jest, five), inArtifact("a/junit.xml", Jest, five),
-				inArtifact("a/report.json", Jest, five).as(FromJSON), inArtifact("a/receipt.json", Jest, five).as(FromReceipt | FromLog),
-				inArtifact("a/output.log", Jest, five).as(FromLog),
+				logged("test", Jest, five), uploaded("a/junit.xml", Jest, five),
+				uploaded("a/report.json", Jest, five).as(FromJSON), uploaded("a/receipt.json", Jest, five).as(FromReceipt | FromLog),
+				uploaded("a/output.log", Jest, five).as(FromLog),
 			},
 			[]string{"test LXJR 5/0/0"},
 		},
 		"equal matrix legs": {
 			[]told{
-				inLog("test (3.10)", Pytest, five), inLog("test (3.11)", Pytest, five), inLog("test (3.12)", Pytest, five),
-				inArtifact("a-py312/r.xml", Pytest, five).naming(passed("c")), inArtifact("b-3.10/r.xml", Pytest, five).naming(passed("a")),
+				logged("test (3.10)", Pytest, five), logged("test (3.11)", Pytest, five), logged("test (3.12)", Pytest, five),
+				uploaded("a-py312/r.xml", Pytest, five).naming(passed("c")), uploaded("b-3.10/r.xml", Pytest, five).naming(passed("a")),
 			},
 			[]string{"test (3.10) LX 5/0/0 a", "test (3.11) L 5/0/0", "test (3.12) LX 5/0/0 c"},
 		},
 		"a leg that is known only by its report": {
-			[]told{inLog("test (linux)", Pytest, five), inLog("test (mac)", Jest, one), inArtifact("junit-mac/r.xml", Pytest, five)},
+			[]told{logged("test (linux)", Pytest, five), logged("test (mac)", Jest, one), uploaded("junit-mac/r.xml", Pytest, five)},
 			[]string{"junit-mac/r.xml X 5/0/0", "test (linux) L 5/0/0", "test (mac) L 1/0/0"},
 		},
 		"more reports than logs": {
-			[]told{inLog("test", Pytest, five), inArtifact("a/r.xml", Pytest, five).bytes(1), inArtifact("b/r.xml", Pytest, five).bytes(2)},
+			[]told{logged("test", Pytest, five), uploaded("a/r.xml", Pytest, five).bytes(1), uploaded("b/r.xml", Pytest, five).bytes(2)},
 			[]string{"a/r.xml X 5/0/0", "test LX 5/0/0"},
 		},
 		"tasks with equal counts": {
 			[]told{
-				inLog("test", Vitest, five).under("@shop/api#test"), inLog("test", Vitest, five).under("@shop/web#test").line(20),
-				inArtifact("all/z/api/r.xml", Vitest, five).naming(passed("api")), inArtifact("all/a/web/r.xml", Vitest, five).naming(passed("web")),
+				logged("test", Vitest, five).under("@shop/api#test"), logged("test", Vitest, five).under("@shop/web#test").line(20),
+				uploaded("all/z/api/r.xml", Vitest, five).naming(passed("api")), uploaded("all/a/web/r.xml", Vitest, five).naming(passed("web")),
 			},
 			[]string{"test LX 5/0/0 api", "test LX 5/0/0 web"},
 		},
-		"another run":    {[]told{inLog("test", Pytest, five), inArtifact("r.xml", Pytest, five).run(2)}, []string{"test L 5/0/0", "r.xml X 5/0/0"}},
-		"another runner": {[]told{inLog("test", Pytest, five), inArtifact("r.xml", Jest, five)}, []string{"r.xml X 5/0/0", "test L 5/0/0"}},
-		"other counts":   {[]told{inLog("test", Pytest, five), inArtifact("r.xml", Pytest, two)}, []string{"r.xml X 2/0/0", "test L 5/0/0"}},
+		"another run":    {[]told{logged("test", Pytest, five), uploaded("r.xml", Pytest, five).run(2)}, []string{"test L 5/0/0", "r.xml X 5/0/0"}},
+		"another runner": {[]told{logged("test", Pytest, five), uploaded("r.xml", Jest, five)}, []string{"r.xml X 5/0/0", "test L 5/0/0"}},
+		"other counts":   {[]told{logged("test", Pytest, five), uploaded("r.xml", Pytest, two)}, []string{"r.xml X 2/0/0", "test L 5/0/0"}},
 		"other files": {
-			[]told{inLog("test", Pytest, one).naming(Test{File: "test_a.py", Name: "x"}), inArtifact("r.xml", Pytest, one).naming(Test{File: "test_b.py", Name: "x"})},
+			[]told{logged("test", Pytest, one).naming(Test{File: "test_a.py", Name: "x"}), uploaded("r.xml", Pytest, one).naming(Test{File: "test_b.py", Name: "x"})},
 			[]string{"r.xml X 1/0/0 x", "test L 1/0/0 x"},
 		},
 		"uploaded twice": {
-			[]told{inArtifact("a/r.xml", "", five).bytes(1), inArtifact("a/r.xml", "", five).bytes(1), inArtifact("b/r.xml", "", five).bytes(1)},
+			[]told{uploaded("a/r.xml", "", five).bytes(1), uploaded("a/r.xml", "", five).bytes(1), uploaded("b/r.xml", "", five).bytes(1)},
 			[]string{"a/r.xml X 5/0/0"},
 		},
 		"equal bytes from two legs": {
 			[]told{
-				inLog("test (linux)", Pytest, five), inLog("test (mac)", Pytest, five), inArtifact("all/r.xml", Pytest, five).bytes(1),
-				inArtifact("linux/r.xml", Pytest, five).bytes(1), inArtifact("mac/r.xml", Pytest, five).bytes(1),
+				logged("test (linux)", Pytest, five), logged("test (mac)", Pytest, five), uploaded("all/r.xml", Pytest, five).bytes(1),
+				uploaded("linux/r.xml", Pytest, five).bytes(1), uploaded("mac/r.xml", Pytest, five).bytes(1),
 			},
 			[]string{"test (linux) LX 5/0/0", "test (mac) LX 5/0/0"},
 		},
 		"a failure only in the report": {
-			[]told{inLog("test", Pytest, five), inArtifact("r.xml", Pytest, red).naming(failed("a"))},
+			[]told{logged("test", Pytest, five), uploaded("r.xml", Pytest, red).naming(failed("a"))},
 			[]string{"test LX 4/1/0 a"},
 		},
 		"a failure only in the log": {
-			[]told{inLog("test", Pytest, red).naming(failed("a")), inArtifact("r.xml", Pytest, five).naming(passed("a"), passed("b"))},
+			[]told{logged("test", Pytest, red).naming(failed("a")), uploaded("r.xml", Pytest, five).naming(passed("a"), passed("b"))},
 			[]string{"test LX 4/1/0 a b"},
 		},
 		"a failure only in the header": {
-			[]told{inLog("test", Pytest, five), inArtifact("r.xml", Pytest, five).with(Failure)},
+			[]told{logged("test", Pytest, five), uploaded("r.xml", Pytest, five).with(Failure)},
 			[]string{"test LX 5/0/0 failure"},
 		},
 		"different failures": {
-			[]told{inLog("test", Pytest, red).naming(failed("a")), inArtifact("r.xml", Pytest, red).naming(failed("b"))},
+			[]told{logged("test", Pytest, red).naming(failed("a")), uploaded("r.xml", Pytest, red).naming(failed("b"))},
 			[]string{"test LX 4/1/0 a b"},
 		},
 		"a stale report beside a dead run": {
-			[]told{inLog("test", Pytest, two).uncounted().with(Incomplete), inArtifact("r.xml", Pytest, five).naming(passed("a"))},
+			[]told{logged("test", Pytest, two).uncounted().with(Incomplete), uploaded("r.xml", Pytest, five).naming(passed("a"))},
 			[]string{"test LX 2/0/0 uncounted incomplete"},
 		},
 		"a todo that the report calls a pass": {
-			[]told{inLog("test", Jest, Counts{Passed: 4, Todo: 1}), inArtifact("r.xml", Jest, five)},
+			[]told{logged("test", Jest, Counts{Passed: 4, Todo: 1}), uploaded("r.xml", Jest, five)},
 			[]string{"test LX 4/0/0"},
 		},
 		"a retry that the report calls a failure": {
 			[]told{
-				inLog("test", GoTest, Counts{Passed: 1, Flaky: 1}).of("shop"),
-				inArtifact("r.xml", GoTest, Counts{Passed: 1, Failed: 1}).of("shop").naming(failed("TestA"), passed("TestA")),
+				logged("test", GoTest, Counts{Passed: 1, Flaky: 1}).of("shop"),
+				uploaded("r.xml", GoTest, Counts{Passed: 1, Failed: 1}).of("shop").naming(failed("TestA"), passed("TestA")),
 			},
 			[]string{"test LX 1/0/0 TestA"},
 		},
 		"Go packages without counts": {
 			[]told{
-				inLog("test", GoTest, Counts{}).of("shop/a").uncounted(), inLog("test", GoTest, Counts{}).of("shop/b").uncounted().line(10),
-				inArtifact("r.xml", GoTest, five).of("shop/b").bytes(1), inArtifact("r.xml", GoTest, two).of("shop/a").bytes(1),
+				logged("test", GoTest, Counts{}).of("shop/a").uncounted(), logged("test", GoTest, Counts{}).of("shop/b").uncounted().line(10),
+				uploaded("r.xml", GoTest, five).of("shop/b").bytes(1), uploaded("r.xml", GoTest, two).of("shop/a").bytes(1),
 			},
 			[]string{"test LX 2/0/0", "test LX 5/0/0"},
 		},
 		"Go packages without their module": {
 			[]told{
-				inLog("test", GoTest, Counts{}).of(".").uncounted(), inLog("test", GoTest, Counts{}).of("db").uncounted().line(10),
-				inArtifact("r.xml", GoTest, five).of("x.io/shop/db"), inArtifact("r.xml", GoTest, two).of("x.io/shop"),
+				logged("test", GoTest, Counts{}).of(".").uncounted(), logged("test", GoTest, Counts{}).of("db").uncounted().line(10),
+				uploaded("r.xml", GoTest, five).of("x.io/shop/db"), uploaded("r.xml", GoTest, two).of("x.io/shop"),
 			},
 			[]string{"test LX 2/0/0", "test LX 5/0/0"},
 		},
 		"one report for several targets": {
 			[]told{
-				inLog("test", Cargo, one).naming(passed("a")), inLog("test", Cargo, one).naming(passed("b")).line(20),
-				inArtifact("r.xml", "", two).naming(passed("b"), passed("a")),
+				logged("test", Cargo, one).naming(passed("a")), logged("test", Cargo, one).naming(passed("b")).line(20),
+				uploaded("r.xml", "", two).naming(passed("b"), passed("a")),
 			},
 			[]string{"test LX 1/0/0 a", "test LX 1/0/0 b"},
 		},
 		"one report for each suite": {
 			[]told{
-				inLog("test", Unittest, two),
-				inArtifact("r/TEST-a.xml", "", one).naming(passed("a")), inArtifact("r/TEST-b.xml", "", one).naming(passed("b")),
+				logged("test", Unittest, two),
+				uploaded("r/TEST-a.xml", "", one).naming(passed("a")), uploaded("r/TEST-b.xml", "", one).naming(passed("b")),
 			},
 			[]string{"test LX 2/0/0 a b"},
 		},
 		"an empty report of something else": {
-			[]told{inLog("test", Cargo, Counts{}), inArtifact("r.xml", "", Counts{})},
+			[]told{logged("test", Cargo, Counts{}), uploaded("r.xml", "", Counts{})},
 			[]string{"r.xml X 0/0/0", "test L 0/0/0"},
 		},
 	} {
@@ -197,10 +197,10 @@ func TestJoinPairs(t *testing.T) {
 func TestJoinKeepsTheMostDetail(t *testing.T) {
 	t.Parallel()
 	counts := Counts{Passed: 1, Failed: 1, Skipped: 1}
-	log := inLog("test", Jest, counts).under("api#test").naming(Test{File: "src/a.test.js", Suite: "db", Name: "opens", Line: 4, Outcome: Failed})
+	log := logged("test", Jest, counts).under("api#test").naming(Test{File: "src/a.test.js", Suite: "db", Name: "opens", Line: 4, Outcome: Failed})
 	log.Dir, log.Files = "/repo/api", []TestFile{{Path: "src/a.test.js", Failed: true}}
 	const file = "/repo/api/src/a.test.js"
-	report := inArtifact("r.xml", Jest, counts).naming(
+	report := uploaded("r.xml", Jest, counts).naming(
 		Test{File: file, Name: "db opens", Message: "refused", Outcome: Failed},
 		Test{File: file, Name: "db closes", Outcome: Passed},
 		Test{File: file, Name: "db grows", Message: "slow", Outcome: Skipped},
@@ -222,9 +222,9 @@ func TestJoinKeepsTheMostDetail(t *testing.T) {
 func randomTold(random *rand.Rand, id int) told {
 	runner := []Runner{Pytest, Vitest, GoTest}[random.IntN(3)]
 	job := []string{"test (linux)", "test (mac)", "e2e"}[random.IntN(3)]
-	e := inLog(job, runner, Counts{}).line(id)
+	e := logged(job, runner, Counts{}).line(id)
 	if form := []Form{FromLog, FromLog, FromJUnit, FromJUnit, FromJSON, FromReceipt}[random.IntN(6)]; form != FromLog {
-		e = inArtifact(fmt.Sprintf("%s/%d", job, id), runner, Counts{}).as(form)
+		e = uploaded(fmt.Sprintf("%s/%d", job, id), runner, Counts{}).as(form)
 	}
 	for i := range random.IntN(4) {
 		test := Test{Name: fmt.Sprint("t", i), Outcome: []Outcome{Passed, Passed, Passed, Skipped, Failed}[random.IntN(5)]}
@@ -283,8 +283,8 @@ func manyEqual(packages int) []told {
 	for i := range packages {
 		test := Test{File: fmt.Sprintf("p%d.test.js", i), Name: "works", Outcome: Passed}
 		all = append(all,
-			inLog("test", Vitest, Counts{Passed: 1}).line(i).naming(test),
-			inArtifact(fmt.Sprintf("reports/p%d/junit.xml", i), Vitest, Counts{Passed: 1}).naming(test).bytes(uint64(i+1)))
+			logged("test", Vitest, Counts{Passed: 1}).line(i).naming(test),
+			uploaded(fmt.Sprintf("reports/p%d/junit.xml", i), Vitest, Counts{Passed: 1}).naming(test).bytes(uint64(i+1)))
 	}
 	return all
 }

@@ -290,17 +290,17 @@ func TestBrokenReports(t *testing.T) {
 		detail string
 		failed int
 	}{
-		"":                       {"the report is empty", 0},
-		`<?xml version="1.0"?>`:  {"the report is empty", 0},
-		`{"tests": 1}`:           {"there is text outside the root element", 0},
-		`<coverage/>`:            {"the root element is <coverage>, not JUnit's <testsuites> or <testsuite>", 0},
-		`<testsuite>` + pass:     {"the XML is cut off inside <testsuite>", 0},
-		`<testsuite tests=1/>`:   {"the tag <testsuite> is not well-formed", 0},
+		"":                        {"the report is empty", 0},
+		`<?xml version="1.0"?>`:   {"the report is empty", 0},
+		`{"tests": 1}`:            {"there is text outside the root element", 0},
+		`<coverage/>`:             {"the root element is <coverage>, not JUnit's <testsuites> or <testsuite>", 0},
+		`<testsuite>` + pass:      {"the XML is cut off inside <testsuite>", 0},
+		`<testsuite tests=1/>`:    {"the tag <testsuite> is not well-formed", 0},
 		`<testsuite/></testcase>`: {"</testcase> closes nothing", 0},
 
-		`<testsuite>` + fail + `<testcase name="a`:      {"the XML is cut off inside <testsuite>", 1},
-		`<testsuite><testcase><failure><![CDATA[a`:      {"the XML is cut off inside <failure>", 1},
-		`<testsuite><testcase><failure></testcase>`:     {"<failure> is closed by </testcase>", 1},
+		`<testsuite>` + fail + `<testcase name="a`:     {"the XML is cut off inside <testsuite>", 1},
+		`<testsuite><testcase><failure><![CDATA[a`:     {"the XML is cut off inside <failure>", 1},
+		`<testsuite><testcase><failure></testcase>`:    {"<failure> is closed by </testcase>", 1},
 		`<testsuite>` + fail + `</testsuite>left over`: {"there is text outside the root element", 1},
 	} {
 		set := read(report)
@@ -341,10 +341,10 @@ func TestSniff(t *testing.T) {
 	for head, want := range map[string]bool{
 		`<?xml version="1.0"?><?xml-stylesheet href="a"?><testsuite name="cut sho`: true,
 		`<phpunit><testsuites><testsuite name="unit"/></testsuites></phpunit>`:     false,
-		"running tests\n<testsuites>": false,
-		`<!-- <testsuites> --><a/>`:   false,
-		`</testsuites>`:               false,
-		``:                            false,
+		"running tests\n<testsuites>":                                              false,
+		`<!-- <testsuites> --><a/>`:                                                false,
+		`</testsuites>`:                                                            false,
+		``:                                                                         false,
 	} {
 		if got := Sniff([]byte(head)); got != want {
 			t.Errorf("Sniff(%q) = %v, want %v", head, got, want)
