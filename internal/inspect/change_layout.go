@@ -58,6 +58,7 @@ func (l layout) place(set *evidence.Set) {
 	for i := range set.Executions {
 		e := &set.Executions[i]
 		l.nameModules(e)
+		l.completeImportPath(e)
 		dir := l.packageDir(*e)
 		// go and cargo run each package in its own folder, wherever they were started.
 		if dir == "" || e.Runner != evidence.GoTest && e.Runner != evidence.Cargo {
@@ -127,6 +128,24 @@ func (l layout) splitModule(dotted string) (file, suite string) {
 		}
 	}
 	return "", dotted
+}
+
+// completeImportPath spells out a Go package that gotestsum names relative to its module.
+func (l layout) completeImportPath(e *evidence.Execution) {
+	if e.Runner != evidence.GoTest || e.Package == "" {
+		return
+	}
+	var found []*workspace.Package
+	for _, module := range l.byBase["go.mod"] {
+		for _, p := range l.At(path.Join(path.Dir(module), e.Package)) {
+			if p.Language == testsource.Go {
+				found = append(found, p)
+			}
+		}
+	}
+	if len(found) == 1 && len(l.named[e.Package]) == 0 {
+		e.Package = cmp.Or(found[0].Name, found[0].Dir)
+	}
 }
 
 // endingIn returns the repository's files whose path ends in this one.
@@ -240,9 +259,9 @@ func (l layout) move(e *evidence.Execution, dir string) {
 }
 
 func relativeTo(dir, file string) string {
-	up := ""
+	up := 0
 	for ; !workspace.Within(file, dir); dir = path.Dir(dir) {
-		up += "../"
+		up++
 	}
-	return up + strings.TrimPrefix(file, dir+"/")
+	return strings.Repeat("../", up) + strings.TrimPrefix(file, dir+"/")
 }

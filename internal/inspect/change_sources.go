@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"path"
+	"regexp"
 	"slices"
 
 	"github.com/greenproof/greenproof/internal/change"
@@ -18,7 +19,8 @@ import (
 const (
 	// maxSourceReads is how many test and source files are fetched for one verdict.
 	maxSourceReads = 60
-	// maxDistantReads is how many of them may be skipped files outside the changed packages.
+	// maxDistantReads is how many of them may be skipped files outside the changed
+	// packages, or files that are searched for a skip whose place the runner kept to itself.
 	maxDistantReads = 15
 )
 
@@ -51,19 +53,23 @@ func readTestSources(ctx context.Context, facts *rules.Facts, trees Trees, paths
 	delete(r.packages, nil)
 	facts.Sources = map[string]*rules.TestSource{}
 
-	skipped := r.skippedFiles(paths)
+	skipped, suspects := r.skippedFiles(paths)
 	r.readChangedTests(skipped)
 	for _, file := range skipped {
 		if r.packages[facts.Workspace.Owner(file)] {
 			r.readUnchanged(file, maxSourceReads)
 		}
 	}
+	skipped = slices.Concat(suspects, skipped)
 	limit := min(maxSourceReads, len(r.fetched)+maxDistantReads)
 	for _, file := range skipped {
 		r.readUnchanged(file, limit)
 	}
 	for _, file := range skipped {
-		facts.Sources[file].Covers = r.changedCodeUnder(file, facts.Sources[file].Imports)
+		source := facts.Sources[file]
+		if !slices.Contains(suspects, file) || slices.ContainsFunc(source.Tests, func(t testsource.Test) bool { return len(t.Skips) > 0 }) {
+			source.Covers = r.changedCodeUnder(file, source.Imports)
+		}
 	}
 	return r.err
 }
@@ -118,10 +124,10 @@ func (r *sourceReader) readUnchanged(file string, limit int) {
 	}
 }
 
-// skippedFiles returns the files that hold skipped tests or, where the runner
-// names no file, the test files of the changed packages that may hold them.
-func (r *sourceReader) skippedFiles(paths []string) []string {
-	named := map[string]bool{}
+// skippedFiles returns the files that hold skipped tests and, for the skips
+// that name no file, the likeliest test files of the changed packages.
+func (r *sourceReader) skippedFiles(paths []string) (certain, suspects []string) {
+	named, ran := map[string]bool{}, map[string]bool{}
 	suspect := map[*workspace.Package]bool{}
 	for p := range r.packages {
 		// A Go package whose tests are all behind a build tag leaves no skip.
@@ -129,23 +135,26 @@ func (r *sourceReader) skippedFiles(paths []string) []string {
 			func(e evidence.Execution) bool { return e.Dir == p.Dir && e.Ran() })
 	}
 	for _, e := range r.facts.Evidence.Executions {
+		for _, file := range e.Files {
+			ran[e.Path(file.Path)] = e.Runner != evidence.Cargo
+		}
 		for _, group := range e.SkipGroups() {
 			named[e.Path(group.File)] = true
-			if group.File == "" || e.Runner == evidence.Cargo {
+			// A bare count cannot be traced to a file, however many are read.
+			if (group.File == "" || e.Runner == evidence.Cargo) && len(e.Tests)+len(e.Files) > 0 {
 				r.suspectPackagesOf(e, suspect)
 			}
 		}
 	}
-	var certain, possible []string
 	for _, file := range paths {
 		switch {
 		case named[file] && testsource.LanguageOf(file) != testsource.Unknown:
 			certain = append(certain, file)
-		case testsource.IsTestFile(file) && suspect[r.facts.Workspace.Owner(file)] && r.mayBeAboutChange(file):
-			possible = append(possible, file)
+		case testsource.IsTestFile(file) && !ran[file] && suspect[r.facts.Workspace.Owner(file)]:
+			suspects = append(suspects, file)
 		}
 	}
-	return append(certain, possible...)
+	return certain, r.likeliest(suspects)
 }
 
 func (r *sourceReader) suspectPackagesOf(e evidence.Execution, suspect map[*workspace.Package]bool) {
@@ -156,12 +165,22 @@ func (r *sourceReader) suspectPackagesOf(e evidence.Execution, suspect map[*work
 	}
 }
 
-// mayBeAboutChange keeps the search for a nameless skip small. Go packages and
-// crates have few test files; elsewhere only those named after a changed file are read.
-func (r *sourceReader) mayBeAboutChange(test string) bool {
-	language := testsource.LanguageOf(test)
-	return language == testsource.Go || language == testsource.Rust ||
-		slices.ContainsFunc(r.files, func(f change.File) bool { return testsource.NamedAfter(test, f.Path) })
+var oftenSkipped = regexp.MustCompile(`integration|e2e|live|slow`)
+
+// likeliest puts first the files that are named after a changed one, then those
+// whose names suggest a switch, and drops the ones that there are no reads for.
+func (r *sourceReader) likeliest(tests []string) []string {
+	var byRank [3][]string
+	for _, test := range tests {
+		rank := 2
+		if slices.ContainsFunc(r.files, func(f change.File) bool { return testsource.NamedAfter(test, f.Path) }) {
+			rank = 0
+		} else if oftenSkipped.MatchString(test) {
+			rank = 1
+		}
+		byRank[rank] = append(byRank[rank], test)
+	}
+	return slices.Concat(byRank[:]...)[:min(len(tests), maxDistantReads)]
 }
 
 // changedCodeUnder returns the source files that a test file is about, and

@@ -14,18 +14,24 @@ type testFinder struct {
 	path   string
 	tests  []testsource.Test
 	byName map[string][]int
+	// inside holds the tests under each suite or parent test, by its full name.
+	inside map[string][]int
 	// patterns are the tests whose titles have placeholders or parameters.
 	patterns []int
 }
 
 func newTestFinder(file string, tests []testsource.Test) testFinder {
-	finder := testFinder{path: file, tests: tests, byName: map[string][]int{}}
+	finder := testFinder{path: file, tests: tests, byName: map[string][]int{}, inside: map[string][]int{}}
 	for i, test := range tests {
 		finder.byName[test.Name] = append(finder.byName[test.Name], i)
 		if len(test.Suites) > 0 {
 			// jest-junit and mocha join the suites and the title with spaces.
 			joined := strings.Join(test.Suites, " ") + " " + test.Name
 			finder.byName[joined] = append(finder.byName[joined], i)
+		}
+		for depth := range test.Suites {
+			outer := strings.Join(test.Suites[:depth+1], " > ")
+			finder.inside[outer] = append(finder.inside[outer], i)
 		}
 		if test.Parametrized {
 			finder.patterns = append(finder.patterns, i)
@@ -48,6 +54,19 @@ func (f testFinder) find(test evidence.Test) int {
 		}
 	}
 	return best
+}
+
+// findAll returns the test that fits best and then its subtests. node reports a
+// skipped suite as one test, which stands for those inside it.
+func (f testFinder) findAll(test evidence.Test) []int {
+	var found []int
+	outer := test.FullName()
+	if i := f.find(test); i >= 0 {
+		found, outer = []int{i}, f.tests[i].FullName()
+	} else if test.Outcome != evidence.Skipped {
+		return nil
+	}
+	return append(found, f.inside[outer]...)
 }
 
 // splitTestName returns the test's own name, and whatever the runner put before it.

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/greenproof/greenproof/internal/evidence"
 	"github.com/greenproof/greenproof/internal/testsource"
@@ -56,7 +57,7 @@ func newFootprint(e *evidence.Execution, w workspace.Workspace) footprint {
 		f.files[file] = counts
 	}
 	for _, file := range e.Files {
-		if name := sourceFileOf(e, file.Path); f.files[name].Total() == 0 {
+		if name := sourceFileOf(e, file.Path); file.Counts.Total() > 0 || f.files[name].Total() == 0 {
 			f.files[name] = file.Counts
 		}
 	}
@@ -154,8 +155,11 @@ func (f footprint) reachByFolder(p *workspace.Package, w workspace.Workspace) re
 }
 
 func (f footprint) namesOtherPackage(p *workspace.Package) bool {
-	// Go gives this name to files that are listed on the command line.
-	return f.Owner() != "" && f.Owner() != "command-line-arguments" && p.Name != "" && p.Language != testsource.Python
+	// Go gives the first name to files on the command line. gotestsum gives the
+	// others relative to a module, which may be any of several.
+	vague := f.language == testsource.Go &&
+		(f.Package == "command-line-arguments" || f.Package == "." || strings.HasSuffix(p.Name, "/"+f.Package))
+	return f.Owner() != "" && !vague && p.Name != "" && p.Language != testsource.Python
 }
 
 func (f footprint) mayBeFrom(p *workspace.Package) bool {
@@ -166,7 +170,7 @@ func (f footprint) mayBeFrom(p *workspace.Package) bool {
 // false when tests ran but their number is not known.
 func (f footprint) share(p *workspace.Package) (counts evidence.Counts, exact bool) {
 	counts, named := f.packages[p]
-	if !named || len(f.packages) == 1 && f.Counts.Total() >= counts.Total() {
+	if !named || len(f.packages) == 1 {
 		return f.Counts, !f.Uncounted
 	}
 	return counts, counts.Total() > 0

@@ -93,15 +93,22 @@ func (r *sourceRecord) observe(f footprint) {
 	counts, named := f.files[r.path]
 	r.collected = r.collected || named
 	r.executed = r.executed || counts.Executed() > 0
+	ranHere, skippedHere := map[int]bool{}, map[int]bool{}
 	for _, file := range []string{r.path, ""} {
 		for _, test := range f.tests[file] {
-			i := r.finder.find(test)
+			found := r.finder.findAll(test)
 			ran := test.Outcome != evidence.Skipped && test.Outcome != evidence.Todo && test.Outcome != evidence.NotRun
-			if i >= 0 {
-				r.collected, r.ran[i] = true, r.ran[i] || ran
+			r.collected = r.collected || len(found) > 0
+			r.executed = r.executed || ran && (len(found) > 0 || file != "")
+			for n, i := range found {
+				// Subtests are named only when they fail or are skipped.
+				ranHere[i], skippedHere[i] = ranHere[i] || ran && f.AllTests, skippedHere[i] || !ran
+				r.ran[i] = r.ran[i] || ran && n == 0
 			}
-			r.executed = r.executed || ran && (i >= 0 || file != "")
 		}
+	}
+	for i, ran := range ranHere {
+		r.ran[i] = r.ran[i] || ran && !skippedHere[i]
 	}
 }
 
@@ -118,7 +125,7 @@ func (r *sourceRecord) attribute(skip *Skip, f footprint) {
 		r.whole, held = true, r.testsWhere(func(testsource.Test) bool { return true })
 	case len(skip.Tests) > 0:
 		for _, test := range skip.Tests {
-			held = append(held, r.withSubtests(r.finder.find(test))...)
+			held = append(held, r.finder.findAll(test)...)
 		}
 	case file != "" && skip.Line > 0:
 		held = r.testsAt(skip.Line)
@@ -153,18 +160,6 @@ func (r *sourceRecord) testsWhere(keep func(testsource.Test) bool) []int {
 		if keep(test) {
 			found = append(found, i)
 		}
-	}
-	return found
-}
-
-// withSubtests returns the test at an index and those inside it, which go with it.
-func (r *sourceRecord) withSubtests(i int) []int {
-	if i < 0 {
-		return nil
-	}
-	found := []int{i}
-	for j := i + 1; j < len(r.Tests) && strings.HasPrefix(r.Tests[j].FullName(), r.Tests[i].FullName()+" > "); j++ {
-		found = append(found, j)
 	}
 	return found
 }

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/greenproof/greenproof/internal/change"
 	"github.com/greenproof/greenproof/internal/evidence"
 	"github.com/greenproof/greenproof/internal/report"
 	"github.com/greenproof/greenproof/internal/shell"
@@ -134,86 +133,6 @@ func (c *Case) runPackageAdvice(p *workspace.Package) string {
 		return "Run " + report.Code("greenproof run -- "+shell.Quote(argv)) + "."
 	}
 	return "Widen the filter or trigger that left it out, or add a step that runs " + report.Code(shell.Quote(argv)) + "."
-}
-
-func uncollectedFiles(c *Case) []report.Finding {
-	var gaps []gap
-	for _, r := range c.sourceRecords().files {
-		// Without a witness the whole package is untested, which is said already.
-		if r.Status != change.Added || !testsource.IsTestFile(r.path) || r.collected || len(r.witnesses) == 0 ||
-			r.owner != nil && r.owner.Excluded || c.allowsEveryTest(r) || c.ranUnderOtherName(r) {
-			continue
-		}
-		g := gap{subject: r.path, path: r.path, line: 1, origin: r.witnesses[0].Origin}
-		if doubt := c.doubtOfAbsence(r); doubt != "" {
-			g.what = "may not have been collected: " + doubt + "."
-			g.fix = "Have the runner name every test in the log (`-v`), or upload its JUnit report."
-		} else {
-			g.what, g.certain = fmt.Sprintf("was never collected: %s ran without it.", report.Code(executionTitle(*r.witnesses[0].Execution))), true
-			g.fix = "Check its name and folder against the runner's patterns and the paths that the command is given."
-		}
-		if len(r.Skips) > 0 {
-			g.what += " It is " + report.Code(r.Skips[0].Text) + "." + c.allowanceFor(r.path, r.Skips[0].Text).ended
-			g.line, g.fix = r.Skips[0].Line, "Run it in some job, or allow it under `skips.allow` in the policy."
-		}
-		gaps = append(gaps, g)
-	}
-	return gapFindings(gaps, "new test file")
-}
-
-// ranUnderOtherName reports whether the file's tests ran without the evidence naming it.
-func (c *Case) ranUnderOtherName(r *sourceRecord) bool {
-	stem := func(file string) string { return strings.TrimSuffix(path.Base(file), path.Ext(file)) }
-	return slices.ContainsFunc(r.witnesses, func(f footprint) bool {
-		// go test compiles every file of a package that no constraint holds back.
-		if f.language == testsource.Go && f.Uncounted && f.placed() && len(r.Skips) == 0 {
-			return true
-		}
-		for file := range f.files {
-			compiled := path.Ext(file) != path.Ext(r.path) && stem(file) == stem(r.path)
-			if compiled || !f.placed() && evidence.SameFile(file, r.path) {
-				return true
-			}
-		}
-		return false
-	})
-}
-
-// doubtOfAbsence says why a file that no execution names may have run all the same, or "".
-func (c *Case) doubtOfAbsence(r *sourceRecord) string {
-	runner, foreign := runnerByImports(r.Imports)
-	switch {
-	case !r.Read || c.Workspace.Incomplete:
-		return "it could not be read"
-	case foreign || r.owner == nil || !slices.ContainsFunc(r.witnesses, func(f footprint) bool {
-		return (runner == "" || f.Runner == runner) && f.reach(r.owner, c.Workspace) == reaches
-	}):
-		return "no run of its runner was found for its package"
-	}
-	for _, f := range r.witnesses {
-		if !f.listsEveryFile() && (!f.AllTests || len(f.files) > 0 && !f.placed()) && !f.NoTestFiles {
-			return report.Code(executionTitle(*f.Execution)) + " does not list every file that it ran"
-		}
-	}
-	return c.unreadTests(testsource.LanguageOf(r.path))
-}
-
-// runnerByImports tells which runner a file is written for. foreign is set for
-// one whose log greenproof does not read.
-func runnerByImports(imports []string) (runner evidence.Runner, foreign bool) {
-	for _, imported := range imports {
-		switch imported {
-		case "vitest":
-			runner = evidence.Vitest
-		case "@jest/globals":
-			runner = evidence.Jest
-		case "node:test":
-			runner = evidence.NodeTest
-		case "@playwright/test", "cypress", "@wdio/globals", "detox", "bun:test", "ava", "tap", "tape", "uvu":
-			return "", true
-		}
-	}
-	return runner, false
 }
 
 func unlistedChanges(c *Case) []report.Finding {

@@ -169,9 +169,8 @@ func (c *Case) possibleSkip(r *sourceRecord) (report.Finding, bool) {
 			tests = append(tests, test)
 		}
 	}
-	// An added file that nothing collected is for change-untested to tell.
-	untold := r.Status != change.Added || r.collected || c.ranUnderOtherName(r)
-	if len(tests) == 0 || len(r.witnesses) == 0 || !untold || slices.ContainsFunc(r.witnesses, r.ranInFull) {
+	// A file that nothing collected is for change-untested to tell.
+	if len(tests) == 0 || len(r.witnesses) == 0 || r.isMissing() || slices.ContainsFunc(r.witnesses, r.ranInFull) {
 		return report.Finding{}, false
 	}
 	finding := report.Finding{
@@ -190,8 +189,7 @@ func (r *sourceRecord) ranInFull(f footprint) bool {
 	if counts := f.files[r.path]; counts.Total() > 0 {
 		return counts.Skipped == 0
 	}
-	// node counts a skipped suite as no tests at all.
-	return f.Ran() && !f.Uncounted && !f.AllTests && f.Counts.Skipped == 0 && f.Runner != evidence.NodeTest
+	return f.Ran() && !f.Uncounted && !f.AllTests && f.Counts.Skipped == 0
 }
 
 // skipsNearChange warns of the other skips in the changed packages.

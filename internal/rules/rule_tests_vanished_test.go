@@ -28,7 +28,7 @@ func TestTestsVanished(t *testing.T) {
 	}
 	checkScenes(t, testsVanished, []sceneCase{
 		{"fewer", &scene{Facts: exampleTestsVanished()}, report.Pass, "warn"},
-		{"as many, and an unchanged package left out", apiTestsWere(30, 30), report.Pass, ""},
+		{"as many, and an unchanged package left out", apiTestsWere(12, 12), report.Pass, ""},
 		{"removed with its code", apiTestsWere(30, 29).with(departure(true)), report.Pass, ""},
 		{"more than were removed", apiTestsWere(30, 28).with(departure(true)), report.Pass, "warn"},
 		{"removed alone", apiTestsWere(30, 29).with(departure(false)), report.Pass, "warn"},

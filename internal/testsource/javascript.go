@@ -22,6 +22,7 @@ func parseJavaScript(c code) File {
 	p := scriptParser{definitions: definitions{}}
 	for i := range c {
 		p.readImport(c, i)
+		p.Exports = p.Exports || c[i].Column == 0 && (c.is(i, "export") && !c.is(i+1, "{", "}") || c.is(i, "exports") || c.is(i, "module", ".", "exports"))
 		if c.is(i, "const") || c.is(i, "let") || c.is(i, "var") {
 			p.define(c.from(i + 1))
 		}
@@ -64,7 +65,7 @@ func endsExpression(c code, i int) bool {
 	if slices.Contains([]string{";", ",", ")", "}"}, c[i].Text) {
 		return true
 	}
-	complete := c[i-1].Kind != Punct || strings.Contains(")]}", c[i-1].Text)
+	complete := c[i-1].Kind != Punct || slices.Contains([]string{")", "]", "}"}, c[i-1].Text)
 	return complete && c[i].Line > c[i-1].EndLine() && (c[i].Kind != Punct || c.is(i, "("))
 }
 

@@ -94,12 +94,15 @@ var testAffix = regexp.MustCompile(`^test[_-]|([._-](integration|int|unit|e2e|db
 // NamedAfter reports whether a test file carries a source file's name, as
 // todos.integration.test.js and test_todos.py carry that of todos.
 func NamedAfter(testFile, source string) bool {
-	subject, name := testAffix.ReplaceAllString(stem(testFile), ""), stem(source)
-	if slices.Contains([]string{"index", "__init__", "mod"}, name) && subject == path.Base(path.Dir(source)) {
-		return true
+	test, name := stem(testFile), stem(source)
+	if slices.Contains([]string{"index", "__init__", "mod"}, name) && !strings.Contains(test, name) {
+		name = path.Base(path.Dir(source))
 	}
-	bare := strings.TrimSuffix(strings.TrimPrefix(stem(testFile), "test_"), "_test")
-	return subject == name || bare == name || strings.HasPrefix(stem(testFile), name+".test")
+	if !strings.Contains(test, name) {
+		return false
+	}
+	return name == strings.TrimSuffix(strings.TrimPrefix(test, "test_"), "_test") ||
+		strings.HasPrefix(test, name+".test") || name == testAffix.ReplaceAllString(test, "")
 }
 
 func stem(file string) string { return strings.TrimSuffix(path.Base(file), path.Ext(file)) }

@@ -98,7 +98,7 @@ func (p *pythonParser) block(block []statement, outer scope, depth int) {
 		name := s.head.at(1).Text
 		switch {
 		case s.head.is(0, "class"):
-			if !strings.Contains(name, "Test") && !s.head.is(2, "(") {
+			if !isTestClass(name, s.head.inside(2).String()) {
 				continue
 			}
 			body, before := statements(s.body), len(p.Tests)
@@ -112,6 +112,12 @@ func (p *pythonParser) block(block []statement, outer scope, depth int) {
 			p.function(s, outer)
 		}
 	}
+}
+
+// isTestClass tells a class that runners collect from a mixin, whose tests run only in its heirs.
+func isTestClass(name, bases string) bool {
+	plain := slices.Contains([]string{"", "object", "ABC", "abc.ABC"}, bases)
+	return strings.HasPrefix(name, "Test") || !plain && strings.Contains(name+bases, "Test")
 }
 
 func (p *pythonParser) function(s statement, outer scope) {

@@ -17,6 +17,8 @@ type File struct {
 	// Imports are as written: "./db.js", "app.db", "..models". Python's
 	// "from app import db" gives both "app" and "app.db".
 	Imports []string
+	// Exports is set for a JavaScript module that others import, as they do shared tests.
+	Exports bool
 	// Skips switch the whole file off.
 	Skips []Condition
 }
