@@ -89,7 +89,7 @@ func TestAMaskedSecretIsWrittenNowhere(t *testing.T) {
 	}
 }
 
-func TestASavedFileReplacesALink(t *testing.T) {
+func TestAContainerSavesInTheWorkspaceAndFollowsNoLink(t *testing.T) {
 	t.Parallel()
 	dir := t.TempDir()
 	other, link := filepath.Join(dir, "other"), filepath.Join(dir, "report.json")
@@ -97,10 +97,12 @@ func TestASavedFileReplacesALink(t *testing.T) {
 	if err := os.Symlink(other, link); err != nil {
 		t.Skipf("needs symbolic links: %v", err)
 	}
-	r, _ := newRuntime(nil)
-	must(t, r.replace(link, "{}"))
-	if content(t, other) != "kept" || content(t, link) != "{}" {
-		t.Error("want the link replaced and its target untouched")
+	r, _ := newRuntime(map[string]string{"GITHUB_WORKSPACE": dir})
+	r.mount = dir
+	path, err := r.SaveFile("report.json", "{}")
+	must(t, err)
+	if path != "report.json" || content(t, other) != "kept" || content(t, link) != "{}" {
+		t.Errorf("want a relative path, the link replaced and its target untouched; got %q", path)
 	}
 }
 

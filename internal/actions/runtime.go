@@ -16,20 +16,19 @@ import (
 // SummaryLimit is the size in bytes over which the runner drops a step's summary.
 const SummaryLimit = 1 << 20
 
-// containerWorkspace is where the runner mounts the workspace in a Docker action.
-const containerWorkspace = "/github/workspace"
-
 // Runtime is the runner as one step sees it.
 type Runtime struct {
 	getenv    func(string) string
 	log       io.Writer
 	secrets   []string
 	annotated map[Level]int
+	// mount is where the runner puts the workspace in a Docker action.
+	mount string
 }
 
 // New returns the runtime of a step whose log is standard output.
 func New(getenv func(string) string, stdout io.Writer) *Runtime {
-	return &Runtime{getenv: getenv, log: stdout, annotated: map[Level]int{}}
+	return &Runtime{getenv: getenv, log: stdout, annotated: map[Level]int{}, mount: "/github/workspace"}
 }
 
 // Input returns an input of the action, or "" when it was not given.
@@ -85,8 +84,8 @@ func (r *Runtime) appendTo(variable, text string) error {
 // can open it. A container knows no path of the host, so there the file goes
 // into the workspace and the path is relative to it.
 func (r *Runtime) SaveFile(name, content string) (string, error) {
-	if r.getenv("GITHUB_WORKSPACE") == containerWorkspace {
-		return name, r.replace(filepath.Join(containerWorkspace, name), content)
+	if r.getenv("GITHUB_WORKSPACE") == r.mount {
+		return name, r.replace(filepath.Join(r.mount, name), content)
 	}
 	dir, err := os.MkdirTemp(r.getenv("RUNNER_TEMP"), "greenproof-")
 	if err != nil {

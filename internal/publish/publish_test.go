@@ -2,7 +2,7 @@ package publish
 
 import (
 	"errors"
-	"fmt"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -59,7 +59,7 @@ func (p proposal) wantComment(t *testing.T, r report.Report, before ...string) {
 	for _, comment := range p.Comments(p.pull) {
 		got = append(got, comment.Body)
 	}
-	if want := append(before, Marker+"\n"+render.Markdown(r, render.NoLimit)); fmt.Sprintf("%q", got) != fmt.Sprintf("%q", want) {
+	if want := slices.Concat(before, []string{Marker + "\n" + render.Markdown(r, render.NoLimit)}); !slices.Equal(got, want) {
 		t.Errorf("want the comments %q, got %q", want, got)
 	}
 }

@@ -56,10 +56,9 @@ func Init(dir, action string) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	defer root.Close()
 	s := scaffolder{root: root}
 	err = s.writeAll(action)
-	return s.Result, err
+	return s.Result, errors.Join(err, root.Close())
 }
 
 // settings fill the templates.

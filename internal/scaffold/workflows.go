@@ -1,6 +1,7 @@
 package scaffold
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -65,16 +66,15 @@ func followed(repository fs.FS) (workflows []workflow, unreadable []string, err 
 }
 
 func readWorkflow(repository fs.FS, file string) (workflow, error) {
-	source, err := repository.Open(file)
+	source, err := fs.ReadFile(repository, file)
 	if err != nil {
 		return workflow{}, err
 	}
-	defer source.Close()
 	var parsed struct {
 		Name string
 		On   yaml.Node
 	}
-	if err := yaml.NewDecoder(text.Decode(source)).Decode(&parsed); err != nil && !errors.Is(err, io.EOF) {
+	if err := yaml.NewDecoder(text.Decode(bytes.NewReader(source))).Decode(&parsed); err != nil && !errors.Is(err, io.EOF) {
 		return workflow{}, err
 	}
 	// GitHub calls a workflow without a name by its path.
