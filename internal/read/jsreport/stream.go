@@ -102,7 +102,7 @@ func (s *stream) another() (bool, error) {
 	if s.decoder.More() {
 		return true, nil
 	}
-	if _, err := s.decoder.Token(); err != io.EOF { //nolint:errorlint // A wrapped EOF is a failed read.
+	if _, err := s.decoder.Token(); err != io.EOF {
 		return false, describe(err)
 	}
 	return false, nil
