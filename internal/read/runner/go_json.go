@@ -52,7 +52,7 @@ func (g *goJSON) begin(action, path []byte, at place) *goPackage {
 		return nil
 	}
 	if earlier := g.open[string(path)]; earlier != nil {
-		earlier.finish(g.out)
+		earlier.abandon(g.out)
 	} else if len(g.open) == maxOpenPackages {
 		g.close()
 	}
@@ -67,11 +67,15 @@ func (g *goJSON) begin(action, path []byte, at place) *goPackage {
 
 func (g *goJSON) close() {
 	for _, path := range slices.Sorted(maps.Keys(g.open)) {
-		p := g.open[path]
-		p.verdict = nil
-		p.finish(g.out)
+		g.open[path].abandon(g.out)
 	}
 	g.open = nil
+}
+
+// abandon reports a package without its last event, whatever its output said.
+func (p *goPackage) abandon(out *sink) {
+	p.verdict = nil
+	p.finish(out)
 }
 
 func (p *goPackage) output(name, event []byte) {

@@ -16,6 +16,8 @@ type goPackage struct {
 	verbose bool
 	// running holds the tests that began and have no verdict yet.
 	running map[string]*goRunning
+	// spare is the record of the test that ended last, for the next one to reuse.
+	spare *goRunning
 	// active counts the top-level tests among them that are not paused.
 	active int
 	// named finds a test in Tests. With -count one has several verdicts.
@@ -51,13 +53,18 @@ func (p *goPackage) start(name string) {
 	if p.running[name] != nil || p.budget.running >= maxRunning || strings.HasPrefix(name, "Benchmark") || len(name) > maxText {
 		return
 	}
-	p.running[name] = &goRunning{}
+	test := p.spare
+	if p.spare = nil; test == nil {
+		test = new(goRunning)
+	}
+	*test = goRunning{first: test.first[:0], last: test.last[:0]}
+	p.running[name] = test
 	p.budget.running++
 	parent, _, ok := cutLast(name, "/")
 	if !ok {
 		p.active++
-	} else if test := p.running[parent]; test != nil {
-		test.parent = true
+	} else if above := p.running[parent]; above != nil {
+		above.parent = true
 	}
 }
 
@@ -76,8 +83,8 @@ func (p *goPackage) pause(name []byte, paused bool) {
 // log takes a line that t.Log, t.Skip or t.Error printed.
 func (t *goRunning) log(text []byte) {
 	text = text[:min(len(text), maxText)]
-	if t.first == nil {
-		t.first = bytes.Clone(text)
+	if len(t.first) == 0 {
+		t.first = append(t.first, text...)
 	}
 	t.last = append(t.last[:0], text...)
 }
@@ -106,12 +113,13 @@ func (p *goPackage) result(name string, outcome evidence.Outcome) *evidence.Test
 	if running != nil {
 		delete(p.running, name)
 		p.budget.running--
+		p.spare = running
 		if !sub && !running.paused {
 			p.active--
 		}
-		if outcome == evidence.Skipped && running.last != nil {
+		if outcome == evidence.Skipped && len(running.last) > 0 {
 			explain(&test, string(running.last))
-		} else if outcome == evidence.Failed && running.first != nil {
+		} else if outcome == evidence.Failed && len(running.first) > 0 {
 			explain(&test, string(running.first))
 		}
 	}
@@ -130,6 +138,10 @@ func (p *goPackage) result(name string, outcome evidence.Outcome) *evidence.Test
 }
 
 func (p *goPackage) keepResult(test evidence.Test) *evidence.Test {
+	if test.Outcome == evidence.Passed && p.budget.spent >= passedBytes {
+		p.unnamed.Passed++
+		return nil
+	}
 	if i, again := p.named[test.Name]; again {
 		if p.Tests[i].Outcome != evidence.Failed && test.Outcome != evidence.Skipped {
 			test.Name = p.Tests[i].Name
@@ -167,7 +179,7 @@ func (p *goPackage) finish(out *sink) {
 	}
 	p.AllTests = p.verbose && p.unnamed.Total() == 0 && len(p.Faults) == 0 && len(p.running) == 0 && p.Counts.Errors == 0
 	p.budget.running -= len(p.running)
-	p.running, p.named, p.subtestRan = nil, nil, nil
+	p.running, p.named, p.subtestRan, p.spare = nil, nil, nil, nil
 	out.add(p.run)
 }
 

@@ -169,14 +169,16 @@ func (g *goText) packageFor(name []byte, at place) *goPackage {
 
 // testVerdict takes "--- PASS: TestA (0.00s)". Output without a newline can precede it.
 func (g *goText) testVerdict(l *line) bool {
-	start := bytes.LastIndex(l.text, []byte("--- "))
-	if start < 0 {
-		return false
+	start := 0
+	if !l.starts("--- ") {
+		if start = bytes.LastIndex(l.text, []byte("--- ")); start < 0 {
+			return false
+		}
 	}
 	word, rest, _ := bytes.Cut(l.text[start+len("--- "):], []byte(": "))
-	name, _, timed := bytes.Cut(rest, []byte(" ("))
+	name, elapsed, _ := bytes.Cut(rest, []byte(" "))
 	outcome := goOutcome(word)
-	if outcome == evidence.NotRun || !timed || !isGoTestName(name) {
+	if outcome == evidence.NotRun || !hasPrefix(elapsed, "(") || !isGoTestName(name) {
 		return false
 	}
 	p := g.owner(name)

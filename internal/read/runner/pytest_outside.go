@@ -57,7 +57,8 @@ func isPytestHint(l *line) bool {
 	case first == '!':
 		return l.starts("!!!") && l.ends("!")
 	case isDigit(first):
-		return len(l.text) > 10 && bytes.Contains(l.text[:min(len(l.text), 16)], []byte("s call "))
+		// A line of --durations.
+		return hasPrefix(bytes.TrimLeft(l.text, "0123456789."), "s call ")
 	case l.starts("TOTAL ") && l.ends("%"), l.starts("Required test coverage of "), l.starts("Coverage ") && l.has(" written to "):
 		return true
 	case l.starts("PASSED"), l.ends(" PASSED"), l.starts("XFAIL "), l.starts("XPASS "), l.ends(" durations.)"):

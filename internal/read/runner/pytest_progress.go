@@ -139,11 +139,13 @@ func cutPytestWord(text string) (outcome evidence.Outcome, rest string, ok bool)
 // anything, so the id ends at the first "]" after which ends accepts the rest.
 func cutNodeID(text string, ends func(rest string) bool) (id, rest string) {
 	names := max(0, strings.Index(text, "::"))
-	stop := strings.IndexAny(text[names:], " [")
-	if stop < 0 {
+	stop := names
+	for stop < len(text) && text[stop] != ' ' && text[stop] != '[' {
+		stop++
+	}
+	if stop == len(text) {
 		return text, ""
 	}
-	stop += names
 	if text[stop] == ' ' {
 		return text[:stop], text[stop+1:]
 	}

@@ -165,6 +165,9 @@ func (r *run) scratch() *run { return &run{budget: r.budget} }
 // file returns the entry for a test file, which is valid until the next call.
 // Past the budget the entry is not kept.
 func (r *run) file(path string) *evidence.TestFile {
+	if n := len(r.Files); n > 0 && r.Files[n-1].Path == path {
+		return &r.Files[n-1]
+	}
 	if i, ok := r.fileIndex[path]; ok {
 		return &r.Files[i]
 	}

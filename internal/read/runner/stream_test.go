@@ -2,6 +2,7 @@ package runner
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"strings"
 	"testing"
 
@@ -240,17 +241,43 @@ func FuzzStream(f *testing.F) {
 	for _, name := range append(append([]string{}, healthy...), failing...) {
 		f.Add(recording(f, name))
 	}
-	f.Fuzz(func(t *testing.T, log string) {
-		for _, e := range readLog(t, log) {
-			c := e.Counts
-			if min(c.Passed, c.Failed, c.Errors, c.Skipped, c.XFailed, c.XPassed, c.Todo, c.Deselected, c.Flaky) < 0 {
-				t.Errorf("negative counts: %+v", c)
-			}
-			if e.Runner == "" || e.Origin.Line == 0 {
-				t.Errorf("no runner or line: %+v", e)
-			}
+	f.Fuzz(checkWellFormed)
+}
+
+// TestSplicedLogs reaches states that mutating bytes rarely does.
+func TestSplicedLogs(t *testing.T) {
+	t.Parallel()
+	var logs [][]string
+	for _, name := range recordingNames(t) {
+		logs = append(logs, strings.Split(recording(t, name), "\n"))
+	}
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 3000 {
+		// Neighbours in the list are runs of the same tool.
+		near := random.IntN(len(logs))
+		var spliced []string
+		for range 8 {
+			lines := logs[(near+random.IntN(12))%len(logs)]
+			start := random.IntN(len(lines))
+			spliced = append(spliced, lines[start:min(len(lines), start+1+random.IntN(12))]...)
+			last := &spliced[len(spliced)-1]
+			*last = (*last)[:random.IntN(len(*last)+1)]
 		}
-	})
+		checkWellFormed(t, strings.Join(spliced, "\n"))
+	}
+}
+
+func checkWellFormed(t *testing.T, log string) {
+	t.Helper()
+	for _, e := range readLog(t, log) {
+		c := e.Counts
+		if min(c.Passed, c.Failed, c.Errors, c.Skipped, c.XFailed, c.XPassed, c.Todo, c.Deselected, c.Flaky) < 0 {
+			t.Fatalf("negative counts %+v from:\n%s", c, log)
+		}
+		if e.Runner == "" || e.Origin.Line == 0 {
+			t.Fatalf("no runner or line in %+v from:\n%s", e, log)
+		}
+	}
 }
 
 func BenchmarkFeed(b *testing.B) {
