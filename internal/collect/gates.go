@@ -11,29 +11,39 @@ import (
 // withoutGates takes greenproof's own jobs out of one workflow's runs, and
 // leaves out the runs that held nothing else.
 func (s *survey) withoutGates(runs []run) []run {
-	gates, names := map[int64]bool{}, map[string]bool{}
+	// gates holds the ids of the jobs, and namedIn a run in which a name was a gate's.
+	gates, namedIn := map[int64]bool{}, map[string]int64{}
 	gateOnly := false
 	for _, r := range runs {
 		self := s.Self.find(r)
 		for _, j := range r.jobs {
-			if j.ID == self || s.isGate(j) {
-				gates[j.ID], names[j.Name] = true, !j.mayTest()
+			if gates[j.ID] = j.ID == self || s.isGate(j); gates[j.ID] && !j.mayTest() {
+				namedIn[j.Name] = r.ID
 			}
 		}
-		gateOnly = gateOnly || every(r.jobs, func(j job) bool { return names[j.Name] }) || r.ID == s.Self.RunID && len(r.jobs) == 0
+		gateOnly = gateOnly || every(r.jobs, func(j job) bool { return gates[j.ID] && !j.mayTest() }) || r.ID == s.Self.RunID && len(r.jobs) == 0
 	}
+	// A run or job that has not started shows nothing, but its twin in another run of the same file does.
 	var kept []run
 	for _, r := range runs {
-		// A job or run that never started shows nothing, but its twin in another run of the same file does.
 		if r.file == nil && r.opened && gateOnly && len(r.jobs) == 0 {
 			continue
 		}
-		isGate := func(j job) bool { return gates[j.ID] || names[j.Name] && len(j.Steps) == 0 && s.logs[j.ID].Steps == nil }
-		if r, counts := s.setAside(r, filter(r.jobs, isGate)); counts {
+		own := filter(r.jobs, func(j job) bool {
+			twin, named := namedIn[j.Name]
+			return gates[j.ID] || named && twin != r.ID && s.showsNothing(j) && !j.mayTest()
+		})
+		if r, counts := s.setAside(r, own); counts {
 			kept = append(kept, r)
 		}
 	}
 	return kept
+}
+
+// showsNothing reports whether neither steps nor a log can tell what a job is.
+func (s *survey) showsNothing(j job) bool {
+	log, read := s.logs[j.ID]
+	return len(j.Steps) == 0 && (j.pending() || j.neverStarted() || read && len(log.Steps) == 0 && !showsTests(log))
 }
 
 // isGate recognises a job that only runs greenproof, or is held up inside it.

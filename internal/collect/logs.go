@@ -1,6 +1,8 @@
 package collect
 
 import (
+	"bufio"
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -55,7 +57,7 @@ func (s *survey) readLog(ctx context.Context, of logOf) (evidence.Set, error) {
 	var set evidence.Set
 	origin := of.run.origin(of.job)
 	consume := func(log io.Reader) error {
-		set = read.Log(origin, log)
+		set = readWholeLog(origin, log, of.job)
 		return nil
 	}
 	err := s.client.DownloadLog(ctx, of.job.ID, consume)
@@ -78,6 +80,22 @@ func (s *survey) readLog(ctx context.Context, of logOf) (evidence.Set, error) {
 	}
 	locate(&set, of.job)
 	return withoutGateOutput(set), nil
+}
+
+// readWholeLog also catches a log that ends before its first step. On disk that
+// could be any text, but a job always prints more.
+func readWholeLog(origin evidence.Origin, log io.Reader, j job) evidence.Set {
+	const enough = 256
+	buffered := bufio.NewReaderSize(log, enough)
+	// A short log is no error here, and the client sees a broken stream for itself.
+	head, _ := buffered.Peek(enough)
+	begun := bytes.Contains(head, []byte("Current runner version")) || len(bytes.Trim(head, "\ufeff \r\n0123456789TZ:.-")) == 0
+	set := read.Log(origin, buffered)
+	if begun && j.State == evidence.StateSucceeded && !j.declaredAs(workflow.Steps.RunNoTests) &&
+		len(set.Steps)+len(set.Executions)+len(set.TaskRuns)+len(set.Problems) == 0 {
+		set.Problems = []evidence.Problem{{Origin: origin, Kind: evidence.Malformed, Detail: "it ends before its first step"}}
+	}
+	return set
 }
 
 // withoutLog reports a missing log, unless the job can have held no tests.

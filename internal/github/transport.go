@@ -51,7 +51,7 @@ type watchedBody struct {
 func (b *watchedBody) Read(p []byte) (int, error) {
 	b.timer.Reset(b.limit)
 	n, err := b.body.Read(p)
-	if fired := !b.timer.Stop(); fired && err != nil {
+	if fired := !b.timer.Stop(); fired && err != nil && !errors.Is(err, io.EOF) {
 		err = errStalled
 	}
 	return n, err

@@ -1,0 +1,128 @@
+package workflow
+
+import (
+	"strings"
+	"testing"
+)
+
+func parse(t *testing.T, text string, files map[string]string) *File {
+	t.Helper()
+	file, err := Parse([]byte(text), func(path string) []byte { return []byte(files[path]) })
+	if err != nil {
+		t.Fatal(err)
+	}
+	return file
+}
+
+func TestKind(t *testing.T) {
+	t.Parallel()
+	for want, steps := range map[Kind]Steps{
+		Gate: {
+			{Uses: "octo/greenproof@v1"},
+			{Uses: "docker://ghcr.io/octo/greenproof@sha256:abc"},
+			{Run: "greenproof check --pr ${{ github.event.number }} --post"},
+			{Run: "cd tools\ngo run example.com/greenproof/cmd/greenproof@v1 check"},
+		},
+		Chore: {
+			{Uses: "octo/greenproof/.github/actions/setup@v1"},
+			{Uses: "actions/labeler@v5"},
+			{Name: "Wait for tests", Uses: "lewagon/wait-on-check-action@v1", With: map[string]string{"check-name": "test"}},
+			{Run: "echo greenproof check"},
+			{Run: "npm ci\nnpm run lint"},
+		},
+		Tests: {
+			{Run: "greenproof run -- pytest"},
+			{Run: "pytest; greenproof check"},
+			{Uses: "cypress-io/github-action@v6"},
+			{Uses: "nick-fields/retry@v3", With: map[string]string{"command": "npm test"}},
+			{Uses: "docker/build-push-action@v6", With: map[string]string{"target": "test"}},
+		},
+		UnknownScript: {{Run: "./ci.sh"}, {Run: "npm run ${{ matrix.task }}"}, {Name: "Run tests", Run: "curl -f $URL"}},
+		UnknownAction: {{Uses: "octo/mystery@v1"}, {Uses: "octo/not-greenproof@v1"}},
+	} {
+		for _, step := range steps {
+			if got := step.Kind(); got != want {
+				t.Errorf("%+v: want kind %d, got %d", step, want, got)
+			}
+		}
+	}
+}
+
+const pipeline = `
+on: [push]
+jobs:
+  test: {steps: [run: pytest]}
+  test-docs: {name: test (docs), steps: [run: mkdocs build]}
+  legs: {name: "Node ${{ matrix.node }}", continue-on-error: "${{ matrix.next }}", steps: [run: npm test]}
+  call: {needs: test, uses: ./.github/workflows/called.yml}
+  remote: {uses: octo/shared/.github/workflows/lint.yml@v1}
+  alarm: {needs: [call], if: "${{ failure() }}", continue-on-error: false, steps: [run: exit 1]}
+  tidy: {if: "always() && !cancelled()", steps: [uses: ./.github/actions/setup]}
+`
+
+var pipelineFiles = map[string]string{
+	".github/workflows/called.yml":     "jobs: {gate: {steps: [uses: ./]}, after: {needs: gate, steps: [run: ls]}}",
+	".github/actions/setup/action.yml": "runs: {using: composite, steps: [run: go test ./...]}",
+	"action.yml":                       "name: greenproof\nruns: {using: docker}",
+}
+
+func TestMatch(t *testing.T) {
+	t.Parallel()
+	for _, text := range []string{pipeline, "\ufeff" + strings.ReplaceAll(pipeline, "\n", "\r\n")} {
+		file := parse(t, text, pipelineFiles)
+		for name, want := range map[string]string{
+			"test": "test", "test (3.12, linux)": "test", "test (docs)": "test-docs", "testing": "",
+			"Node 22": "legs", "Node ${{ matrix.node }}": "legs",
+			"call / gate": "call/gate", "call (a) / after": "call/after", "remote / anything": "remote",
+		} {
+			var keys []string
+			for _, job := range file.Match(name) {
+				keys = append(keys, job.Key)
+			}
+			if got := strings.Join(keys, " "); got != want {
+				t.Errorf("%s: want %q, got %q", name, want, got)
+			}
+		}
+	}
+}
+
+func TestJobs(t *testing.T) {
+	t.Parallel()
+	file := parse(t, pipeline, pipelineFiles)
+	job := func(name string) *Job { return file.Match(name)[0] }
+	for claim, holds := range map[string]bool{
+		"needs are followed through a call":  file.Needs(job("alarm"), job("test")) && file.Needs(job("call / after"), job("call / gate")),
+		"needs point one way":                !file.Needs(job("test"), job("alarm")) && !file.Needs(job("test"), job("test")),
+		"a local action can be the gate":     job("call / gate").Steps.OnlyGate(),
+		"a composite action can hide tests":  job("tidy").Steps.Has(Tests),
+		"a remote workflow may run anything": !job("remote").Steps.RunNoTests(),
+		"an expression may allow a failure":  job("Node 22").MayFail && !job("alarm").MayFail && !job("test").MayFail,
+		"only alarm runs on a failure":       job("alarm").OnFailure && !job("tidy").OnFailure,
+		"nothing holds of an unknown file":   !(*File)(nil).RunsNoTests() && !Unreadable().RunsNoTests() && !Unreadable().OnlyGates(),
+	} {
+		if !holds {
+			t.Errorf("want that %s", claim)
+		}
+	}
+}
+
+func TestChecksOutPullRequest(t *testing.T) {
+	t.Parallel()
+	for with, want := range map[string]bool{"{fetch-depth: 0}": false, `{ref: "${{ github.event.pull_request.head.sha }}"}`: true} {
+		if got := parse(t, "jobs: {a: {steps: [{uses: actions/checkout@v5, with: "+with+"}]}}", nil).ChecksOutPullRequest(); got != want {
+			t.Errorf("%s: got %v", with, got)
+		}
+	}
+}
+
+// FuzzParse also lets the file call itself.
+func FuzzParse(f *testing.F) {
+	f.Add(pipeline)
+	f.Add("jobs: {a: {needs: a, uses: ./a.yml}, b: {uses: ./a.yml}}\nruns: {steps: [uses: ./]}")
+	f.Fuzz(func(t *testing.T, text string) {
+		file, err := Parse([]byte(text), func(string) []byte { return []byte(text) })
+		if err == nil && file.OnlyGates() && file.Jobs[0].Steps.Has(Tests) {
+			t.Error("a job with tests was taken for a gate")
+		}
+	})
+}
