@@ -106,7 +106,9 @@ func (j job) stoppedShort() bool {
 	})
 }
 
-func (j job) mayFail() bool { return every(j.declared, func(d *workflow.Job) bool { return d.MayFail }) }
+func (j job) mayFail() bool {
+	return every(j.declared, func(d *workflow.Job) bool { return d.MayFail })
+}
 
 // declaredAs reports whether the file knows the job, and its steps are surely so.
 func (j job) declaredAs(holds func(workflow.Steps) bool) bool {

@@ -280,9 +280,11 @@ func TestChanged(t *testing.T) {
 		do   func(*scene, *fakehub.Run)
 		want collect.Drift
 	}{
-		"nothing":          {func(*scene, *fakehub.Run) {}, collect.Unchanged},
-		"a comment":        {func(s *scene, _ *fakehub.Run) { s.AddComment(7, fakehub.ActionsBot, "verdict") }, collect.Unchanged},
-		"another gate":     {func(s *scene, _ *fakehub.Run) { s.AddRun(fakehub.Run{SHA: s.head, Workflow: "gate.yml", Jobs: []fakehub.Job{gate}}) }, collect.Unchanged},
+		"nothing":   {func(*scene, *fakehub.Run) {}, collect.Unchanged},
+		"a comment": {func(s *scene, _ *fakehub.Run) { s.AddComment(7, fakehub.ActionsBot, "verdict") }, collect.Unchanged},
+		"another gate": {func(s *scene, _ *fakehub.Run) {
+			s.AddRun(fakehub.Run{SHA: s.head, Workflow: "gate.yml", Jobs: []fakehub.Job{gate}})
+		}, collect.Unchanged},
 		"a queued re-run":  {func(s *scene, run *fakehub.Run) { s.Rerun(run) }, collect.RunsChanged},
 		"a whole re-run":   {func(s *scene, run *fakehub.Run) { s.Rerun(run, hidden(t, "test")) }, collect.RunsChanged},
 		"a new run":        {func(s *scene, _ *fakehub.Run) { s.ci(hidden(t, "test")) }, collect.RunsChanged},
@@ -290,7 +292,9 @@ func TestChanged(t *testing.T) {
 		"a push":           {func(s *scene, _ *fakehub.Run) { s.Push("fix", nil) }, collect.HeadMoved},
 		"the description":  {func(s *scene, _ *fakehub.Run) { s.Edit(func() { s.pull.Body = "new" }) }, collect.PullEdited},
 		"a label":          {func(s *scene, _ *fakehub.Run) { s.Edit(func() { s.pull.Labels = []string{"agent"} }) }, collect.PullEdited},
-		"an override":      {func(s *scene, _ *fakehub.Run) { s.AddComment(7, fakehub.Maintainer, "/greenproof override "+s.head+" ok") }, collect.PullEdited},
+		"an override": {func(s *scene, _ *fakehub.Run) {
+			s.AddComment(7, fakehub.Maintainer, "/greenproof override "+s.head+" ok")
+		}, collect.PullEdited},
 	} {
 		s := newScene(nil)
 		run := s.ci(green(t, "test"))

@@ -46,7 +46,9 @@ func (self Self) find(r run) int64 {
 		func(j job) bool { return j.Name == self.Job },
 		func(j job) bool { return j.listedSteps().Has(workflow.Gate) },
 		func(j job) bool { return j.State == evidence.StateRunning && !j.mayTest() },
-		func(j job) bool { return j.State == evidence.StateRunning && strings.Contains(strings.ToLower(j.Name), "greenproof") },
+		func(j job) bool {
+			return j.State == evidence.StateRunning && strings.Contains(strings.ToLower(j.Name), "greenproof")
+		},
 	} {
 		if narrowed := filter(candidates, sign); len(narrowed) > 0 {
 			candidates, recognised = narrowed, true

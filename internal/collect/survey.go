@@ -116,7 +116,9 @@ func (s *survey) ignoresRun(run github.Run) bool {
 	return s.policy.Workflows.Ignore.Matches(policy.WorkflowNames(run.Path, run.Name)...) && !s.requiresRun(run)
 }
 
-func (s *survey) requiresJob(name string) bool { return s.policy.Jobs.Require.Matches(policy.JobNames(name)...) }
+func (s *survey) requiresJob(name string) bool {
+	return s.policy.Jobs.Require.Matches(policy.JobNames(name)...)
+}
 
 func (s *survey) ignoresJob(name string) bool {
 	return s.policy.Jobs.Ignore.Matches(policy.JobNames(name)...) && !s.requiresJob(name)

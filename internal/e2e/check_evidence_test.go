@@ -49,7 +49,7 @@ func TestWhichArtifactsAreRead(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			h := cartFix(t, fakehub.Files{".github/greenproof.yml": "version: 1\n" + c.policy})
+			h := cartPull(t, fakehub.Files{".github/greenproof.yml": "version: 1\n" + c.policy})
 			c.job.Artifacts = []fakehub.Artifact{c.artifact}
 			h.ci(c.job)
 			if c.blocks == "" {
@@ -82,7 +82,7 @@ func TestArtifactsOfEarlierAttempts(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			h := cartFix(t, nil)
+			h := cartPull(t, nil)
 			h.Rerun(h.ci(c.first...), c.again)
 			h.verdict(t, c.want)
 		})
@@ -91,7 +91,7 @@ func TestArtifactsOfEarlierAttempts(t *testing.T) {
 
 func TestAnIgnoredJobsReportIsIgnored(t *testing.T) {
 	t.Parallel()
-	h := cartFix(t, fakehub.Files{".github/greenproof.yml": "version: 1\njobs: {ignore: [canary]}"})
+	h := cartPull(t, fakehub.Files{".github/greenproof.yml": "version: 1\njobs: {ignore: [canary]}"})
 	h.ci(greenJob(t, "test"), redJob(t, "canary").Uploading("junit", fakehub.Files{"junit.xml": recordedRun(t, "pytest/stop-x/junit.xml")}))
 	h.verdict(t, report.Pass)
 }
@@ -103,7 +103,7 @@ func TestAMissingLogBlocks(t *testing.T) {
 		"not stored":            {Name: "db", LogStatus: http.StatusNotFound},
 		"before its first step": {Name: "db", Log: fakehub.JobLog(greenJob(t, "db"))[:100]},
 	} {
-		h := cartFix(t, nil)
+		h := cartPull(t, nil)
 		h.ci(greenJob(t, "unit"), lost)
 		wantContains(t, wantFinding(t, h.verdict(t, report.Fail), "evidence-unreadable", report.Block).Message, "db", cause)
 	}
@@ -111,7 +111,7 @@ func TestAMissingLogBlocks(t *testing.T) {
 
 func TestAHundredJobMatrixTakesAtMost120Requests(t *testing.T) {
 	t.Parallel()
-	h := cartFix(t, fakehub.Files{".github/workflows/ci.yml": "jobs: {test: {steps: [run: pytest]}}"})
+	h := cartPull(t, fakehub.Files{".github/workflows/ci.yml": "jobs: {test: {steps: [run: pytest]}}"})
 	junit := fakehub.Files{"junit.xml": recordedRun(t, "pytest/all-pass/junit.xml")}
 	var jobs []fakehub.Job
 	for leg := range 100 {
@@ -126,7 +126,7 @@ func TestAHundredJobMatrixTakesAtMost120Requests(t *testing.T) {
 
 func TestTheTokenStaysOnTheAPIHost(t *testing.T) {
 	t.Parallel()
-	h := cartFix(t, nil)
+	h := cartPull(t, nil)
 	h.ci(greenJob(t, "test").Uploading("junit", fakehub.Files{"junit.xml": recordedRun(t, "pytest/all-pass/junit.xml")}))
 	h.Fail(fakehub.Signature, fakehub.CutBody, 1)
 	o := h.check(t)

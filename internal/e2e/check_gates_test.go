@@ -41,7 +41,7 @@ func TestOtherGateRunsNeverCount(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			h := cartFix(t, c.files)
+			h := cartPull(t, c.files)
 			ci := h.ci(greenJob(t, "test"))
 			for _, job := range c.jobs {
 				h.AddRun(fakehub.Run{SHA: h.head, Workflow: "gate.yml", Jobs: []fakehub.Job{job}})
@@ -53,7 +53,7 @@ func TestOtherGateRunsNeverCount(t *testing.T) {
 
 func TestAGateThatOnlyTheBaseBranchHasNeverCounts(t *testing.T) {
 	t.Parallel()
-	h := cartFix(t, nil)
+	h := cartPull(t, nil)
 	h.Push("main", fakehub.Files{".github/workflows/gate.yml": "jobs: {verify: {steps: [uses: octo/greenproof@v1]}}"})
 	ci := h.ci(greenJob(t, "test"))
 	h.AddRun(fakehub.Run{SHA: h.head, Workflow: "gate.yml"})
@@ -73,7 +73,7 @@ func TestTestJobsThatResembleTheGateCount(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			h := cartFix(t, nil)
+			h := cartPull(t, nil)
 			h.ci(greenJob(t, "test"), fakehub.Job{Name: "greenproof", Steps: steps})
 			h.verdict(t, report.Fail)
 		})
@@ -82,7 +82,7 @@ func TestTestJobsThatResembleTheGateCount(t *testing.T) {
 
 func TestAnOldVerdictInsideATestJobIsForgiven(t *testing.T) {
 	t.Parallel()
-	h := cartFix(t, nil)
+	h := cartPull(t, nil)
 	job := greenJob(t, "test")
 	job.Steps = append(job.Steps, fakehub.Step{Uses: "octo/greenproof@v1", ExitCode: 2})
 	h.ci(job)
@@ -99,7 +99,7 @@ jobs:
 
 func TestTheGateReadsItsSiblings(t *testing.T) {
 	t.Parallel()
-	h := cartFix(t, fakehub.Files{".github/workflows/ci.yml": gateAmongJobs})
+	h := cartPull(t, fakehub.Files{".github/workflows/ci.yml": gateAmongJobs})
 	run := h.ci(fakehub.ScriptJob("build", "npm run build", "done"), gateJobNamed("Evidence").In(fakehub.InProgress))
 	// GitHub has yet to list the test job.
 	h.checkFrom(t, run, "gate").wantVerdict(t, report.Pending)
@@ -116,7 +116,7 @@ func TestTheGateReadsItsSiblings(t *testing.T) {
 
 func TestTheCurrentJobIsFoundWithoutAWorkflowFile(t *testing.T) {
 	t.Parallel()
-	h := cartFix(t, nil)
+	h := cartPull(t, nil)
 	own, other := unstartedJob("Evidence", fakehub.InProgress), unstartedJob("Slow", fakehub.InProgress)
 	own.Runner, other.Runner = "runner 1", "runner 2"
 	run := h.ci(greenJob(t, "test"), own, other)
@@ -131,7 +131,7 @@ func TestTheCurrentJobIsFoundWithoutAWorkflowFile(t *testing.T) {
 func TestTheGateAsTheLastStepOfATestJob(t *testing.T) {
 	t.Parallel()
 	for exitCode, want := range []report.Verdict{report.Pass, report.Fail} {
-		h := cartFix(t, nil)
+		h := cartPull(t, nil)
 		job := fakehub.Job{Name: "test", State: fakehub.InProgress, Steps: []fakehub.Step{
 			{Run: "pytest --junitxml=junit.xml", ExitCode: exitCode}, {Uses: "octo/greenproof@v1", Always: true},
 		}}

@@ -9,9 +9,9 @@ import (
 	"github.com/greenproof/greenproof/internal/report"
 )
 
-// cartFix is a person's pull request that changes a tested Python module, on a
+// cartPull is a person's pull request that changes a tested Python module, on a
 // default branch that also holds these files.
-func cartFix(t *testing.T, base fakehub.Files) *hub {
+func cartPull(t *testing.T, base fakehub.Files) *hub {
 	t.Helper()
 	h := newHub(t)
 	h.Push("main", fakehub.Files{"cart.py": "TOTAL = 1\n", "tests/test_cart.py": "def test_total():\n    assert total()\n"})
@@ -62,7 +62,7 @@ func wantRequests(t *testing.T, h *hub, pattern string, want int) {
 
 func TestCheckBlocksTheIncidentInAGreenJob(t *testing.T) {
 	t.Parallel()
-	h := cartFix(t, nil)
+	h := cartPull(t, nil)
 	job := fakehub.ScriptJob("test", "pnpm test | tail -60", recordedRun(t, "turbo/incident-tail/output.log"))
 	job.Steps[1].Name = "Test everything"
 	h.ci(job)
@@ -80,7 +80,7 @@ func TestCheckBlocksTheIncidentInAGreenJob(t *testing.T) {
 func TestCheckNeverLooksAtAnotherCommitsRun(t *testing.T) {
 	t.Parallel()
 	for _, ignoresFilter := range []bool{false, true} {
-		h := cartFix(t, nil)
+		h := cartPull(t, nil)
 		h.Edit(func() { h.IgnoreRunFilter, h.PageSize = ignoresFilter, 1 })
 		other := fakehub.Run{SHA: h.Push("other", fakehub.Files{"a.py": ""}), Jobs: []fakehub.Job{greenJob(t, "test")}}
 		h.AddRun(other)
@@ -103,7 +103,7 @@ func TestWhichRunsCount(t *testing.T) {
 		want   report.Verdict
 		counts []int
 	}{
-		"a newer run replaces a failure": {[]fakehub.Run{{Jobs: jobs{red}}, {Jobs: jobs{green}}}, report.Pass, []int{1}},
+		"a newer run replaces a failure":  {[]fakehub.Run{{Jobs: jobs{red}}, {Jobs: jobs{green}}}, report.Pass, []int{1}},
 		"a newer failure replaces a pass": {[]fakehub.Run{{Jobs: jobs{green}}, {Jobs: jobs{red}}}, report.Fail, []int{1}},
 		"both events must hold":           {[]fakehub.Run{{Event: "push", Jobs: jobs{red}}, {Jobs: jobs{green}}}, report.Fail, []int{0, 1}},
 		"one job name in two workflows":   {[]fakehub.Run{{Workflow: "e2e.yml", Jobs: jobs{red}}, {Jobs: jobs{green}}}, report.Fail, []int{0, 1}},
@@ -138,7 +138,7 @@ func TestWhichRunsCount(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			h := cartFix(t, nil)
+			h := cartPull(t, nil)
 			var counting []*fakehub.Run
 			for i, run := range c.runs {
 				run.SHA = h.head
@@ -156,7 +156,7 @@ func TestWhichRunsCount(t *testing.T) {
 
 func TestReruns(t *testing.T) {
 	t.Parallel()
-	h := cartFix(t, nil)
+	h := cartPull(t, nil)
 	h.Edit(func() { h.PageSize = 1 })
 	run := h.ci(greenJob(t, "unit"), redJob(t, "db"))
 	h.verdict(t, report.Fail)
@@ -178,7 +178,7 @@ func TestReruns(t *testing.T) {
 
 func TestAPartialRerunKeepsAHiddenFailure(t *testing.T) {
 	t.Parallel()
-	h := cartFix(t, nil)
+	h := cartPull(t, nil)
 	masked := fakehub.ScriptJob("unit", "pytest || true", recordedRun(t, "pytest/stop-x/output.log"))
 	h.Rerun(h.ci(masked, redJob(t, "db")), greenJob(t, "db"))
 	wantFinding(t, h.verdict(t, report.Fail), "tests-failed", report.Block)
@@ -186,7 +186,7 @@ func TestAPartialRerunKeepsAHiddenFailure(t *testing.T) {
 
 func TestARerunOfAnOlderRunIsTheNewest(t *testing.T) {
 	t.Parallel()
-	h := cartFix(t, nil)
+	h := cartPull(t, nil)
 	older := h.ci(redJob(t, "test"))
 	h.ci(redJob(t, "test"))
 	h.Rerun(older, greenJob(t, "test"))
@@ -195,7 +195,7 @@ func TestARerunOfAnOlderRunIsTheNewest(t *testing.T) {
 
 func TestAJobThatIsAllowedToFail(t *testing.T) {
 	t.Parallel()
-	h := cartFix(t, fakehub.Files{".github/workflows/ci.yml": `
+	h := cartPull(t, fakehub.Files{".github/workflows/ci.yml": `
 jobs:
   test: {steps: [run: pytest]}
   nightly: {continue-on-error: true, steps: [run: pytest]}
@@ -245,7 +245,7 @@ func TestWorkflowsWithoutTests(t *testing.T) {
 			if c.steps != "" {
 				files[".github/workflows/other.yml"] = "jobs: {other: {steps: [" + c.steps + "]}}"
 			}
-			h := cartFix(t, files)
+			h := cartPull(t, files)
 			h.ci(greenJob(t, "test"))
 			h.AddRun(fakehub.Run{SHA: h.head, Workflow: "other.yml", Jobs: []fakehub.Job{c.job}})
 			h.verdict(t, c.want)
@@ -255,7 +255,7 @@ func TestWorkflowsWithoutTests(t *testing.T) {
 
 func TestARequiredWorkflowCountsUnderAnyEvent(t *testing.T) {
 	t.Parallel()
-	h := cartFix(t, fakehub.Files{".github/greenproof.yml": "version: 1\nworkflows: {require: [slow.yml]}"})
+	h := cartPull(t, fakehub.Files{".github/greenproof.yml": "version: 1\nworkflows: {require: [slow.yml]}"})
 	h.ci(greenJob(t, "test"))
 	wantFinding(t, h.verdict(t, report.Fail), "run-missing", report.Block)
 
@@ -265,7 +265,7 @@ func TestARequiredWorkflowCountsUnderAnyEvent(t *testing.T) {
 
 func TestNoRunYet(t *testing.T) {
 	t.Parallel()
-	h := cartFix(t, nil)
+	h := cartPull(t, nil)
 	wantFinding(t, h.verdict(t, report.Pending), "run-pending", report.Note)
 	ended := h.check(t, "--wait", "200ms")
 	wantFinding(t, ended.wantVerdict(t, report.Fail), "no-evidence", report.Block)

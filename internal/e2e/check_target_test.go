@@ -53,7 +53,7 @@ func TestCheckSaysWhatToCorrect(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			h := cartFix(t, nil)
+			h := cartPull(t, nil)
 			h.ci(greenJob(t, "test"))
 			h.Edit(func() { h.Denied = []string{c.denied} })
 			args := strings.Fields("check " + strings.Replace(c.args, "HEAD", h.head, 1))
@@ -80,7 +80,7 @@ func TestAMergeGroupIsJudgedFromItsBaseWithoutTheTemplate(t *testing.T) {
 func TestThePolicyComesFromTheTipOfTheBaseBranch(t *testing.T) {
 	t.Parallel()
 	const path, lenient = ".github/greenproof.yml", "version: 1\nworkflows: {ignore: [e2e.yml]}\n"
-	h := cartFix(t, nil)
+	h := cartPull(t, nil)
 	h.head = h.Push("fix", fakehub.Files{path: lenient})
 	h.ci(greenJob(t, "test"))
 	h.AddRun(fakehub.Run{SHA: h.head, Workflow: "e2e.yml", Jobs: []fakehub.Job{redJob(t, "e2e")}})
@@ -99,7 +99,7 @@ func TestThePolicyComesFromTheTipOfTheBaseBranch(t *testing.T) {
 func TestOnlyARepairGetsPastABrokenPolicy(t *testing.T) {
 	t.Parallel()
 	const path = ".github/greenproof.yml"
-	h := cartFix(t, fakehub.Files{path: "version: 1\nworkflow: {}\n"})
+	h := cartPull(t, fakehub.Files{path: "version: 1\nworkflow: {}\n"})
 	h.ci(greenJob(t, "test"))
 	wantContains(t, h.check(t).wantExit(t, 1).stderr, path+", line 2", "workflows", "changes only that file")
 
@@ -130,7 +130,7 @@ func TestAnOverride(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			h := cartFix(t, nil)
+			h := cartPull(t, nil)
 			h.ci(redJob(t, "test"))
 			h.AddComment(7, "reader", "First!")
 			comment := h.AddComment(7, c.by, strings.NewReplacer("SHA", h.head, "SHORT", h.head[:7]).Replace(c.text))
@@ -161,7 +161,7 @@ func TestAnOverride(t *testing.T) {
 func TestAServerWithoutTheOptionalCallsStillJudges(t *testing.T) {
 	t.Parallel()
 	for want, job := range map[report.Verdict]fakehub.Job{report.Pass: greenJob(t, "test"), report.Fail: redJob(t, "test")} {
-		h := cartFix(t, nil)
+		h := cartPull(t, nil)
 		h.ci(job)
 		for _, absent := range []string{"/git/", "/compare/", "/contents/", "/commits", "/comments", "/artifacts"} {
 			h.Fail(absent, fakehub.NotFound, fakehub.Always)

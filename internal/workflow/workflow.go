@@ -215,7 +215,9 @@ func (f *File) Needs(job, other *Job) bool {
 func (f *File) OnlyGates() bool { return f.every(func(job *Job) bool { return job.Steps.OnlyGate() }) }
 
 // RunsNoTests reports whether no job could run a test.
-func (f *File) RunsNoTests() bool { return f.every(func(job *Job) bool { return job.Steps.RunNoTests() }) }
+func (f *File) RunsNoTests() bool {
+	return f.every(func(job *Job) bool { return job.Steps.RunNoTests() })
+}
 
 func (f *File) every(holds func(*Job) bool) bool {
 	return f != nil && !slices.ContainsFunc(f.Jobs, func(job *Job) bool { return !holds(job) })
