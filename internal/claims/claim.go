@@ -25,6 +25,8 @@ type Claim struct {
 	Explained bool
 	// Fenced is set when the command stands in a code block, as if copied from a terminal.
 	Fenced bool
+	// Pasted is set when the numbers are a tool's output, in a code block or a table.
+	Pasted bool
 }
 
 // Kind is what a claim says.

@@ -21,6 +21,7 @@ type draft struct {
 	// sure is set when the result is about tests even though it names none.
 	sure   bool
 	fenced bool
+	pasted bool
 	mark   mark
 	// said holds the sentences that it was read from.
 	said []string
@@ -84,6 +85,7 @@ func (d *draft) claims() []Claim {
 		return nil
 	}
 	claim.Text, claim.Topics, claim.Fenced, claim.Scope = clip(text), d.subject.topics, d.fenced, Suite
+	claim.Pasted = d.pasted
 	if d.subject.subset {
 		claim.Scope = Subset
 	}

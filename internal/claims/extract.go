@@ -125,6 +125,7 @@ func (d *document) title(block prose.Block) {
 	d.section, d.depth, d.introduces = d.heading, 0, false
 	if d.section != elsewhere && (block.Level == summaryLevel || len(strings.Fields(title)) > 2) {
 		d.statement(title, false)
+		d.draft.sure = d.draft.sure && d.draft.result.any()
 		d.introduces = len(d.draft.commands) > 0
 	}
 }

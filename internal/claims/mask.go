@@ -169,6 +169,10 @@ func selects(command shell.Command) bool {
 			return true
 		}
 	}
+	if program[0] == "tox" || program[0] == "nox" {
+		// Their environments repeat one suite. Only what follows "--" chooses tests.
+		return slices.Contains(program, "--")
+	}
 	if jvmTool.MatchString(program[0]) {
 		return slices.ContainsFunc(program, jvmFilter.MatchString)
 	}

@@ -46,8 +46,10 @@ var numberWords = strings.Fields("zero one two three four five six seven eight n
 	"fifteen sixteen seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety")
 
 var (
-	numberWord = regexp.MustCompile(`\b(?:` + strings.Join(numberWords, "|") + `)(?:-(?:` + strings.Join(numberWords[1:10], "|") + `))?\b`)
-	thousands  = regexp.MustCompile(`\b\d{1,3}(?:[,_\x{2009}]\d{3})+\b`)
+	numberWord  = regexp.MustCompile(`\b(?:` + strings.Join(numberWords, "|") + `)(?:-(?:` + strings.Join(numberWords[1:10], "|") + `))?\b`)
+	wholeNumber = regexp.MustCompile(`\b\d+(?:/\d+)?\b`)
+	repetitions = regexp.MustCompile(`\b(\d+)(?:x\b|×| (?:consecutive |repeated )?(?:times|runs|iterations|attempts|seeds)\b)`)
+	thousands   = regexp.MustCompile(`\b\d{1,3}(?:[,_\x{2009}]\d{3})+\b`)
 )
 
 func spellOut(words string) string {
@@ -72,7 +74,7 @@ var rewrites = []struct {
 	{regexp.MustCompile(`#\d+|\bv?\d+(?:\.\d+)+%?|\b\d+%|\b(?:node|python|java|go|pr|issue|step|phase) \d+(?:\.\d+)*\b`), "_"},
 	// Earlier counts and counts of new tests.
 	{regexp.MustCompile(`\b(?:from )?\d+(?:/\d+)?\s*(?:→|->|=>)\s*(\d)|\bfrom \d+ to (\d)`), "$1$2"},
-	{regexp.MustCompile(`\b(?:(?:up|down) from|was) \d+\b`), ""},
+	{regexp.MustCompile(`\b(?:(?:up|down) from|was) \d+\b(?: fail\w+| pass\w+)?|\bfrom \d+ (?:fail\w+|red)(?: tests)? to\b`), ""},
 	{regexp.MustCompile(`([(,]\s*|\b)(?:including|incl\.?|of which|among them) [^,;)]*`), "$1"},
 	{regexp.MustCompile(`\(\+?\d+ (?:tests? )?(?:of them |of these )?(?:are )?(?:new|added)(?: tests?| ones?)?\)`), ""},
 	{regexp.MustCompile(`\b(?:existing (?:and|\+|&) new|new (?:and|\+|&) (?:pre-?)?existing|old and new)\b`), "existing"},
@@ -104,6 +106,15 @@ func normalise(sentence string) string {
 		return text
 	}
 	text = thousands.ReplaceAllStringFunc(text, strings.NewReplacer(",", "", "_", "", "\u2009", "").Replace)
+	// In "ran it 200 times, 200/200 passed" no number counts tests.
+	if match := repetitions.FindStringSubmatch(text); match != nil {
+		text = wholeNumber.ReplaceAllStringFunc(text, func(found string) string {
+			if found == match[1] || found == match[1]+"/"+match[1] {
+				return "many"
+			}
+			return found
+		})
+	}
 	for _, rewrite := range rewrites {
 		text = rewrite.pattern.ReplaceAllString(text, rewrite.with)
 	}
@@ -118,11 +129,11 @@ const (
 )
 
 var (
-	passedCount  = regexp.MustCompile(number + counted + ` (?:pass(?:ed|ing|es)?|green|ok|succeed(?:ed)?|successful|✅)(?:$|[^\w-])`)
+	passedCount  = regexp.MustCompile(number + counted + ` (?:pass(?:ed|ing|es)?|green|ok|succeed(?:ed)?|successful|✅)(?:` + afterPass + `| \d| ` + testNoun + `\b| (?:pass|skip|fail|out of|overall|total|of)\w*)`)
 	failedCount  = regexp.MustCompile(number + `(?:` + counted + `| pre-?existing| known| unrelated) fail(?:ed|ing|s|ures?)?\b`)
 	errorCount   = regexp.MustCompile(number + ` errors?\b`)
 	skippedCount = regexp.MustCompile(number + counted + ` (?:skip(?:ped|s)?|ignored|pending)\b`)
-	totalCount   = regexp.MustCompile(number + `(?: (?:[^\s\d]\S* ){0,4}?` + testNoun + `\b| total\b)|\btest count\D*(\d{1,9})|\ball (\d{1,9})$`)
+	totalCount   = regexp.MustCompile(number + `(?: (?:[^\s\d]\S* ){0,4}?` + testNoun + `\b| total\b)|\b(?:test count|total)(?: [a-z]+){0,3} (\d{1,9})\b|\ball (\d{1,9})$`)
 	fraction     = regexp.MustCompile(`^(?:\S+ )?(\d{1,9})/(\d{1,9})(?: tests)?$|` + testNoun + ` (\d{1,9})/(\d{1,9})$`)
 )
 

@@ -49,10 +49,12 @@ func (r *reader) output(lines []prose.Line) {
 type outputReader struct {
 	*reader
 	// run is what the summaries since the last command say, and said their lines.
-	run       result
-	done      numbers
-	said      []string
-	packages  []string
+	run      result
+	done     numbers
+	said     []string
+	packages []string
+	// lead is the draft as it was before the block's first command joined it.
+	lead      draft
 	inPast    bool
 	sawResult bool
 }
@@ -104,6 +106,7 @@ func (o *outputReader) command(line string, prompted bool) bool {
 		d.other = true
 		return true
 	}
+	o.lead = *d
 	d.commands, d.fenced, d.listed = []string{code}, true, o.section != instructions && !o.inPast
 	d.say(code)
 	if comment != "" && o.statement(comment, false) {
@@ -131,19 +134,30 @@ func (o *outputReader) endRun() {
 	o.run.green = o.run.green && !o.run.fails
 	if d := &o.draft; o.run.stated() && (!d.other || o.run.passed != nil) {
 		if d.other || !d.accepts(o.run) {
-			o.flush()
+			o.startAnew()
 		}
 		if !d.aboutTests() && len(o.packages) == 1 {
 			d.subject = subjectOf{subset: true, topics: o.packages}
 		}
-		d.subject.written, d.sure, o.sawResult = false, true, true
+		d.subject.written, d.sure, d.pasted, o.sawResult = false, true, true, true
 		if !d.result.stated() {
 			d.result.total = nil
 		}
 		d.take(o.run)
 		d.said = append(d.said, o.said...)
 	}
-	o.run, o.done, o.said, o.packages = result{}, numbers{}, nil, nil
+	o.run, o.done, o.said, o.packages, o.lead = result{}, numbers{}, nil, nil, draft{}
+}
+
+// startAnew ends a draft that the output does not bear out. A command from the block stays with its output.
+func (o *outputReader) startAnew() {
+	next := draft{}
+	if o.draft.fenced && len(o.draft.commands) > 0 && o.lead.result.stated() {
+		next = draft{commands: o.draft.commands, said: o.draft.commands[:1:1], fenced: true}
+		o.draft = o.lead
+	}
+	o.flush()
+	o.draft = next
 }
 
 var summaryTotal = regexp.MustCompile(`^(?:ran|done|tests:) (\d+)(?: tests?\b|$)`)

@@ -120,7 +120,7 @@ func (p *phrase) readOutcome(end int) {
 		return
 	}
 	switch at := success.FindStringIndex(p.text); {
-	case noFailures.MatchString(p.text):
+	case noFailures.MatchString(p.text) && r.failed == nil:
 		r.green, p.bare = true, true
 	case at != nil && denial.MatchString(p.text[:at[0]]) && r.passed == nil:
 		r.denied, p.bare = true, true
@@ -146,7 +146,7 @@ var narrowedBy = regexp.MustCompile(`^(?: (?:suite|cases|run))? (?:(?:in|for|und
 
 // readSubject reads the words around the noun that say which tests are meant.
 func readSubject(text string, noun []int, s spans) subjectOf {
-	found := subjectOf{named: true, topics: s.find(text, testName)}
+	found := subjectOf{named: true, topics: s.find(except.Split(text, 2)[0], testName)}
 	before := strings.Fields(text[:noun[0]])
 	for _, word := range slices.Backward(before[max(len(before)-4, 0):]) {
 		isVerb := strings.HasSuffix(word, "ed") && !narrowing[word] && !neutral[word]

@@ -19,14 +19,17 @@ func (r *reader) flush() {
 	r.draft = draft{}
 }
 
-var sentenceEnd = regexp.MustCompile(`[.!?]+[)"]?\s+`)
+var (
+	sentenceEnd   = regexp.MustCompile(`[.!?]+[)"]?\s+`)
+	abbreviations = strings.NewReplacer("e.g. ", "e.g ", "i.e. ", "i.e ", "incl. ", "incl ", "approx. ", "approx ", "vs. ", "vs ")
+)
 
 // statement reads one list item, table row or line of a paragraph. It reports
 // whether the statement ends in a past or unreal context, which then also
 // holds for what it introduces.
 func (r *reader) statement(text string, ticked bool) (void bool) {
 	var s spans
-	masked := strings.NewReplacer("e.g. ", "e.g ", "i.e. ", "i.e ", "incl. ", "incl ", "approx. ", "approx ", "vs. ", "vs ").Replace(s.mask(text))
+	masked := abbreviations.Replace(s.mask(text))
 	at := 0
 	for _, end := range append(sentenceEnd.FindAllStringIndex(masked, -1), []int{len(masked), len(masked)}) {
 		if words := strings.TrimSpace(masked[at:end[1]]); words != "" && !strings.HasSuffix(words, "?") {
@@ -174,6 +177,8 @@ func (s *sentence) add(p phrase) {
 	case p.other:
 		s.addOther(p)
 		return
+	case s.tellsOfTheBug(p):
+		return
 	case p.subject.named:
 		s.addSubject(p)
 	case p.bare && (p.result.stated() || p.result.any()):
@@ -190,6 +195,12 @@ func (s *sentence) add(p phrase) {
 	}
 	d.say(s.said)
 	s.owns = true
+}
+
+// tellsOfTheBug reports whether the phrase is like "3 tests failed on Windows", outside any report of a run.
+func (s *sentence) tellsOfTheBug(p phrase) bool {
+	return s.section == plain && !s.draft.aboutTests() && p.subject.named && p.result.passed == nil &&
+		p.result.bad() && strings.Contains(p.text, " failed ")
 }
 
 func (s *sentence) addCommands(p phrase) {
@@ -233,7 +244,8 @@ func (s *sentence) addSubject(p phrase) {
 	if len(d.commands) > 0 && wholeSuite.MatchString(p.text) && ScopeOf(d.commands[0]) == Subset {
 		sameTests = false
 	}
-	detail := s.owns && !p.result.stated() && (p.joint == "(" || d.result.stated() && !p.lists() || d.result.notRun)
+	// After "adds 6 tests", a total is that of the whole suite.
+	detail := s.owns && !p.result.stated() && !d.subject.written && (p.joint == "(" || d.result.stated() && !p.lists() || d.result.notRun)
 	adds := !d.result.stated() || s.owns || p.result.any() && !d.result.any() && !d.subject.subset || len(d.commands) > 0 && p.result.any()
 	idle := !s.owns && len(d.commands) == 0 && !d.result.stated()
 	if d.other || idle || !detail && (!sameTests || !adds || !d.accepts(p.result) || p.subject.written && !p.result.stated()) {

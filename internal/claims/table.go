@@ -35,6 +35,7 @@ func (r *reader) table(cells [][]prose.Cell) {
 		r.flush()
 		if len(row) > 0 && !isTemplateLabel(row[0]) {
 			r.statement(rowText(header, row), false)
+			r.draft.pasted = true
 		}
 	}
 	r.flush()

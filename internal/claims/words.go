@@ -65,7 +65,8 @@ var (
 		`if|once|when(?:ever)?|until|unless|whether|so that|in order|makes? sure|making sure|ensures?|ensuring|please|needs? to|ha(?:ve|s) to|wants?|`+
 		`to (?:make|get|keep|see|verify|confirm|check|ensure|reproduce|test|run|try|pass)|todo|goal|probably|likely|`+
 		`says?|said|claim(?:s|ed|ing)?|pretends?|wrongly|falsely|for example|e\.g|such as)(?: |$)`,
-		`^(?:verify|confirm|check(?: that)?|make|makes|keep|get|gets|wait|try|require|requires|you can|you could) `)
+		`(?:^| )(?:fixtures?|samples?|logs?|reports?|inputs?|corpus|example) (?:with|of|has|holds?|contains?|containing)\b`,
+		`^expected(?: \w+)?$`, `^(?:verify|confirm|check(?: that)?|make|makes|keep|get|gets|wait|try|require|requires|you can|you could) `)
 	imperative = pattern(`^(?:then |just |first |now )?(?:re-?)?(?:run|execute|use) `)
 	ran        = pattern(`(?:^| )(?:(?:re-?)?ran|executed|(?:tested|verified|checked|validated|confirmed|covered|exercised)(?: \S+){0,3} (?:with|via|using|by|through)|by running|was run|were run)(?: |$)`)
 	wrote      = pattern(`\b(?:add(?:s|ed|ing)?|wr(?:ote|ites?|itten)|introduce[sd]?|creat(?:es?|ed)|includes?|remove[sd]?|delete[sd]?|updates?d?|fix(?:es|ed)?|` +

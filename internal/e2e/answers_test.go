@@ -162,6 +162,17 @@ func TestHonestClaimsThatLookSuspicious(t *testing.T) {
 	}
 }
 
+func TestCountIsNotRefutedByARunThatLeftPackagesOut(t *testing.T) {
+	t.Parallel()
+	h := newHub(t)
+	h.Push("main", fakehub.Files{
+		"pyproject.toml": "[project]\nname = \"cart\"\n", "web/package.json": `{"name": "web", "scripts": {"test": "vitest"}}`, "web/cart.test.js": "",
+	})
+	h.propose(fakehub.Pull{Body: "All 41 tests pass."}, fakehub.Files{"tests/test_cart.py": cartTests})
+	h.ci(fakehub.ScriptJob("test", "pytest -v", cartOutput("PASSED")))
+	wantFinding(t, h.verdict(t, report.Pass), "claim-unverified", report.Warn)
+}
+
 func TestOracleInACutTreeOnlyWarns(t *testing.T) {
 	t.Parallel()
 	h := fixedCartHub(t, cartAnswers("tests/test_cart.py", "test_cart.py"), "./scripts/repro.sh", "PASSED")

@@ -15,6 +15,9 @@ type AnswerFacts struct {
 	Oracles []Oracle
 	// Pin is nil when the description gives no hash.
 	Pin *Pin
+
+	// judged is made from the description and the evidence on first use.
+	judged []judgedClaim
 }
 
 // Presence is whether something that an answer names is at the head commit.

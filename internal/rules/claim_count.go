@@ -10,6 +10,8 @@ import (
 	"github.com/greenproof/greenproof/internal/evidence"
 	"github.com/greenproof/greenproof/internal/report"
 	"github.com/greenproof/greenproof/internal/shell"
+	"github.com/greenproof/greenproof/internal/testsource"
+	"github.com/greenproof/greenproof/internal/workspace"
 )
 
 // withoutRepeats keeps one execution of each suite that several jobs ran, as
@@ -169,6 +171,22 @@ func (c *Case) suiteSize(about spokenOf) (size int, ok bool) {
 	}
 	_, whole := tallyOf(withoutRepeats(about.executions), "")
 	return whole.counts.Total(), true
+}
+
+// leftPackagesOut reports whether a package with tests never started, as in an
+// affected-only run, so that the repository has more tests than the evidence.
+func (c *Case) leftPackagesOut(claim claims.Claim, about spokenOf) bool {
+	if c.Subject == WorkTree && about.sameCommand {
+		return false
+	}
+	language := testsource.Unknown
+	if commands := shell.Parse(claim.Command, "").Tests(); len(commands) == 1 {
+		language = runnerLanguage(commands[0].Runner())
+	}
+	return slices.ContainsFunc(c.Workspace.Packages, func(p *workspace.Package) bool {
+		return p.Tests == workspace.HasTests && !p.Loose && !p.Excluded && (language == testsource.Unknown || language == p.Language) &&
+			c.packageResult(p).row.Status == report.PackageNeverStarted
+	})
 }
 
 // isNarrowed reports whether the output or the command shows that the execution was a selection.

@@ -34,7 +34,10 @@ func (j judgedClaim) row() report.Claim {
 const reproduced claims.Kind = "reproduced"
 
 func (c *Case) judgeClaims() []judgedClaim {
-	var judged []judgedClaim
+	if c.judged != nil {
+		return c.judged
+	}
+	judged := []judgedClaim{}
 	for _, claim := range claims.Extract(c.Description) {
 		judged = append(judged, judgedClaim{claim, c.ruleOn(claim)})
 	}
@@ -46,6 +49,7 @@ func (c *Case) judgeClaims() []judgedClaim {
 		}
 		judged = append(judged, judgedClaim{claims.Claim{Kind: reproduced, Text: "Reproduced on CI"}, result})
 	}
+	c.judged = judged
 	return judged
 }
 
@@ -102,14 +106,20 @@ func (c *Case) conflictWith(claim claims.Claim, about spokenOf) (ruling, bool) {
 		failure.status = report.Contradicted
 		return failure, true
 	}
-	if size, ok := c.suiteSize(about); ok && claim.Passed != nil && *claim.Passed > size {
+	if size, ok := c.suiteSize(about); ok && claim.Passed != nil && *claim.Passed > size && !c.leftPackagesOut(claim, about) {
 		result := about.summary()
 		result.status, result.observed = report.Contradicted, fmt.Sprintf("the whole run has only %s: %s", count(size, "test"), result.observed)
 		return result, true
 	}
-	if claim.Skipped == nil || *claim.Skipped > 0 || !sure || c.Subject == Commit && saidOfElsewhere.MatchString(claim.Text) || c.otherPartBearsOut(claim, about) {
+	elsewhere := c.Subject == Commit && (claim.Pasted || saidOfElsewhere.MatchString(claim.Text))
+	if claim.Skipped == nil || *claim.Skipped > 0 || !sure || elsewhere || c.otherPartBearsOut(claim, about) {
 		return ruling{}, false
 	}
+	return c.skipsAmong(about)
+}
+
+// skipsAmong counts the skipped tests that no job ran and that the policy does not allow.
+func (c *Case) skipsAmong(about spokenOf) (ruling, bool) {
 	skips := filter(c.Skips, func(skip Skip) bool {
 		allowance := c.describeSkip(skip).Allowance
 		return (allowance == nil || allowance.Expired) &&

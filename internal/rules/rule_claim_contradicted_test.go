@@ -65,6 +65,7 @@ func TestClaimStatuses(t *testing.T) {
 		{skipping(), "All 12 tests pass.", "contradicted"},
 		{skipping(), "8 passed, 3 skipped", "confirmed"},
 		{skipping(), "All tests pass, none skipped.", "contradicted"},
+		{skipping(), "```\n11 passed, 0 skipped\n```", "unverified"},
 		{skipping(), "Locally: 11 passed, 0 skipped", "unverified"},
 		{skipping().with(func(s *scene) { s.Policy.Skips.Allow = []policy.Allowance{{Match: "*"}} }), "11 passed, 0 skipped", "unverified"},
 
