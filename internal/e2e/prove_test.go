@@ -17,7 +17,7 @@ import (
 func (c checkout) state() string {
 	c.t.Helper()
 	status := slices.DeleteFunc(strings.Split(c.Git("status", "--porcelain", "--ignored", "--untracked-files=all"), "\n"),
-		func(line string) bool { return strings.Contains(line, receipt.DefaultFolder) })
+		func(line string) bool { return line == "" || strings.Contains(line, receipt.DefaultFolder) })
 	return strings.Join(append(status, c.Git("diff"), c.Git("ls-files", "--stage"), c.Git("worktree", "list"), c.Git("for-each-ref")), "\n")
 }
 

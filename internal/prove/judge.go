@@ -66,7 +66,9 @@ func (h *half) countAbsences(output io.Reader) {
 	}
 }
 
-func (h half) any(is func(evidence.Execution) bool) bool { return slices.ContainsFunc(h.executions, is) }
+func (h half) any(is func(evidence.Execution) bool) bool {
+	return slices.ContainsFunc(h.executions, is)
+}
 
 // passed does not go by the exit code alone, which a pipe can hide.
 func (h half) passed() bool {

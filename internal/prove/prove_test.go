@@ -41,7 +41,7 @@ func TestNoReaderTakesTheRedHalf(t *testing.T) {
 			t.Errorf("%s: a workflow command gets through", path)
 		}
 		if set := read.Log(evidence.Origin{}, &shown); len(set.Executions)+len(set.TaskRuns)+len(set.Steps) > 0 {
-			t.Errorf("%s still reads as %+v", path, set)
+			t.Errorf("%s still reads as a runner's or a task's output", path)
 		}
 	}
 }

@@ -82,11 +82,11 @@ func TestDamageIsNamed(t *testing.T) {
 	t.Parallel()
 	frozen := version1(t)
 	for want, text := range map[string]string{
-		"not a receipt":            "1 passed\n",
-		"lacks its version, kind":  `{"greenproof_receipt":1}`,
-		"line 1 of the receipt":    "{\n  \"greenproof_receipt\": 1,\n  \"kind\": \"run\"\n}",
-		"line 2 of the receipt":    strings.Replace(frozen, `"1 failed\n"}`, `"1 fai`, 1),
-		"28 bytes":                 strings.Replace(frozen, `{"stream":"base-stdout","text":"1 failed\n"}`, "", 1),
+		"not a receipt":           "1 passed\n",
+		"lacks its version, kind": `{"greenproof_receipt":1}`,
+		"line 1 of the receipt":   "{\n  \"greenproof_receipt\": 1,\n  \"kind\": \"run\"\n}",
+		"line 2 of the receipt":   strings.Replace(frozen, `"1 failed\n"}`, `"1 fai`, 1),
+		"28 bytes":                strings.Replace(frozen, `{"stream":"base-stdout","text":"1 failed\n"}`, "", 1),
 		"it follows the end line": frozen + frozen,
 	} {
 		if _, err := Decode(strings.NewReader(text)); err == nil || !strings.Contains(err.Error(), want) {

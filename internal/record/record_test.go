@@ -42,10 +42,14 @@ func TestWritesAreToldApart(t *testing.T) {
 	got := recordIn(t, r.Dir, "sh", "-c", `mkdir coverage; rm gone.py; echo "$0" > junit.xml
 		for f in app.py new.py uv.lock .coverage gen.py coverage/x.js; do echo 2 > $f; done`, junit)
 	want := []receipt.Write{
-		{Path: ".coverage", Effect: receipt.ByProduct}, {Path: "app.py", Effect: receipt.Rewritten},
-		{Path: "coverage/x.js", Effect: receipt.ByProduct}, {Path: "gen.py", Effect: receipt.Generated},
-		{Path: "gone.py", Effect: receipt.Rewritten}, {Path: "junit.xml", Effect: receipt.ByProduct},
-		{Path: "new.py", Effect: receipt.Rewritten}, {Path: "uv.lock", Effect: receipt.Updated},
+		{Path: ".coverage", Effect: receipt.ByProduct},
+		{Path: "app.py", Effect: receipt.Rewritten},
+		{Path: "coverage/x.js", Effect: receipt.ByProduct},
+		{Path: "gen.py", Effect: receipt.Generated},
+		{Path: "gone.py", Effect: receipt.Rewritten},
+		{Path: "junit.xml", Effect: receipt.ByProduct},
+		{Path: "new.py", Effect: receipt.Rewritten},
+		{Path: "uv.lock", Effect: receipt.Updated},
 	}
 	if diff := cmp.Diff(want, got.End.Wrote); diff != "" {
 		t.Error(diff)

@@ -19,7 +19,9 @@ type shape struct {
 	rest    *regexp.Regexp
 }
 
-func newShape(opening, rest string) shape { return shape{opening, regexp.MustCompile(`^(?:` + rest + `)`)} }
+func newShape(opening, rest string) shape {
+	return shape{opening, regexp.MustCompile(`^(?:` + rest + `)`)}
+}
 
 const credentials = `([\w.~+/-]{8,}=*)`
 

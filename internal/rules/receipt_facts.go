@@ -85,6 +85,14 @@ func (c *Case) failureIsInLog(step evidence.Step) bool {
 		slices.ContainsFunc(c.Evidence.Receipts, func(r evidence.Receipt) bool { return r.TestsFailed && r.Origin.SameLog(step.Origin) })
 }
 
+// receiptShowsResults reports whether the step is a receipt's, and that had
+// results. They may since have been joined into a job's log.
+func (c *Case) receiptShowsResults(step evidence.Step) bool {
+	return slices.ContainsFunc(c.Evidence.Receipts, func(r evidence.Receipt) bool {
+		return (r.RanTests || r.TestsFailed) && r.Origin.SameLog(step.Origin)
+	})
+}
+
 // isOfCommit accepts a merge of the commit, which is what a pull_request run checks out.
 func isOfCommit(r evidence.Receipt, sha string) bool {
 	return r.Commit == sha || len(r.Parents) == 2 && slices.Contains(r.Parents, sha)
