@@ -6,7 +6,7 @@ import (
 )
 
 // AddCopies adds what a saved log showed, leaving out the results that s holds
-// already. Either side may be a part of the other, as after "| tee log | tail".
+// already. Either side may lack its start, as after "| tee log | tail".
 func (s *Set) AddCopies(saved Set) {
 	var fresh Set
 	for _, e := range saved.Executions {
@@ -99,15 +99,8 @@ func (e Execution) sameSource(other Execution) bool {
 	})
 }
 
-// sameResult reports whether part, which may lack its start or end, tells
-// nothing worse than e and no other numbers.
-func (e Execution) sameResult(part Execution) bool {
-	if part.Failed() && !e.Failed() {
-		return false
-	}
-	if part.HasFault(Incomplete) {
-		return e.HasFault(Incomplete) && e.Counts == part.Counts || part.Uncounted && part.Counts.Total() <= e.Counts.Total() ||
-			part.Counts.Total() == 0
-	}
-	return e.Counts == part.Counts && e.Uncounted == part.Uncounted
+// sameResult reports whether other has the same numbers and tells nothing worse.
+func (e Execution) sameResult(other Execution) bool {
+	return e.Counts == other.Counts && e.Uncounted == other.Uncounted &&
+		(e.Failed() || !other.Failed()) && (e.HasFault(Incomplete) || !other.HasFault(Incomplete))
 }

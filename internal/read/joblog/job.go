@@ -23,6 +23,8 @@ type job struct {
 	origin    evidence.Origin
 	budget    *output.Budget
 	firstStep int
+	// scriptBytes counts the scripts of this job and the log's earlier ones.
+	scriptBytes int
 	// stepName is the name that gh gives the current line's step.
 	stepName string
 	history  history
@@ -93,6 +95,7 @@ func (j *job) acceptHeader() bool {
 		return false
 	}
 	j.closeStep()
+	j.scriptBytes += len(next.Script)
 	next.Name, next.Origin = j.stepName, j.stepOrigin(j.header.records[0].number)
 	j.current = step{Step: next, purpose: j.history.purposeOf(next), output: j.budget.NewReader(next.Origin)}
 	j.header, j.inMessage, j.ended = nil, false, false

@@ -3,6 +3,7 @@
 package joblog
 
 import (
+	"fmt"
 	"io"
 
 	"github.com/greenproof/greenproof/internal/evidence"
@@ -10,11 +11,20 @@ import (
 	"github.com/greenproof/greenproof/internal/read/text"
 )
 
+// Steps are kept, so their number and size are bounded.
+const (
+	maxSteps   = 100_000
+	maxScripts = 32 << 20
+)
+
 // Read reads a log in UTF-8.
 func Read(origin evidence.Origin, r io.Reader) evidence.Set {
 	l := log{origin: origin, job: newJob(origin, new(output.Budget))}
 	err := text.EachLine(r, l.feed)
 	l.set.Add(l.job.close())
+	if l.overLimit() {
+		err = text.LimitError(fmt.Sprintf("the log has more than %d steps, or more than %d MiB of scripts", maxSteps, maxScripts>>20))
+	}
 	if err != nil {
 		l.set.Problems = []evidence.Problem{text.Problem(origin, err)}
 	}
@@ -31,7 +41,14 @@ type log struct {
 	steps int
 }
 
+func (l *log) overLimit() bool {
+	return l.steps+len(l.job.set.Steps) > maxSteps || l.job.scriptBytes > maxScripts
+}
+
 func (l *log) feed(line []byte, number int) {
+	if l.overLimit() {
+		return
+	}
 	if stampLength(line) == 0 {
 		line = l.cutColumns(line)
 	}
@@ -73,6 +90,7 @@ func (l *log) nextJob(name string) {
 	if origin.Job.ID == 0 {
 		origin.Job.Name = name
 	}
-	l.job = newJob(origin, l.job.budget)
-	l.job.firstStep = l.steps + 1
+	next := newJob(origin, l.job.budget)
+	next.firstStep, next.scriptBytes = l.steps+1, l.job.scriptBytes
+	l.job = next
 }

@@ -166,6 +166,7 @@ func TestShownLogs(t *testing.T) {
 		"in the same step":      {stamped(run("pytest | tee out.log\ntail -2 out.log"), session, ending), "3 passed in step 1"},
 		"a container's":         {stamped(run("docker compose up"), session, run("docker compose logs"), session), "3 passed in step 1"},
 		"a worse one":           {stamped(tee, run("cat b.log"), "=== 1 failed in 0.10s ===\n"), "3 passed in step 1; bad run in step 2"},
+		"of a run that died":    {stamped(tee, run("cat b.log"), banner), "3 passed in step 1; bad run in step 2"},
 		"of other tests":        {stamped(tee, run("cat b.log"), strings.Replace(session, "_a", "_b", 1)), "3 passed in step 1; 3 passed in step 2"},
 		"two real runs":         {stamped(tee, tee), "3 passed in step 1; 3 passed in step 2"},
 		"when nothing ran":      {stamped(uses("actions/checkout@v4"), run("npm ci"), run("cat out.log"), session), ""},
@@ -199,6 +200,18 @@ func TestAReadErrorIsAProblem(t *testing.T) {
 	set := Read(evidence.Origin{}, io.MultiReader(strings.NewReader(session), iotest.ErrReader(errors.New("connection reset"))))
 	if got := digest(set); got != "3 passed in step 0; connection reset" {
 		t.Errorf("got %q", got)
+	}
+}
+
+func TestTooManyStepsOrInvocations(t *testing.T) {
+	t.Parallel()
+	for _, log := range []string{
+		strings.Repeat(uses("a/b@v1"), maxSteps+2),
+		strings.Repeat(" Tasks:    1 successful, 1 total\n", 60_000),
+	} {
+		if problems := readText(log).Problems; len(problems) != 1 || problems[0].Kind != evidence.OverLimit {
+			t.Errorf("%.20q: got %+v", log, problems)
+		}
 	}
 }
 

@@ -27,7 +27,9 @@ type purpose struct {
 	role role
 	// repeats is set when the step both prints and saves its output, then shows that file.
 	repeats bool
-	echoes  echoes
+	// excerpts is set when the step shows only part of a file, perhaps without its end.
+	excerpts bool
+	echoes   echoes
 }
 
 // history is what the earlier steps of a job did.
@@ -54,6 +56,9 @@ func (h *history) purposeOf(step evidence.Step) purpose {
 	case has(showsFile) && !has(fetches):
 		// The file may hold what an earlier step echoed into it.
 		p.role, p.echoes = shows, h.echoes
+		p.excerpts = has(func(c shell.Command) bool {
+			return slices.Contains([]string{"head", "grep", "egrep", "sed", "awk"}, programOf(c))
+		})
 	case !has(delegates):
 		p.role = talks
 	}
@@ -113,6 +118,16 @@ func (h *history) admit(job *evidence.Set, results evidence.Set, p purpose) {
 	switch {
 	case p.role == talks, p.role == shows && !h.mayHaveTested:
 	case p.role == shows:
+		if p.excerpts {
+			// The excerpt is cut off, not the run that an earlier step printed.
+			results.Executions = slices.DeleteFunc(results.Executions, func(e evidence.Execution) bool {
+				return !e.Clean() && !e.Failed() &&
+					slices.ContainsFunc(job.Executions, func(earlier evidence.Execution) bool { return earlier.Runner == e.Runner })
+			})
+			results.TaskRuns = slices.DeleteFunc(results.TaskRuns, func(run evidence.TaskRun) bool {
+				return !run.Counted && len(job.TaskRuns) > 0
+			})
+		}
 		job.AddCopies(results)
 	case p.repeats:
 		var once evidence.Set

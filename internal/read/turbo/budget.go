@@ -1,16 +1,33 @@
 package turbo
 
-import "github.com/greenproof/greenproof/internal/evidence"
+import (
+	"fmt"
 
-// maxNames is how many task and package names are kept of one log.
-const maxNames = 2 * maxTasks
+	"github.com/greenproof/greenproof/internal/evidence"
+)
+
+const (
+	// maxNames is how many task and package names are kept of one log.
+	maxNames       = 2 * maxTasks
+	maxInvocations = 50_000
+)
 
 // Budget bounds the memory of all the Logs of one file. The zero value is ready.
-type Budget struct{ names int }
+type Budget struct{ names, invocations int }
 
 // trim drops the names from invocations past the budget. Their counts stay, and
 // so does the verdict on each.
 func (b *Budget) trim(set evidence.Set) evidence.Set {
+	before := b.invocations
+	if b.invocations += len(set.TaskRuns); b.invocations > maxInvocations && len(set.TaskRuns) > 0 {
+		if before <= maxInvocations {
+			set.Problems = append(set.Problems, evidence.Problem{
+				Origin: set.TaskRuns[0].Origin, Kind: evidence.OverLimit,
+				Detail: fmt.Sprintf("the log shows more than %d runs of turbo", maxInvocations),
+			})
+		}
+		set.TaskRuns = nil
+	}
 	for i := range set.TaskRuns {
 		run := &set.TaskRuns[i]
 		if b.names += len(run.Tasks) + len(run.Scope); b.names <= maxNames {
