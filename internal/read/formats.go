@@ -122,6 +122,8 @@ func isProse(base string) bool {
 	return slices.Contains([]string{"readme", "changelog", "changes", "contributing", "metadata", "pkg-info"}, name)
 }
 
+var errUnknownJSON = errors.New("it is not a whole jest, vitest or turbo report, nor a receipt")
+
 // refusal says why a file that is neither report nor log matters. It is nil for
 // one that was merely found beside them.
 func (s source) refusal(head []byte) error {
@@ -138,7 +140,7 @@ func (s source) refusal(head []byte) error {
 	case isBinary(head):
 		return errors.New("it holds binary data, not a log, a report or a zip, tar or gzip archive")
 	case trimmed[0] == '{' || trimmed[0] == '[':
-		return errors.New("it is not a whole jest, vitest or turbo report, nor a receipt")
+		return errUnknownJSON
 	default:
 		return errors.New("it is not a JUnit report: it has no <testsuite> or <testcase>")
 	}

@@ -59,7 +59,7 @@ func (d *disk) readFile(name string, named bool) (evidence.Set, error) {
 	if err != nil {
 		return evidence.Set{}, err
 	}
-	defer file.Close()
+	defer func() { _ = file.Close() }()
 	info, err := file.Stat()
 	if err != nil || !d.firstVisit(realPath(name)) {
 		return evidence.Set{}, err

@@ -7,6 +7,7 @@ import (
 	"bytes"
 	"compress/gzip"
 	"io"
+	"path"
 
 	"github.com/greenproof/greenproof/internal/evidence"
 	"github.com/greenproof/greenproof/internal/read/joblog"
@@ -91,6 +92,9 @@ func (rd *reader) readText(src source, r io.Reader) evidence.Set {
 		set = read(src.origin, whole)
 	} else if src.isLog(head) {
 		set = joblog.Read(src.origin, whole)
+		if src.named && path.Ext(src.base()) == ".json" && len(set.Executions)+len(set.TaskRuns) == 0 {
+			set.Add(problem(src.origin, errUnknownJSON))
+		}
 	} else if err := src.refusal(head); err != nil {
 		set = problem(src.origin, err)
 	} else {

@@ -109,6 +109,7 @@ func TestANamedFileIsReadOrRefused(t *testing.T) {
 		"cut.xml":      {greenXML[:30], "malformed cut.xml…"},
 		"other.json":   {`{"name": "x"}`, "malformed other.json: it is not a whole jest…"},
 		"other":        {"{\n  \"name\": 1\n}\n", "malformed other: it is not a whole jest…"},
+		"fenced.json":  {"```json\n{}\n```\n", "malformed fenced.json: it is not a whole jest…"},
 		"shot.png":     {image, "malformed shot.png: it holds binary data…"},
 		"text.zip":     {"Not Found", "malformed text.zip: it is not a zip archive"},
 		"cut.zip":      {packed[:len(packed)-9], "malformed cut.zip: the archive is broken…"},

@@ -44,10 +44,10 @@ var setupAction = regexp.MustCompile(`(?i)^actions/|setup|install|cache|checkout
 func (h *history) purposeOf(step evidence.Step) purpose {
 	if step.Action != "" {
 		h.mayHaveTested = h.mayHaveTested || !setupAction.MatchString(step.Action)
-		return purpose{}
+		return purpose{role: runs}
 	}
 	script := shell.Parse(step.Script, step.Shell)
-	p := purpose{echoes: echoesOf(step.Script, script), repeats: showsOwnOutput(script.Commands)}
+	p := purpose{role: runs, echoes: echoesOf(step.Script, script), repeats: showsOwnOutput(script.Commands)}
 	h.echoes = h.echoes.with(p.echoes)
 	has := func(test func(shell.Command) bool) bool { return slices.ContainsFunc(script.Commands, test) }
 	switch {

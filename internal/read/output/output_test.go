@@ -20,11 +20,7 @@ func digest(printed string) []string {
 	var results []string
 	for _, e := range set.Executions {
 		result := fmt.Sprintf("%d passed", e.Counts.Passed)
-		for _, part := range [][2]string{{" task=", e.Task}, {" package=", e.Package}, {" dir=", e.Dir}} {
-			if part[1] != "" {
-				result += part[0] + part[1]
-			}
-		}
+		result += when(e.Task != "", " task="+e.Task) + when(e.Package != "", " package="+e.Package) + when(e.Dir != "", " dir="+e.Dir)
 		results = append(results, result+when(e.Replayed, " replayed")+when(!e.Clean(), " bad"))
 	}
 	states := []string{"unknown", "never started", "interrupted", "failed", "succeeded", "cached"}
