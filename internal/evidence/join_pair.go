@@ -142,6 +142,9 @@ func explains(known, other *account) bool {
 	case known.Failed():
 		// Failed imports and hooks are counted in a different way by every form.
 		return other.Failed() || a.Passed == b.Passed || a.Total() == b.Total()
+	case known.Runner == Cargo && b.Skipped == 0 && b.Total() > 0:
+		// nextest's report leaves out the ignored tests.
+		return a.Executed() == b.Executed()+b.Errors
 	case known.Runner == NodeTest:
 		// Its log also counts the parents of subtests, but not a skipped describe.
 		return overlap(known.names(), other.names())

@@ -169,6 +169,10 @@ func TestJoinPairs(t *testing.T) {
 			},
 			[]string{"test LX 1/0/0 a", "test LX 1/0/0 b"},
 		},
+		"ignored tests that nextest does not report": {
+			[]told{logged("test", Cargo, Counts{Passed: 5, Skipped: 1}), uploaded("r.xml", Cargo, five)},
+			[]string{"test LX 5/0/1"},
+		},
 		"one report for each suite": {
 			[]told{
 				logged("test", Unittest, two),

@@ -17,7 +17,6 @@ const (
 	catch2     evidence.Runner = "Catch2"
 	doctest    evidence.Runner = "doctest"
 	googleTest evidence.Runner = "GoogleTest"
-	nextest    evidence.Runner = "cargo nextest"
 	rspec      evidence.Runner = "RSpec"
 	surefire   evidence.Runner = "Surefire"
 )
@@ -26,7 +25,7 @@ const (
 var defaultNames = map[string]evidence.Runner{
 	"pytest": evidence.Pytest, "pytest tests": evidence.Pytest,
 	"vitest tests": evidence.Vitest, "jest tests": evidence.Jest, "Mocha Tests": evidence.Mocha,
-	"nextest-run": nextest, "rspec": rspec,
+	"nextest-run": evidence.Cargo, "rspec": rspec,
 }
 
 // dialect is what has been learned of a report's writer.
