@@ -121,7 +121,8 @@ func (s *suiteRecord) add(f footprint, renamed map[string]string, holds func(fil
 		if file != "" && !holds(file) {
 			continue
 		}
-		for _, test := range tests {
+		for _, original := range tests {
+			test := *original
 			// Keys are made from the path after the change, so that a moved file keeps its tests.
 			test.File = cmp.Or(renamed[file], file)
 			if key := (evidence.Execution{}).Key(test); !s.has(key, func(known namedTest) bool { return known.Outcome == test.Outcome }) {

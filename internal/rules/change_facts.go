@@ -76,6 +76,9 @@ func (c *Case) touchesNoTestedPackage() bool {
 
 // skipCondition returns the switch in the source that skipped the group, or "".
 func (c *Case) skipCondition(skip Skip) string {
+	if len(c.Sources) == 0 {
+		return ""
+	}
 	var texts []string
 	for _, record := range c.sourceRecords().bySkip[identify(skip)] {
 		for _, condition := range record.conditionsOf(skip) {

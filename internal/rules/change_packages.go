@@ -153,11 +153,14 @@ func (c *Case) skipsIn(p *workspace.Package) []Skip {
 func (c *Case) taskStatus(p *workspace.Package) (best report.PackageStatus, origin evidence.Origin) {
 	order := []report.PackageStatus{"", report.PackageNeverStarted, report.PackageUnknown, report.PackageCached, report.PackageRan}
 	for _, run := range c.Evidence.TaskRuns {
-		statuses := []report.PackageStatus{unnamedTaskStatus(run, p)}
+		var statuses []report.PackageStatus
 		for _, task := range run.Tasks {
 			if (p.IsCalled(task.Package()) || task.Dir == p.Dir) && isTestTask(task) {
 				statuses = append(statuses, statusOfTask(task.State))
 			}
+		}
+		if len(statuses) == 0 {
+			statuses = append(statuses, unnamedTaskStatus(run, p))
 		}
 		for _, status := range statuses {
 			if slices.Index(order, status) > slices.Index(order, best) {

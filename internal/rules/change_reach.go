@@ -25,7 +25,7 @@ type footprint struct {
 	// files holds the files that it names. The counts are zero where it gives none.
 	files map[string]evidence.Counts
 	// tests holds its named tests by file. Those without a file are under "".
-	tests    map[string][]evidence.Test
+	tests    map[string][]*evidence.Test
 	packages map[*workspace.Package]evidence.Counts
 }
 
@@ -40,10 +40,11 @@ func footprintsOf(executions []evidence.Execution, w workspace.Workspace) []foot
 func newFootprint(e *evidence.Execution, w workspace.Workspace) footprint {
 	f := footprint{
 		Execution: e, language: runnerLanguage(e.Runner), files: map[string]evidence.Counts{},
-		tests: map[string][]evidence.Test{}, packages: map[*workspace.Package]evidence.Counts{},
+		tests: map[string][]*evidence.Test{}, packages: map[*workspace.Package]evidence.Counts{},
 	}
 	paths := map[string]string{}
-	for _, test := range e.Tests {
+	for i := range e.Tests {
+		test := &e.Tests[i]
 		file, known := paths[test.File]
 		if !known {
 			file = sourceFileOf(e, test.File)

@@ -96,7 +96,7 @@ func (r *sourceRecord) observe(f footprint) {
 	ranHere, skippedHere := map[int]bool{}, map[int]bool{}
 	for _, file := range []string{r.path, ""} {
 		for _, test := range f.tests[file] {
-			found := r.finder.findAll(test)
+			found := r.finder.findAll(*test)
 			ran := test.Outcome != evidence.Skipped && test.Outcome != evidence.Todo && test.Outcome != evidence.NotRun
 			r.collected = r.collected || len(found) > 0
 			r.executed = r.executed || ran && (len(found) > 0 || file != "")
@@ -206,8 +206,11 @@ func (r *sourceRecord) conditionsOf(skip Skip) []testsource.Condition {
 			all = append(all, test.Skips...)
 		}
 	}
-	if len(all) == 0 && len(skip.Tests) == 0 && skip.Line == 0 {
+	if len(all) == 0 && (len(r.Tests) == 0 || len(skip.Tests) == 0 && skip.Line == 0) {
 		all = slices.Clone(r.Skips)
+		for _, suite := range r.Suites {
+			all = append(all, suite.Skips...)
+		}
 		for _, test := range r.Tests {
 			all = append(all, test.Skips...)
 		}

@@ -88,7 +88,7 @@ var plainTitle = regexp.MustCompile(`^[\w ,.'-]+$`)
 // is even like one of the file's. Only a plain title is sure to be printed as written.
 func (r *sourceRecord) isAbsentByName(f footprint) bool {
 	plain := filter(r.Tests, func(test testsource.Test) bool { return plainTitle.MatchString(test.Name) })
-	return f.AllTests && len(plain) > 0 && (len(f.files) == 0 || f.placed()) && !slices.ContainsFunc(f.tests[""], func(ran evidence.Test) bool {
+	return f.AllTests && len(plain) > 0 && (len(f.files) == 0 || f.placed()) && !slices.ContainsFunc(f.tests[""], func(ran *evidence.Test) bool {
 		return strings.Contains(ran.FullName(), plain[0].Name)
 	})
 }

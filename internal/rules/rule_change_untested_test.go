@@ -45,6 +45,9 @@ func TestChangeUntested(t *testing.T) {
 		{"only its build ran", webLeftOut().step("turbo build").turbo(evidence.Task{ID: "@demo/web#build", State: evidence.TaskSucceeded}), report.Fail, "block"},
 		{"unnamed tasks in scope", webLeftOut().with(unnamedTasks("@demo/web")), report.Pass, ""},
 		{"unnamed tasks out of scope", webLeftOut().with(unnamedTasks("@demo/api")), report.Fail, "block"},
+		{"named as never started in a log that lost its head", webLeftOut().step("turbo test").
+			turbo(evidence.Task{ID: "@demo/web#test", State: evidence.TaskNeverStarted}).
+			with(func(s *scene) { s.Evidence.TaskRuns[0].Total = 41 }), report.Fail, "block"},
 		{"new file never collected", monorepoScene().passing("api", 3).holding(newPath, newTest, change.Added), report.Fail, "block"},
 		{"new file without tests", monorepoScene().passing("api", 3).holding(newPath, "export {}", change.Added), report.Pass, ""},
 		{"new file that ran compiled", monorepoScene().passing("api", 3).holding("packages/api/lib/api.test.ts", newTest, change.Added), report.Pass, ""},

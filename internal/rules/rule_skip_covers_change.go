@@ -107,6 +107,9 @@ func (cover skipCover) finding(c *Case, r *sourceRecord) report.Finding {
 			finding.Items = append(finding.Items, test.FullName())
 		}
 	}
+	if len(cover.tests) == 0 {
+		conditions = r.conditionsOf(*cover.skip)
+	}
 	var reasons []string
 	for _, condition := range distinctConditions(conditions) {
 		reasons = append(reasons, condition.Text)

@@ -50,6 +50,14 @@ func TestSkipCoversChange(t *testing.T) {
 	})
 }
 
+func TestSkipOfASuiteDefinedElsewhere(t *testing.T) {
+	t.Parallel()
+	r := Judge(todosSkipped("").holding(todosTests, "\ndescribe.runIf(process.env.DB)('todos', cases)", change.Added).Facts)
+	if r.Verdict != report.Fail || r.SkipGroups[0].Condition != "skipped unless DB is set" || r.Findings[0].Line != 2 {
+		t.Errorf("got %+v", r)
+	}
+}
+
 func TestSkipNamesItsSwitch(t *testing.T) {
 	t.Parallel()
 	r := Judge(exampleSkipCoversChange())

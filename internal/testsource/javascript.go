@@ -179,7 +179,7 @@ func (p *scriptParser) call(source code, open int, found callee, outer scope, de
 		own = own.with(p.options(p.resolve(arg))...)
 	}
 	if found.suite {
-		p.Suites = append(p.Suites, Suite{Name: name, Span: source.span()})
+		p.Suites = append(p.Suites, Suite{Name: name, Span: source.span(), Skips: own.skips})
 		p.block(source.inside(open), own.enter(name), depth+1)
 		return
 	}

@@ -49,7 +49,7 @@ func (t Token) Value() string {
 // Lex splits source into tokens, comments included. It accepts any input, and
 // drops nothing but white space.
 func Lex(language Language, src []byte) []Token {
-	l := lexer{language: language, src: string(src)}
+	l := lexer{language: language, src: string(src), unclosed: map[byte]int{}}
 	var tokens []Token
 	line, lineStart := 1, 0
 	if strings.HasPrefix(l.src, byteOrderMark) {
@@ -92,6 +92,9 @@ type lexer struct {
 	src      string
 	pos      int
 	previous Token
+	// unclosed holds, for each quote, how far a search for its partner came to
+	// nothing. It keeps a line full of stray quotes from being searched again and again.
+	unclosed map[byte]int
 }
 
 func (l *lexer) at(prefix string) bool { return strings.HasPrefix(l.src[l.pos:], prefix) }
@@ -200,17 +203,23 @@ func (l *lexer) atLifetime() bool {
 }
 
 func (l *lexer) inlineString() bool {
-	for end := l.pos + 1; end < len(l.src) && l.src[end] != '\n'; end++ {
+	quote := l.src[l.pos]
+	if l.pos < l.unclosed[quote] {
+		return false
+	}
+	end := l.pos + 1
+	for ; end < len(l.src) && l.src[end] != '\n'; end++ {
 		switch {
 		case strings.HasPrefix(l.src[end:], "\\\r\n"):
 			end += 2
 		case l.src[end] == '\\':
 			end++
-		case l.src[end] == l.src[l.pos]:
+		case l.src[end] == quote:
 			l.pos = end + 1
 			return true
 		}
 	}
+	l.unclosed[quote] = end
 	return false
 }
 

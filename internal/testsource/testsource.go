@@ -33,6 +33,8 @@ func (s Span) Contains(line int) bool { return s.Start <= line && line <= s.End 
 type Suite struct {
 	Name string
 	Span Span
+	// Skips are a describe block's switches, which also hold for tests that are defined elsewhere.
+	Skips []Condition
 }
 
 // Test is one test as it is written.
@@ -129,7 +131,7 @@ func (s scope) enter(suite string) scope {
 }
 
 func (s scope) with(skips ...Condition) scope {
-	s.skips = slices.Concat(s.skips, skips[:min(len(skips), maxNesting)])
+	s.skips = slices.Concat(s.skips, skips[:min(len(skips), maxNesting-len(s.skips))])
 	return s
 }
 

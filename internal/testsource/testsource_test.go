@@ -173,6 +173,19 @@ func FuzzParse(f *testing.F) {
 	})
 }
 
+// BenchmarkParseRepetitive holds the inputs on which a careless parser takes quadratic time.
+func BenchmarkParseRepetitive(b *testing.B) {
+	for name, unit := range map[string]string{"quotes": `\'`, "hooks": "before(() => { if (a) t.skip() });", "suites": "describe('a', () => {"} {
+		b.Run(name, func(b *testing.B) {
+			src := bytes.Repeat([]byte(unit), 300_000/len(unit))
+			b.SetBytes(int64(len(src)))
+			for b.Loop() {
+				Parse("a.js", src)
+			}
+		})
+	}
+}
+
 func BenchmarkParse(b *testing.B) {
 	files := samples(b)
 	for i := 0; i < len(files); i += 2 {
