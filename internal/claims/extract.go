@@ -141,21 +141,27 @@ func (d *document) paragraph(block prose.Block) {
 		if (i > 0 || !under) && !goesOn {
 			d.flush()
 		}
-		d.introduces = strings.HasSuffix(text, ":")
-		isTitle := len(strings.Fields(text)) <= 5 && block.Depth == 0 && (d.introduces || block.Lines[0].Lead == len(text) || testingOnly.MatchString(text))
-		if isTitle {
-			d.leadIn(text)
-		}
-		d.muted = nil
-		if block.Box == prose.Unticked && !admits(text) || isTemplateLabel(text) || d.section == elsewhere ||
-			d.statement(text, block.Box == prose.Ticked) && (d.introduces || !d.draft.result.stated()) {
-			d.muted = &block
-		}
-		if isTitle && d.section == elsewhere && d.introduces {
-			d.section = d.heading
-		}
+		d.line(block, text)
 	}
 	d.depth = block.Depth
+}
+
+func (d *document) line(block prose.Block, text string) {
+	d.introduces, d.muted = strings.HasSuffix(text, ":"), nil
+	isTitle := len(strings.Fields(text)) <= 5 && block.Depth == 0 &&
+		(d.introduces || block.Lines[0].Lead == len(text) || testingOnly.MatchString(text))
+	if isTitle {
+		d.leadIn(text)
+	}
+	if block.Box == prose.Unticked && !admits(text) || isTemplateLabel(text) || d.section == elsewhere {
+		d.muted = &block
+	} else if void := d.statement(text, block.Box == prose.Ticked); void && (d.introduces || !d.draft.result.stated()) {
+		d.muted = &block
+	}
+	// "Before:" reaches only what it introduces.
+	if isTitle && d.section == elsewhere && d.introduces {
+		d.section = d.heading
+	}
 }
 
 // leadIn takes a short line such as "Testing:" or a bold "After" for a heading.

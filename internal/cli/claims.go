@@ -66,7 +66,7 @@ func (a *app) claimText(name string) (string, error) {
 		if err != nil {
 			return "", fmt.Errorf("cannot read the text: %w", err)
 		}
-		defer file.Close()
+		defer func() { _ = file.Close() }()
 		source = file
 	}
 	data, err := io.ReadAll(io.LimitReader(text.Decode(source), maxClaimText+1))

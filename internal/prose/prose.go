@@ -3,6 +3,7 @@
 package prose
 
 import (
+	"regexp"
 	"strings"
 
 	"github.com/yuin/goldmark"
@@ -82,8 +83,20 @@ var (
 // Parse returns the blocks of a Markdown text in reading order.
 func Parse(source string) []Block {
 	var w walker
-	w.document(plainSpace.Replace(strings.ToValidUTF8(source, "\ufffd")), 0)
+	w.document(tamed(plainSpace.Replace(strings.ToValidUTF8(source, "\ufffd"))), 0)
 	return w.blocks
+}
+
+var deepQuote = regexp.MustCompile(`(?:> ?){32,}`)
+
+// tamed removes the two shapes that take goldmark quadratic time: quotes nested
+// without end, and thousands of links, which then stay text.
+func tamed(source string) string {
+	const maxLinks = 2000
+	if strings.Count(source, "](") > maxLinks {
+		source = strings.ReplaceAll(source, "](", `]\(`)
+	}
+	return deepQuote.ReplaceAllString(source, "> ")
 }
 
 type walker struct {

@@ -150,7 +150,7 @@ func (s *scanner) row(row []prose.Cell) {
 		return
 	}
 	if len(row) > 0 && startsWithOwner(&prose.Block{Lines: row[0]}) && len(s.entries) > 0 {
-		s.last().lines = append(s.last().lines, prose.Cell(slices.Concat(row...)).String())
+		s.last().lines = append(s.last().lines, slices.Concat(row...).String())
 	}
 }
 

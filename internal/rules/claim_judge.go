@@ -63,7 +63,7 @@ func (c *Case) ruleOn(claim claims.Claim) ruling {
 	}
 	about := c.spokenOf(claim)
 	if claim.Kind == claims.NotRun {
-		return c.ruleOnAdmission(claim, about)
+		return c.ruleOnAdmission(about)
 	}
 	if conflict, ok := c.conflictWith(claim, about); ok {
 		return conflict
@@ -76,7 +76,7 @@ func (c *Case) ruleOn(claim claims.Claim) ruling {
 }
 
 // ruleOnAdmission lets other runs make up for tests that the author could not run.
-func (c *Case) ruleOnAdmission(claim claims.Claim, about spokenOf) ruling {
+func (c *Case) ruleOnAdmission(about spokenOf) ruling {
 	ran := filter(about.executions, evidence.Execution.Ran)
 	// Without a command, a receipt cannot tell which tests the author left out.
 	if len(ran) == 0 && !slices.ContainsFunc(about.taskRuns, evidence.TaskRun.Complete) || c.Subject == WorkTree && !about.sameCommand {
@@ -192,12 +192,8 @@ func (s spokenOf) failure() (ruling, bool) {
 		}
 	}
 	for _, step := range s.steps {
-		// A step with clean results may have failed on something else, or before a retry.
-		printed := slices.ContainsFunc(s.executions, func(e evidence.Execution) bool {
-			return e.Origin.SameStep(step.Origin) && !e.Forms.Has(evidence.FromReceipt)
-		})
-		isReceipt := step.Origin.Job == (evidence.JobRef{}) || step.Origin.File != ""
-		if step.Failed && !printed && isReceipt {
+		// A receipt is of one command. A job's step may have failed on something else, or before a retry.
+		if step.Failed && step.Origin.File != "" {
 			return ruling{observed: fmt.Sprintf("%s ended with exit code %d", report.Code(step.Title()), step.ExitCode), origin: step.Origin}, true
 		}
 	}

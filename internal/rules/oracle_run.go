@@ -163,10 +163,12 @@ func (o Oracle) namedOutcomes(e *evidence.Execution) (counts evidence.Counts, re
 	}
 	for _, test := range tests {
 		counts.Record(test.Outcome)
-		if test.Outcome == evidence.XFailed {
+		switch test.Outcome {
+		case evidence.XFailed:
 			reason = cmp.Or(reason, "expected to fail")
-		} else if test.Outcome == evidence.Skipped {
+		case evidence.Skipped:
 			reason = cmp.Or(reason, test.Message)
+		default:
 		}
 	}
 	return counts, reason

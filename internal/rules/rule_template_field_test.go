@@ -33,7 +33,9 @@ func exampleTemplateField() Facts {
 
 func TestTemplateField(t *testing.T) {
 	applies := func(to policy.Applies) func(*scene) { return func(s *scene) { s.Policy.Template.Applies = to } }
-	byCommit := func(commit PullCommit) *scene { return greenScene().proposedAs(PullRequest{Commits: []PullCommit{commit}}) }
+	byCommit := func(commit PullCommit) *scene {
+		return greenScene().proposedAs(PullRequest{Commits: []PullCommit{commit}})
+	}
 	checkScenes(t, templateField, []sceneCase{
 		{"half filled", &scene{Facts: exampleTemplateField()}, report.Fail, "block"},
 		{"filled", agentScene().saying(filledTemplate), report.Pass, ""},
