@@ -29,6 +29,7 @@ type Case struct {
 func NewCase(facts Facts) *Case {
 	c := &Case{Facts: facts}
 	c.Evidence = inScope(facts.Evidence, facts.Policy)
+	c.dropRejectedReceipts()
 	c.dropIntendedFailures()
 	c.dropRetriedFailures()
 	c.excuseAllowedFailures()

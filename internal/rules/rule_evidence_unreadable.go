@@ -63,7 +63,7 @@ func isSpare(c *Case, problem evidence.Problem) bool {
 	logsTell := slices.ContainsFunc(c.Evidence.Executions, func(e evidence.Execution) bool { return inRun(e.Origin) }) ||
 		slices.ContainsFunc(c.Evidence.TaskRuns, func(r evidence.TaskRun) bool { return inRun(r.Origin) })
 	mayHoldTests := slices.ContainsFunc(silentTestSteps(c), func(step evidence.Step) bool { return inRun(step.Origin) })
-	return problem.Kind == evidence.Unavailable && isArtifact && (logsTell || !mayHoldTests && c.testsRan())
+	return problem.Kind == evidence.Unavailable && isArtifact && !mayHoldTests && (logsTell || c.testsRan())
 }
 
 func unreadableAdvice(problem evidence.Problem) string {

@@ -92,7 +92,7 @@ func isCertainTest(command shell.Command) bool {
 // output, a later step that shows what it redirected, or an uploaded report.
 func (c *Case) hasResults(step evidence.Step, command shell.Command) bool {
 	redirected := len(cuttingFilters(command)) < len(command.Filters) || command.Mask == shell.ByBackground
-	return len(c.taskRunsIn(step.Origin)) > 0 || slices.ContainsFunc(c.Evidence.Executions, func(e evidence.Execution) bool {
+	return c.receiptShowsResults(step) || len(c.taskRunsIn(step.Origin)) > 0 || slices.ContainsFunc(c.Evidence.Executions, func(e evidence.Execution) bool {
 		uploaded := !e.Origin.SameLog(step.Origin) && e.Origin.Job.Run == step.Origin.Job.Run && e.Origin.Job.Name == ""
 		return e.Origin.SameStep(step.Origin) || uploaded || redirected && comesAfter(e.Origin, step.Origin)
 	})

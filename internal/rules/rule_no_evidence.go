@@ -64,7 +64,7 @@ func absentEvidence(c *Case) report.Finding {
 
 // unlessNothingToTest lowers a finding about absent tests when the change needs none.
 func (c *Case) unlessNothingToTest(finding report.Finding) report.Finding {
-	if c.touchesNoTestedPackage() {
+	if c.Subject != WorkTree && c.touchesNoTestedPackage() {
 		finding.Level = report.Warn
 		finding.Message += " The change touches no package that has tests, so this does not block."
 	}

@@ -39,7 +39,7 @@ var runFailed = Rule{
 // mayYetBeExcused reports whether a job that is allowed to fail has failed
 // while the jobs that could make up for it are still running.
 func mayYetBeExcused(run evidence.Run, job evidence.Job) bool {
-	return job.FailedAttempts < 0 && job.State.Bad() && run.State.Pending()
+	return job.MayFail && job.State.Bad() && run.State.Pending()
 }
 
 func (c *Case) mayYetBeExcused(origin evidence.Origin) bool {
