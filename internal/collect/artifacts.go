@@ -12,6 +12,7 @@ import (
 	"github.com/greenproof/greenproof/internal/evidence"
 	"github.com/greenproof/greenproof/internal/github"
 	"github.com/greenproof/greenproof/internal/read"
+	"github.com/greenproof/greenproof/internal/workflow"
 )
 
 // spoolAbove is the size beyond which an artifact waits on disk, not in memory.
@@ -66,28 +67,43 @@ func (s *survey) listUploads(ctx context.Context, r run) ([]upload, error) {
 	if err != nil && (!errors.Is(err, github.ErrNotFound) || s.hasSilentTests(r.jobs)) {
 		return nil, err
 	}
-	counted, dropped := []job(nil), slices.Clone(r.replaced)
-	for _, j := range slices.Concat(r.jobs, r.midway) {
-		if s.ignoresJob(j.Name) {
-			dropped = append(dropped, j.Job)
-		} else {
-			counted = append(counted, j)
-		}
-	}
 	var uploads []upload
 	for _, a := range artifacts {
 		// Names are unique within an attempt.
 		outdated := r.Attempt > 1 && slices.ContainsFunc(artifacts, func(b github.Artifact) bool {
 			return b.Name == a.Name && (b.Created.After(a.Created) || b.Created.Equal(a.Created) && b.ID > a.ID)
 		})
-		makers := filter(counted, func(j job) bool { return ranAt(j.Job, a) })
-		byDropped := slices.ContainsFunc(dropped, func(j github.Job) bool { return ranAt(j, a) })
-		earlierAttempt := r.Attempt > 1 && !a.Created.IsZero() && a.Created.Before(r.Started)
-		if !outdated && (len(makers) > 0 || !byDropped && !earlierAttempt) {
-			uploads = append(uploads, upload{Artifact: a, run: r, doubtful: byDropped && !s.hasSilentTests(makers)})
+		if u, counts := s.attribute(r, a); counts && !outdated {
+			uploads = append(uploads, u)
 		}
 	}
 	return uploads, nil
+}
+
+// attribute reports whether a job that counts may have made the artifact. Only
+// the times tell, and jobs run side by side.
+func (s *survey) attribute(r run, a github.Artifact) (upload, bool) {
+	counted := filter(slices.Concat(r.jobs, r.midway), func(j job) bool { return !s.ignoresJob(j.Name) })
+	dropped := filter(r.jobs, func(j job) bool { return s.ignoresJob(j.Name) })
+	for _, old := range r.replaced {
+		dropped = append(dropped, job{Job: old, declared: r.file.Match(old.Name)})
+	}
+	wasRunning := func(j job) bool { return ranAt(j.Job, a) }
+	makers, others := filter(counted, wasRunning), filter(dropped, wasRunning)
+	if len(makers)+len(others) == 0 {
+		if r.Attempt == 1 || a.Created.IsZero() || !a.Created.Before(r.Started) {
+			return upload{Artifact: a, run: r}, true
+		}
+		// Older servers date an artifact by the end of its attempt.
+		makers, others = filter(counted, func(j job) bool { return j.Started.Before(a.Created) }), dropped
+	}
+	suspect := slices.ContainsFunc(others, func(j job) bool {
+		return (j.bad() || s.ignoresJob(j.Name)) && !j.declaredAs(workflow.Steps.RunNoTests)
+	})
+	accountedFor := !slices.ContainsFunc(makers, func(j job) bool {
+		return j.pending() || hasSilentStep(s.logs[j.ID], workflow.Tests, workflow.UnknownScript)
+	})
+	return upload{Artifact: a, run: r, doubtful: suspect && accountedFor}, len(makers) > 0
 }
 
 // ranAt reports whether a job was running when an artifact was made.

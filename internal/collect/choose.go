@@ -101,11 +101,13 @@ func (s *survey) expired(u upload) evidence.Set {
 // hasSilentTests reports whether any of the jobs ran tests, or may have, and
 // its log does not show their results.
 func (s *survey) hasSilentTests(jobs []job) bool {
-	return slices.ContainsFunc(jobs, func(j job) bool {
-		log := s.logs[j.ID]
-		return len(log.Problems) > 0 || slices.ContainsFunc(log.Steps, func(step evidence.Step) bool {
-			return loggedStep(step).Kind() == workflow.Tests && !hasResults(log, step)
-		})
+	return slices.ContainsFunc(jobs, func(j job) bool { return hasSilentStep(s.logs[j.ID], workflow.Tests) })
+}
+
+// hasSilentStep reports whether a step of these kinds left no results, or the log cannot say.
+func hasSilentStep(log evidence.Set, kinds ...workflow.Kind) bool {
+	return len(log.Problems) > 0 || slices.ContainsFunc(log.Steps, func(step evidence.Step) bool {
+		return slices.Contains(kinds, loggedStep(step).Kind()) && !hasResults(log, step)
 	})
 }
 
@@ -122,9 +124,7 @@ func leavesQuestions(log evidence.Set) bool {
 	}
 	return !isClean(log) ||
 		slices.ContainsFunc(log.Executions, func(e evidence.Execution) bool { return e.Uncounted || e.Counts.Skipped > 0 }) ||
-		slices.ContainsFunc(log.Steps, func(step evidence.Step) bool {
-			return loggedStep(step).Kind() == workflow.UnknownScript && !hasResults(log, step)
-		})
+		hasSilentStep(log, workflow.UnknownScript)
 }
 
 func mebibytes(size int64) string { return fmt.Sprintf("%.1f MiB", float64(size)/(1<<20)) }

@@ -99,6 +99,9 @@ func (s *survey) setAside(r run, gates []job) (run, bool) {
 			kept, heeded = append(kept, j), append(heeded, j)
 		}
 	}
+	r.replaced = filter(r.replaced, func(old github.Job) bool {
+		return !slices.ContainsFunc(gates, func(g job) bool { return g.Name == old.Name && !g.mayTest() })
+	})
 	more := r.State.Pending() && s.awaitsUnlistedJobs(r, gates, aside)
 	r.State, r.jobs = stateWithout(r.State, heeded, aside, more), kept
 	return r, len(gates) == 0 || len(kept)+len(r.midway) > 0 || more
@@ -125,8 +128,8 @@ func (s *survey) isNotWaitedFor(j job) bool {
 	return s.ignoresJob(j.Name) || stuck && !s.requiresJob(j.Name)
 }
 
-// withoutOldVerdict forgives a job that ran its tests and then failed only in a
-// greenproof step. Otherwise one red verdict would keep every later one red.
+// withoutOldVerdict forgives a job that did its other work and then failed only
+// in a greenproof step. Otherwise one red verdict would keep every later one red.
 func (s *survey) withoutOldVerdict(j job) (job, bool) {
 	if !j.bad() {
 		return j, false
@@ -134,7 +137,11 @@ func (s *survey) withoutOldVerdict(j job) (job, bool) {
 	failed := filter(s.logs[j.ID].Steps, func(step evidence.Step) bool { return step.Failed })
 	passed := filter(j.Steps, func(step github.Step) bool { return !step.State.Bad() })
 	onlyTheGate := every(failed, func(step evidence.Step) bool { return loggedStep(step).Kind() == workflow.Gate })
-	if !onlyTheGate || len(j.Steps)-len(passed) > 1 || !showsTests(s.logs[j.ID]) {
+	testsUnreached := slices.ContainsFunc(j.Steps, func(listed github.Step) bool {
+		step, told := j.stepNamed(listed.Name)
+		return listed.State == evidence.StateSkipped && (told && step.Kind() == workflow.Tests || !told && workflow.NamesTests(listed.Name))
+	})
+	if !onlyTheGate || len(j.Steps)-len(passed) > 1 || testsUnreached {
 		return j, false
 	}
 	j.State, j.Steps = evidence.StateSucceeded, passed

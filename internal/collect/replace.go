@@ -12,17 +12,17 @@ import (
 // replace settles the runs of one workflow and event, given newest first. The
 // newest that really ran counts, and older ones only for the jobs that it skipped.
 func replace(runs []run) []run {
-	var real []run
+	var ran []run
 	for i, r := range runs {
 		if !r.givesWay(runs[i+1:]) {
-			real = append(real, r)
+			ran = append(ran, r)
 		}
 	}
-	if len(real) == 0 {
+	if len(ran) == 0 {
 		return runs[:1]
 	}
-	counted := real[:1:1]
-	for _, older := range real[1:] {
+	counted := ran[:1:1]
+	for _, older := range ran[1:] {
 		for _, r := range counted {
 			r.countFailures(older)
 		}

@@ -29,21 +29,21 @@ func SelfFromEnv(getenv func(string) string) Self {
 // find returns the id of the current job among the newest attempt's, or 0.
 // Nothing in a job's environment gives its id, so the signs are tried from the
 // strongest down, each narrowing the choice.
-func (self Self) find(r run) int64 {
-	if r.ID != self.RunID {
+func (s Self) find(r run) int64 {
+	if r.ID != s.RunID {
 		return 0
 	}
-	declaredAsSelf := func(d *workflow.Job) bool { return d.Key == self.Job || strings.HasSuffix(d.Key, "/"+self.Job) }
+	declaredAsSelf := func(d *workflow.Job) bool { return d.Key == s.Job || strings.HasSuffix(d.Key, "/"+s.Job) }
 	candidates := filter(r.jobs, func(j job) bool {
-		elsewhere := j.Runner != "" && self.Runner != "" && j.Runner != self.Runner
-		another := self.Job != "" && len(j.declared) > 0 && !slices.ContainsFunc(j.declared, declaredAsSelf)
+		elsewhere := j.Runner != "" && s.Runner != "" && j.Runner != s.Runner
+		another := s.Job != "" && len(j.declared) > 0 && !slices.ContainsFunc(j.declared, declaredAsSelf)
 		return j.State.Pending() && !elsewhere && !another
 	})
 	recognised := false
 	for _, sign := range []func(job) bool{
-		func(j job) bool { return j.Runner != "" && j.Runner == self.Runner },
+		func(j job) bool { return j.Runner != "" && j.Runner == s.Runner },
 		func(j job) bool { return slices.ContainsFunc(j.declared, declaredAsSelf) },
-		func(j job) bool { return j.Name == self.Job },
+		func(j job) bool { return j.Name == s.Job },
 		func(j job) bool { return j.listedSteps().Has(workflow.Gate) },
 		func(j job) bool { return j.State == evidence.StateRunning && !j.mayTest() },
 		func(j job) bool {

@@ -78,7 +78,7 @@ func (h *Hub) Intercept(hook func(Request) Fault) {
 	h.hooks = append(h.hooks, hook)
 }
 
-// Always, as the times of Fail, never lets up.
+// Always is the number of times for a fault that never lets up.
 const Always = -1
 
 // Fail gives a fault to the next so many requests that match a pattern.

@@ -16,7 +16,7 @@ import (
 // Files maps paths to their content.
 type Files map[string]string
 
-// Removed, as a file's content, removes the file. Adding the same content under
+// Removed is the content that removes a file. Adding the same content under
 // another path makes that a rename.
 const Removed = "\x00removed"
 

@@ -100,10 +100,7 @@ func (c *Client) advise(status int, permission string) (advice string, cause err
 
 // quote gives GitHub's message on one short line.
 func (c *Client) quote(answer *gh.ErrorResponse) string {
-	said := answer.Message
-	for _, detail := range answer.Errors {
-		said += " " + detail.Message
-	}
+	said := answer.Message + " " + strings.Join(convert(answer.Errors, func(detail gh.Error) string { return detail.Message }), " ")
 	runes := []rune(c.redact(strings.Join(strings.Fields(said), " ")))
 	return string(runes[:min(len(runes), 300)])
 }
