@@ -1,9 +1,10 @@
 package claims
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/greenproof/greenproof/internal/lazyre"
 )
 
 func markOf(text string) mark {
@@ -142,7 +143,7 @@ func (s *sentence) addsToDraft(p phrase) bool {
 	return !d.result.stated() || s.owns || givesNumbers
 }
 
-var wholeSuite = regexp.MustCompile(`\b(?:full|whole|entire|complete|rest|existing|other|overall)\b`)
+var wholeSuite = lazyre.New(`\b(?:full|whole|entire|complete|rest|existing|other|overall)\b`)
 
 func (s *sentence) addResult(p phrase) {
 	d := &s.draft
@@ -167,8 +168,8 @@ func (s *sentence) addResult(p phrase) {
 }
 
 var (
-	runnerWords = regexp.MustCompile(`\d (?:pass(?:ed|ing)?|green)\b`)
-	everything  = regexp.MustCompile(`^(?:✅ )?(?:everything|all)(?: (?:is|are|still|now))* (?:pass|green)`)
+	runnerWords = lazyre.New(`\d (?:pass(?:ed|ing)?|green)\b`)
+	everything  = lazyre.New(`^(?:✅ )?(?:everything|all)(?: (?:is|are|still|now))* (?:pass|green)`)
 )
 
 // useLabel narrows the draft to what the words in front of the colon name.

@@ -1,9 +1,9 @@
 package claims
 
 import (
-	"regexp"
 	"strings"
 
+	"github.com/greenproof/greenproof/internal/lazyre"
 	"github.com/greenproof/greenproof/internal/prose"
 	"github.com/greenproof/greenproof/internal/prtemplate"
 )
@@ -22,13 +22,13 @@ const (
 )
 
 var (
-	testingTitle      = regexp.MustCompile(`\b(?:test(?:s|ing|ed)?|verif\w+|validat\w+|qa|suite|pass(?:ed)?)\b`)
-	instructionsTitle = regexp.MustCompile(`\bhow to\b|\bto (?:test|verify|reproduce|run|check|try)\b|\b(?:usage|instructions|reviewers?|steps|setup|dependencies|changes)\b|^running\b`)
-	elsewhereTitle    = regexp.MustCompile(`^(?:the )?(?:problem|bug|root cause|background|current behaviou?r|expected(?: \w+)?|examples?(?: \w+)?|sample \w+|` +
+	testingTitle      = lazyre.New(`\b(?:test(?:s|ing|ed)?|verif\w+|validat\w+|qa|suite|pass(?:ed)?)\b`)
+	instructionsTitle = lazyre.New(`\bhow to\b|\bto (?:test|verify|reproduce|run|check|try)\b|\b(?:usage|instructions|reviewers?|steps|setup|dependencies|changes)\b|^running\b`)
+	elsewhereTitle    = lazyre.New(`^(?:the )?(?:problem|bug|root cause|background|current behaviou?r|expected(?: \w+)?|examples?(?: \w+)?|sample \w+|` +
 		`acceptance criteria|definition of done|requirements|goals?|to ?do|next steps|follow-?ups?|repro(?:duction)?|steps to reproduce)$`)
 	// borrowedTitle names a <details> that a tool fills with other people's text.
-	borrowedTitle = regexp.MustCompile(`^(?:original (?:prompt|issue|request|task)|release notes|changelog|commits)\b`)
-	titleTrim     = regexp.MustCompile(`^\PL+|\PL+$`)
+	borrowedTitle = lazyre.New(`^(?:original (?:prompt|issue|request|task)|release notes|changelog|commits)\b`)
+	titleTrim     = lazyre.New(`^\PL+|\PL+$`)
 )
 
 func sectionOf(title string) section {
@@ -56,9 +56,9 @@ func isTemplateLabel(text string) bool {
 }
 
 // Extract returns the claims of a Markdown or plain text, in reading order.
-func Extract(text string) []Claim {
+func Extract(source string) []Claim {
 	var d document
-	for _, block := range prose.Parse(text) {
+	for _, block := range prose.Parse(withoutColour(source)) {
 		d.block(block)
 	}
 	d.flush()
@@ -177,10 +177,10 @@ func (d *document) leadIn(text string) {
 }
 
 var (
-	resultLabel = regexp.MustCompile(`(?i)^\W*(?:results?|outcome|output)\b`)
-	testingOnly = regexp.MustCompile(`(?i)^(?:tests?|testing|test plan|verification|validation)$`)
-	wrapped     = regexp.MustCompile(`^[\p{Ll}\d(]`)
-	complete    = regexp.MustCompile(`(?i)(?:[.!?:✅❌)]|\b(?:pass(?:e[sd])?|passing|green|failed|skipped|clean|ok))$`)
+	resultLabel = lazyre.New(`(?i)^\W*(?:results?|outcome|output)\b`)
+	testingOnly = lazyre.New(`(?i)^(?:tests?|testing|test plan|verification|validation)$`)
+	wrapped     = lazyre.New(`^[\p{Ll}\d(]`)
+	complete    = lazyre.New(`(?i)(?:[.!?:✅❌)]|\b(?:pass(?:e[sd])?|passing|green|failed|skipped|clean|ok))$`)
 )
 
 // admits reports whether an unticked box says why it is not ticked.
@@ -208,6 +208,6 @@ func statements(lines []prose.Line) []string {
 }
 
 var (
-	dangling  = regexp.MustCompile(`(?:,|\b(?:and|with|the|ran|run|of|in|via|that|to|should|not|if|once|when))$`)
-	wrappedOn = regexp.MustCompile(`^(?:and|but|on|in|with|without|before|after|if|once|except)\b`)
+	dangling  = lazyre.New(`(?:,|\b(?:and|with|the|ran|run|of|in|via|that|to|should|not|if|once|when))$`)
+	wrappedOn = lazyre.New(`^(?:and|but|on|in|with|without|before|after|if|once|except)\b`)
 )

@@ -3,6 +3,7 @@ package claims
 import (
 	"encoding/json"
 	"fmt"
+	"math/rand/v2"
 	"os"
 	"slices"
 	"strings"
@@ -116,6 +117,34 @@ func TestAdmissionsKnowWhetherTheyGiveACause(t *testing.T) {
 		got := Extract(text)
 		if len(got) != 1 || got[0].Kind != NotRun || got[0].Explained != want {
 			t.Errorf("Extract(%q) = %+v, want one admission with Explained %v", text, got, want)
+		}
+	}
+}
+
+func TestExtractIgnoresColour(t *testing.T) {
+	t.Parallel()
+	got := gists(Extract("\x1b[32m\x1b[1m41 passed\x1b[0m in 2s\n"))
+	if want := []string{"count suite 41 0"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+// Splicing whole words reaches states of the grammar that mutating bytes rarely does.
+func TestExtractSurvivesSplicedDescriptions(t *testing.T) {
+	t.Parallel()
+	all := descriptions(t)
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 1000 {
+		var text strings.Builder
+		for range 4 {
+			words := strings.SplitAfter(all[random.IntN(len(all))].body, " ")
+			start := random.IntN(len(words))
+			text.WriteString(strings.Join(words[start:min(len(words), start+1+random.IntN(12))], ""))
+		}
+		for _, c := range Extract(text.String()) {
+			if c.Kind == "" || c.Scope == "" || c.Text == "" {
+				t.Errorf("%q gives the incomplete claim %+v", text.String(), c)
+			}
 		}
 	}
 }

@@ -1,10 +1,10 @@
 package claims
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/greenproof/greenproof/internal/lazyre"
 	"github.com/greenproof/greenproof/internal/prose"
 	"github.com/greenproof/greenproof/internal/shell"
 	"github.com/greenproof/greenproof/internal/testsource"
@@ -73,12 +73,12 @@ func (s spans) unmask(masked string) string {
 }
 
 var (
-	codeSpan = regexp.MustCompile("`[^`]*`")
-	quoted   = regexp.MustCompile(`(?:^|[\s(])(?:"[^"]*"|“[^”]*”|'[^']* [^']*')(?:$|[\s.,;:)])`)
-	url      = regexp.MustCompile(`https?://[^\s)]+`)
+	codeSpan = lazyre.New("`[^`]*`")
+	quoted   = lazyre.New(`(?:^|[\s(])(?:"[^"]*"|“[^”]*”|'[^']* [^']*')(?:$|[\s.,;:)])`)
+	url      = lazyre.New(`https?://[^\s)]+`)
 	// bareCommand finds a test command that is not marked as code. It takes only
 	// the following words that look like arguments.
-	bareCommand = regexp.MustCompile(`(?:^|[\s(])((?:[A-Z_]+=\S+ )*(?:cd \S+ && )?` +
+	bareCommand = lazyre.New(`(?:^|[\s(])((?:[A-Z_]+=\S+ )*(?:cd \S+ && )?` +
 		`(?:(?:uv|poetry|pipenv|pdm|hatch) run |bundle exec |npx |bunx |python3? -m )?` +
 		`(?:(?:(?:pnpm|yarn) (?:exec )?)?(?:pytest|vitest(?: run)?|jest|mocha|tox|nox|rspec|phpunit|ctest|unittest(?: discover)?)|` +
 		`node --test|cargo nextest run|` +
@@ -86,9 +86,9 @@ var (
 		`playwright|python3? manage\.py)(?: (?:--filter|-F|-C|workspace) \S+| -\S+| run| turbo| clean)* (?:test(?:[:_-][\w:-]*\w)?|verify))` +
 		`(?: (?:-[kmptn]|-run|--filter|--project|-tags) (?:"[^"]*"|'[^']*'|[^\s,;)]*[\w*])| --?[A-Za-z](?:[^\s,;)]*\w)?| --|` +
 		` \S*\.\.\.| [\w.@-]*[A-Za-z.][/_.][^\s,;()]*[\w/\]]| \w+/)*)(?:$|[\s,;:)!]|\.(?:\s|$))`)
-	bareTestFile = regexp.MustCompile(`[\w./-]*(?:\btest_\w+|_test\.\w+|\.(?:test|spec)\.\w+|\btests?/\w|\bTest[A-Z]\w+)(?:[\w./:-]*\w)?`)
-	testIdent    = regexp.MustCompile(`^(?:test_\w+|Test[A-Z_]\S*|\w+Tests?|\S+::\S+|(?:\S*/)?(?:tests?|__tests__|spec|e2e)/\S*)$`)
-	shellPrompt  = regexp.MustCompile(`^(?:[$>❯%➜]|PS[^>]*>|\S+@\S+[$#]|\(\S+\) \$)\s+`)
+	bareTestFile = lazyre.New(`[\w./-]*(?:\btest_\w+|_test\.\w+|\.(?:test|spec)\.\w+|\btests?/\w|\bTest[A-Z]\w+)(?:[\w./:-]*\w)?`)
+	testIdent    = lazyre.New(`^(?:test_\w+|Test[A-Z_]\S*|\w+Tests?|\S+::\S+|(?:\S*/)?(?:tests?|__tests__|spec|e2e)/\S*)$`)
+	shellPrompt  = lazyre.New(`^(?:[$>❯%➜]|PS[^>]*>|\S+@\S+[$#]|\(\S+\) \$)\s+`)
 )
 
 // mask replaces commands and code with runes, and drops what is quoted.
@@ -142,10 +142,10 @@ func classify(code string) spanKind {
 
 var (
 	// tierScript matches a script or target for one tier or part: "test:unit", "test-api", "e2e".
-	tierScript  = regexp.MustCompile(`^(?:tests?[:_-](\w[\w:-]*)|(\w+)[:_-]tests?|:(\S+):test|(e2e|unit|integration))$`)
-	wholeScript = regexp.MustCompile(`^(?:all|ci|cov|coverage|run|once|full|race|verbose|watch|node|local)$`)
-	jvmTool     = regexp.MustCompile(`(?:^|/)(?:mvnw?|gradlew?)$`)
-	jvmFilter   = regexp.MustCompile(`^(?:-Dtest=|-Dit\.test=|-pl$|--projects|--tests)`)
+	tierScript  = lazyre.New(`^(?:tests?[:_-](\w[\w:-]*)|(\w+)[:_-]tests?|:(\S+):test|(e2e|unit|integration))$`)
+	wholeScript = lazyre.New(`^(?:all|ci|cov|coverage|run|once|full|race|verbose|watch|node|local)$`)
+	jvmTool     = lazyre.New(`(?:^|/)(?:mvnw?|gradlew?)$`)
+	jvmFilter   = lazyre.New(`^(?:-Dtest=|-Dit\.test=|-pl$|--projects|--tests)`)
 )
 
 // ScopeOf tells whether a command line runs all of a repository's tests.

@@ -2,10 +2,11 @@ package claims
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/greenproof/greenproof/internal/lazyre"
 )
 
 // numbers are the counts that a text states.
@@ -46,10 +47,10 @@ var numberWords = strings.Fields("zero one two three four five six seven eight n
 	"fifteen sixteen seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety")
 
 var (
-	numberWord  = regexp.MustCompile(`\b(?:` + strings.Join(numberWords, "|") + `)(?:-(?:` + strings.Join(numberWords[1:10], "|") + `))?\b`)
-	wholeNumber = regexp.MustCompile(`\b\d+(?:/\d+)?\b`)
-	repetitions = regexp.MustCompile(`\b(\d+)(?:x\b|×| (?:consecutive |repeated )?(?:times|runs|iterations|attempts|seeds)\b)`)
-	thousands   = regexp.MustCompile(`\b\d{1,3}(?:[,_\x{2009}]\d{3})+\b`)
+	numberWord  = lazyre.New(`\b(?:` + strings.Join(numberWords, "|") + `)(?:-(?:` + strings.Join(numberWords[1:10], "|") + `))?\b`)
+	wholeNumber = lazyre.New(`\b\d+(?:/\d+)?\b`)
+	repetitions = lazyre.New(`\b(\d+)(?:x\b|×| (?:consecutive |repeated )?(?:times|runs|iterations|attempts|seeds)\b)`)
+	thousands   = lazyre.New(`\b\d{1,3}(?:[,_\x{2009}]\d{3})+\b`)
 )
 
 func spellOut(words string) string {
@@ -63,35 +64,35 @@ func spellOut(words string) string {
 
 // rewrites bring the many ways to write a count to the form "41 passed".
 var rewrites = []struct {
-	pattern *regexp.Regexp
+	pattern lazyre.Regexp
 	with    string
 }{
 	// Numbers that are no counts of tests: estimates, durations, versions, references.
-	{regexp.MustCompile(`(?:[~≈>]\s?|\b(?:about|roughly|around|approx\.?|approximately|nearly|almost|more than|some) )\d[\d.]*k?\b`), "many"},
-	{regexp.MustCompile(`\b\d[\d.]*(?:k\b|\+)(\s|$)`), "many$1"},
-	{regexp.MustCompile(`\b(?:in |took )?\d[\d.]*\s?(?:ms|s|secs?|seconds|m|mins?|minutes)\b`), ""},
-	{regexp.MustCompile(`\b100\s?%`), "all"},
-	{regexp.MustCompile(`#\d+|\bv?\d+(?:\.\d+)+%?|\b\d+%|\b(?:node|python|java|go|pr|issue|step|phase) \d+(?:\.\d+)*\b`), "_"},
+	{lazyre.New(`(?:[~≈>]\s?|\b(?:about|roughly|around|approx\.?|approximately|nearly|almost|more than|some) )\d[\d.]*k?\b`), "many"},
+	{lazyre.New(`\b\d[\d.]*(?:k\b|\+)(\s|$)`), "many$1"},
+	{lazyre.New(`\b(?:in |took )?\d[\d.]*\s?(?:ms|s|secs?|seconds|m|mins?|minutes)\b`), ""},
+	{lazyre.New(`\b100\s?%`), "all"},
+	{lazyre.New(`#\d+|\bv?\d+(?:\.\d+)+%?|\b\d+%|\b(?:node|python|java|go|pr|issue|step|phase) \d+(?:\.\d+)*\b`), "_"},
 	// Earlier counts and counts of new tests.
-	{regexp.MustCompile(`\b(?:from )?\d+(?:/\d+)?\s*(?:→|->|=>)\s*(\d)|\bfrom \d+ to (\d)`), "$1$2"},
-	{regexp.MustCompile(`\b(?:(?:up|down) from|was) \d+\b(?: fail\w+| pass\w+)?|\bfrom \d+ (?:fail\w+|red)(?: tests)? to\b`), ""},
-	{regexp.MustCompile(`([(,]\s*|\b)(?:including|incl\.?|of which|among them) [^,;)]*`), "$1"},
-	{regexp.MustCompile(`\(\+?\d+ (?:tests? )?(?:of them |of these )?(?:are )?(?:new|added)(?: tests?| ones?)?\)`), ""},
-	{regexp.MustCompile(`\b(?:existing (?:and|\+|&) new|new (?:and|\+|&) (?:pre-?)?existing|old and new)\b`), "existing"},
+	{lazyre.New(`\b(?:from )?\d+(?:/\d+)?\s*(?:→|->|=>)\s*(\d)|\bfrom \d+ to (\d)`), "$1$2"},
+	{lazyre.New(`\b(?:(?:up|down) from|was) \d+\b(?: fail\w+| pass\w+)?|\bfrom \d+ (?:fail\w+|red)(?: tests)? to\b`), ""},
+	{lazyre.New(`([(,]\s*|\b)(?:including|incl\.?|of which|among them) [^,;)]*`), "$1"},
+	{lazyre.New(`\(\+?\d+ (?:tests? )?(?:of them |of these )?(?:are )?(?:new|added)(?: tests?| ones?)?\)`), ""},
+	{lazyre.New(`\b(?:existing (?:and|\+|&) new|new (?:and|\+|&) (?:pre-?)?existing|old and new)\b`), "existing"},
 	// Counts of files and tasks.
-	{regexp.MustCompile(`\b(?:test )?(?:files|suites|snapshots):? +\d+ (?:passed|failed|total)(?:[,|\s]+\d+ (?:passed|failed|skipped|total))*(?: \(\d+\))?`), ""},
-	{regexp.MustCompile(`\b(?:across|over|in|from) (?:all )?\d+ (?:test )?(?:files?|suites?|packages?|crates?|modules?|workspaces?|projects?)\b`), ""},
-	{regexp.MustCompile(`\b\d+ (?:test )?(?:files?|suites?)\s*[,/]\s*(\d)`), "$1"},
-	{regexp.MustCompile(`\b\d+(?:/\d+)? test (?:files?|suites?)\b`), "suites"},
+	{lazyre.New(`\b(?:test )?(?:files|suites|snapshots):? +\d+ (?:passed|failed|total)(?:[,|\s]+\d+ (?:passed|failed|skipped|total))*(?: \(\d+\))?`), ""},
+	{lazyre.New(`\b(?:across|over|in|from) (?:all )?\d+ (?:test )?(?:files?|suites?|packages?|crates?|modules?|workspaces?|projects?)\b`), ""},
+	{lazyre.New(`\b\d+ (?:test )?(?:files?|suites?)\s*[,/]\s*(\d)`), "$1"},
+	{lazyre.New(`\b\d+(?:/\d+)? test (?:files?|suites?)\b`), "suites"},
 	// Labels in front of numbers.
-	{regexp.MustCompile(`\btests run\s*[:=]\s*(\d+)`), "$1 total"},
-	{regexp.MustCompile(`\btotal(?: tests)?\s*[:=]\s*(\d+)\s*($|[,;|).])`), "$1 total$2"},
-	{regexp.MustCompile(`\b(pass(?:ed|ing)?|fail(?:ed|ing|ures)?|errors|skip(?:ped)?|ignored)\s*[:=]\s*(\d+(?:/\d+)?)\s*($|[,;|).]|tests?\b)`), "$2 $1$3"},
-	{regexp.MustCompile(`\b(passe[sd]) (all )?(\d+(?:/\d+| of \d+)?) ((?:\w+ )?tests)\b`), "$2$3 $4 $1"},
-	{regexp.MustCompile(`\b(\d+)(?: ?/ ?| (?:out )?of (?:the )?)(\d+)\b`), "$1/$2"},
-	{regexp.MustCompile(`\b(tests?(?: \w+){0,3} (?:pass\w*|green)|tests) \((\d+)\)`), "$1 ($2 total)"},
-	{regexp.MustCompile(`\bcollected (\d+) items?\b`), "$1 total"},
-	{regexp.MustCompile(`\b(passed|skipped|failed|todo) \((\d+)\)`), "$1, $2 total"},
+	{lazyre.New(`\btests run\s*[:=]\s*(\d+)`), "$1 total"},
+	{lazyre.New(`\btotal(?: tests)?\s*[:=]\s*(\d+)\s*($|[,;|).])`), "$1 total$2"},
+	{lazyre.New(`\b(pass(?:ed|ing)?|fail(?:ed|ing|ures)?|errors|skip(?:ped)?|ignored)\s*[:=]\s*(\d+(?:/\d+)?)\s*($|[,;|).]|tests?\b)`), "$2 $1$3"},
+	{lazyre.New(`\b(passe[sd]) (all )?(\d+(?:/\d+| of \d+)?) ((?:\w+ )?tests)\b`), "$2$3 $4 $1"},
+	{lazyre.New(`\b(\d+)(?: ?/ ?| (?:out )?of (?:the )?)(\d+)\b`), "$1/$2"},
+	{lazyre.New(`\b(tests?(?: \w+){0,3} (?:pass\w*|green)|tests) \((\d+)\)`), "$1 ($2 total)"},
+	{lazyre.New(`\bcollected (\d+) items?\b`), "$1 total"},
+	{lazyre.New(`\b(passed|skipped|failed|todo) \((\d+)\)`), "$1, $2 total"},
 }
 
 var plainText = strings.NewReplacer("’", "'", "every one", "all", "each one", "all", "no one", "nobody", "this one", "this",
@@ -129,12 +130,12 @@ const (
 )
 
 var (
-	passedCount  = regexp.MustCompile(number + counted + ` (?:pass(?:ed|ing|es)?|green|ok|succeed(?:ed)?|successful|✅)(?:` + afterPass + `| \d| ` + testNoun + `\b| (?:pass|skip|fail|out of|overall|total|of)\w*)`)
-	failedCount  = regexp.MustCompile(number + `(?:` + counted + `| pre-?existing| known| unrelated) fail(?:ed|ing|s|ures?)?\b`)
-	errorCount   = regexp.MustCompile(number + ` errors?\b`)
-	skippedCount = regexp.MustCompile(number + counted + ` (?:skip(?:ped|s)?|ignored|pending)\b`)
-	totalCount   = regexp.MustCompile(number + `(?: (?:[^\s\d]\S* ){0,4}?` + testNoun + `\b| total\b)|\b(?:test count|total)(?: [a-z]+){0,3} (\d{1,9})\b|\ball (\d{1,9})$`)
-	fraction     = regexp.MustCompile(`^(?:\S+ )?(\d{1,9})/(\d{1,9})(?: tests)?$|` + testNoun + ` (\d{1,9})/(\d{1,9})$`)
+	passedCount  = lazyre.New(number + counted + ` (?:pass(?:ed|ing|es)?|green|ok|succeed(?:ed)?|successful|✅)(?:` + afterPass + `| \d| ` + testNoun + `\b| (?:pass|skip|fail|out of|overall|total|of)\w*)`)
+	failedCount  = lazyre.New(number + `(?:` + counted + `| pre-?existing| known| unrelated) fail(?:ed|ing|s|ures?)?\b`)
+	errorCount   = lazyre.New(number + ` errors?\b`)
+	skippedCount = lazyre.New(number + counted + ` (?:skip(?:ped|s)?|ignored|pending)\b`)
+	totalCount   = lazyre.New(number + `(?: (?:[^\s\d]\S* ){0,4}?` + testNoun + `\b| total\b)|\b(?:test count|total)(?: [a-z]+){0,3} (\d{1,9})\b|\ball (\d{1,9})$`)
+	fraction     = lazyre.New(`^(?:\S+ )?(\d{1,9})/(\d{1,9})(?: tests)?$|` + testNoun + ` (\d{1,9})/(\d{1,9})$`)
 )
 
 // readNumbers returns the counts in one normalised phrase.
@@ -143,7 +144,7 @@ func readNumbers(phrase string) numbers {
 	if !strings.ContainsAny(phrase, "0123456789") {
 		return n
 	}
-	read := func(pattern *regexp.Regexp) *int {
+	read := func(pattern lazyre.Regexp) *int {
 		found := groups(pattern, phrase)
 		if len(found) == 2 {
 			n.total = found[1]
@@ -171,10 +172,10 @@ func readNumbers(phrase string) numbers {
 	return n
 }
 
-var allOf = regexp.MustCompile(`\b(?:all|those|these)(?: of)?(?: the)? \d`)
+var allOf = lazyre.New(`\b(?:all|those|these)(?: of)?(?: the)? \d`)
 
 // groups returns the numbers that the pattern's first match captures.
-func groups(pattern *regexp.Regexp, text string) []*int {
+func groups(pattern lazyre.Regexp, text string) []*int {
 	var found []*int
 	for i, group := range pattern.FindStringSubmatch(text) {
 		if n, err := strconv.Atoi(group); i > 0 && err == nil {

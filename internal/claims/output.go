@@ -1,9 +1,9 @@
 package claims
 
 import (
-	"regexp"
 	"strings"
 
+	"github.com/greenproof/greenproof/internal/lazyre"
 	"github.com/greenproof/greenproof/internal/prose"
 	"github.com/greenproof/greenproof/internal/read/text"
 )
@@ -14,14 +14,23 @@ var (
 		"skipped skip ignored pending todo total measured filtered out finished in s ms m sec seconds xfailed xpassed deselected " +
 		"warning warnings rerun reruns flaky run ran examples example collected items item selected summary duration assertions " +
 		"across files file subtests info done all of runs skips slow dll expected successful tasks executed with unexpected")
-	letters     = regexp.MustCompile(`\pL+`)
-	hasOutcome  = regexp.MustCompile(`(?i)\d (?:\w+ )?(?:pass|fail|skip|test|example|item|pending|successful)|(?:pass|fail|skip|tests)\w*(?:[:=] *| +)\d|^(?:OK|PASS|FAILED)\b`)
-	nodeSummary = regexp.MustCompile(`^[ℹ#] (tests|pass|fail|skipped) (\d+)$`)
-	goPackage   = regexp.MustCompile(`^(ok|FAIL)\s+(\S+)\s+(?:[\d.]+s|\(cached\)|\[)`)
-	taskPrefix  = regexp.MustCompile(`^\S+:test\S*:\s+|^\[(?:INFO|WARNING|ERROR)\]\s+| - \S+\.dll.*$`)
-	turboTasks  = regexp.MustCompile(`^Tasks:\s+(\d+) successful, (\d+) total`)
-	remark      = regexp.MustCompile(`\s+(?:#|//|→|->|=>|—)\s*|\s+(✅|❌|✓)`)
+	letters     = lazyre.New(`\pL+`)
+	hasOutcome  = lazyre.New(`(?i)\d (?:\w+ )?(?:pass|fail|skip|test|example|item|pending|successful)|(?:pass|fail|skip|tests)\w*(?:[:=] *| +)\d|^(?:OK|PASS|FAILED)\b`)
+	nodeSummary = lazyre.New(`^[ℹ#] (tests|pass|fail|skipped) (\d+)$`)
+	goPackage   = lazyre.New(`^(ok|FAIL)\s+(\S+)\s+(?:[\d.]+s|\(cached\)|\[)`)
+	taskPrefix  = lazyre.New(`^\S+:test\S*:\s+|^\[(?:INFO|WARNING|ERROR)\]\s+| - \S+\.dll.*$`)
+	turboTasks  = lazyre.New(`^Tasks:\s+(\d+) successful, (\d+) total`)
+	remark      = lazyre.New(`\s+(?:#|//|→|->|=>|—)\s*|\s+(✅|❌|✓)`)
 )
+
+// withoutColour drops the escape sequences of text that was copied from a terminal.
+func withoutColour(source string) string {
+	var plain []byte
+	for line := range strings.Lines(source) {
+		plain = append(plain, text.StripEscapes([]byte(line))...)
+	}
+	return string(plain)
+}
 
 // isSummary reports whether the text is wholly a line of a runner's summary.
 func isSummary(line string) bool {
@@ -38,7 +47,7 @@ func isSummary(line string) bool {
 func (r *reader) output(lines []prose.Line) {
 	o := outputReader{reader: r}
 	for _, line := range lines {
-		o.line(taskPrefix.ReplaceAllString(string(text.StripEscapes([]byte(line.Text))), ""))
+		o.line(taskPrefix.ReplaceAllString(line.Text, ""))
 	}
 	o.endRun()
 	if o.sawResult {
@@ -160,7 +169,7 @@ func (o *outputReader) startAnew() {
 	o.draft = next
 }
 
-var summaryTotal = regexp.MustCompile(`^(?:ran|done|tests:) (\d+)(?: tests?\b|$)`)
+var summaryTotal = lazyre.New(`^(?:ran|done|tests:) (\d+)(?: tests?\b|$)`)
 
 func readSummary(line string) result {
 	var r result

@@ -1,9 +1,10 @@
 package claims
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/greenproof/greenproof/internal/lazyre"
 )
 
 // phrase is what one stretch of a sentence between two joints says.
@@ -42,7 +43,7 @@ func (r result) stated() bool {
 	return r.green || r.fails || r.notRun || r.noSkips || r.denied || outcome.any()
 }
 
-var joints = regexp.MustCompile(`[,;:](?:\s+|$)(?:(?:and|but|so|then|while|though|although|with)\s+)?|[()|—–→·]|\s(?:--?|->|=>|&|\+|/)\s|` +
+var joints = lazyre.New(`[,;:](?:\s+|$)(?:(?:and|but|so|then|while|though|although|with)\s+)?|[()|—–→·]|\s(?:--?|->|=>|&|\+|/)\s|` +
 	`\s(?:and|but|while|whereas|though|although|plus|because|since)\s`)
 
 // split cuts a normalised sentence into phrases that are not yet read.
@@ -95,12 +96,12 @@ func (p *phrase) read(s spans) {
 }
 
 var (
-	commandRune = regexp.MustCompile(aCommand)
-	toolRune    = regexp.MustCompile(aTool)
-	verbBefore  = regexp.MustCompile(`(?:\bto|\bnot|n't|\bcannot) $`)
-	countFirst  = regexp.MustCompile(`^(?:\S+ ){0,3}?\d`)
+	commandRune = lazyre.New(aCommand)
+	toolRune    = lazyre.New(aTool)
+	verbBefore  = lazyre.New(`(?:\bto|\bnot|n't|\bcannot) $`)
+	countFirst  = lazyre.New(`^(?:\S+ ){0,3}?\d`)
 	// nounAfterCount matches "3 failed requests" and "2 passes over", which count something else.
-	nounAfterCount = regexp.MustCompile(`\d (?:pass|fail|skip)\w* (?:(?:over|instead|through|of|per)\b|[a-z]+s\b)`)
+	nounAfterCount = lazyre.New(`\d (?:pass|fail|skip)\w* (?:(?:over|instead|through|of|per)\b|[a-z]+s\b)`)
 )
 
 // readOutcome finds the result. end is where the subject ends, or -1 without one.
@@ -142,7 +143,7 @@ func (p *phrase) predicates(at, end int) bool {
 	return at >= end && afterSubject.MatchString(strings.TrimRight(p.text[end:at], " "))
 }
 
-var narrowedBy = regexp.MustCompile(`^(?: (?:suite|cases|run))? (?:(?:in|for|under|of|from|covering|around|touching|related to) (?:the |this |my |our |a )?(\S+)(?: (\S+))?|(?:that |which )?(?:i |we )?(added|wrote))`)
+var narrowedBy = lazyre.New(`^(?: (?:suite|cases|run))? (?:(?:in|for|under|of|from|covering|around|touching|related to) (?:the |this |my |our |a )?(\S+)(?: (\S+))?|(?:that |which )?(?:i |we )?(added|wrote))`)
 
 // readSubject reads the words around the noun that say which tests are meant.
 func readSubject(text string, noun []int, s spans) subjectOf {
@@ -173,9 +174,9 @@ func readSubject(text string, noun []int, s spans) subjectOf {
 }
 
 var (
-	pointsBack = regexp.MustCompile(`\b(?:these|those|both)\b`)
-	wroteAfter = regexp.MustCompile(`^ (?:(?:are|is|were|was|have been|has been) )?(?:new|added|written|updated|removed|included)\b`)
-	topicWord  = regexp.MustCompile(`\pL|[\x{F8000}-\x{FFFFF}]`)
+	pointsBack = lazyre.New(`\b(?:these|those|both)\b`)
+	wroteAfter = lazyre.New(`^ (?:(?:are|is|were|was|have been|has been) )?(?:new|added|written|updated|removed|included)\b`)
+	topicWord  = lazyre.New(`\pL|[\x{F8000}-\x{FFFFF}]`)
 )
 
 func isTopic(word string) bool { return topicWord.MatchString(word) }

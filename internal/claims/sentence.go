@@ -1,8 +1,9 @@
 package claims
 
 import (
-	"regexp"
 	"strings"
+
+	"github.com/greenproof/greenproof/internal/lazyre"
 )
 
 // reader turns statements into claims. It holds one draft at a time.
@@ -19,7 +20,7 @@ func (r *reader) flush() {
 }
 
 var (
-	sentenceEnd   = regexp.MustCompile(`[.!?]+[)"]?\s+`)
+	sentenceEnd   = lazyre.New(`[.!?]+[)"]?\s+`)
 	abbreviations = strings.NewReplacer("e.g. ", "e.g ", "i.e. ", "i.e ", "incl. ", "incl ", "approx. ", "approx ", "vs. ", "vs ")
 )
 
@@ -74,4 +75,4 @@ func (s *sentence) read(text string) (void bool) {
 	return void
 }
 
-var onlyCommands = regexp.MustCompile(`^(?:(?:` + anySpan + `|[^\pL\s]+)(?: |$))+(?:$|(?:in|from|with|on|under|for|locally|against)\b)`)
+var onlyCommands = lazyre.New(`^(?:(?:` + anySpan + `|[^\pL\s]+)(?: |$))+(?:$|(?:in|from|with|on|under|for|locally|against)\b)`)

@@ -1,18 +1,18 @@
 package claims
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/greenproof/greenproof/internal/lazyre"
 	"github.com/greenproof/greenproof/internal/prose"
 )
 
 var (
 	// countTitle matches a header or row label that says what a bare number counts.
-	countTitle = regexp.MustCompile(`(?i)^\W*(?:tests? )?(pass(?:ed|ing)?|fail(?:ed|ing|ures)?|errors|skip(?:ped)?|total|tests|count)(?: tests)?\W*$`)
-	bareNumber = regexp.MustCompile(`^\W*(\d[\d,]*(?: ?/ ?\d[\d,]*)?)[^\w%]*$`)
-	unrealCell = regexp.MustCompile(`(?i)\b(?:expected|target|goal|delta|diff|change|description|purpose|notes?|duration|time)$|Δ`)
+	countTitle = lazyre.New(`(?i)^\W*(?:tests? )?(pass(?:ed|ing)?|fail(?:ed|ing|ures)?|errors|skip(?:ped)?|total|tests|count)(?: tests)?\W*$`)
+	bareNumber = lazyre.New(`^\W*(\d[\d,]*(?: ?/ ?\d[\d,]*)?)[^\w%]*$`)
+	unrealCell = lazyre.New(`(?i)\b(?:expected|target|goal|delta|diff|change|description|purpose|notes?|duration|time)$|Δ`)
 )
 
 // table reads each row as one statement. Where the row labels name counts, each column is a run.

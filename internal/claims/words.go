@@ -1,8 +1,9 @@
 package claims
 
 import (
-	"regexp"
 	"strings"
+
+	"github.com/greenproof/greenproof/internal/lazyre"
 )
 
 // The vocabulary of the grammar. Every pattern sees one normalised phrase.
@@ -19,7 +20,7 @@ const (
 		`before|from|every|end|post-\w+|\d+(?:/\d+)?(?: times| runs| tests|x)?$|[^\pL\d\x{F0000}-\x{FFFFF}]))`
 )
 
-func pattern(parts ...string) *regexp.Regexp { return regexp.MustCompile(strings.Join(parts, "|")) }
+func pattern(parts ...string) lazyre.Regexp { return lazyre.New(strings.Join(parts, "|")) }
 
 var (
 	// success matches the predicate of "the tests pass".

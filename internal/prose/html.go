@@ -2,17 +2,18 @@ package prose
 
 import (
 	"html"
-	"regexp"
 	"strings"
+
+	"github.com/greenproof/greenproof/internal/lazyre"
 )
 
 var (
 	// htmlToken matches a comment, closed or not, or a tag.
-	htmlToken = regexp.MustCompile(`(?s)<!--.*?(?:-->|$)|</?[A-Za-z][^<>]*>`)
-	tagStart  = regexp.MustCompile(`^<(/?)([A-Za-z][A-Za-z0-9]*)(?:\s*/?>|\s+(?:open\b|[\w-]+\s*=))`)
+	htmlToken = lazyre.New(`(?s)<!--.*?(?:-->|$)|</?[A-Za-z][^<>]*>`)
+	tagStart  = lazyre.New(`^<(/?)([A-Za-z][A-Za-z0-9]*)(?:\s*/?>|\s+(?:open\b|[\w-]+\s*=))`)
 	// knownTag matches the tags that GitHub renders. Anything else in angle
 	// brackets is text: a placeholder, or a type such as List<T>.
-	knownTag = regexp.MustCompile(`^(?:a|b|blockquote|br|code|dd|del|details|div|dl|dt|em|h[1-6]|hr|i|img|ins|kbd|li|` +
+	knownTag = lazyre.New(`^(?:a|b|blockquote|br|code|dd|del|details|div|dl|dt|em|h[1-6]|hr|i|img|ins|kbd|li|` +
 		`ol|p|picture|pre|s|samp|source|span|strike|strong|sub|summary|sup|table|tbody|td|th|thead|tr|tt|u|ul)$`)
 )
 
@@ -47,7 +48,7 @@ func (s *htmlState) toMarkdown(raw string) string {
 	return out.String()
 }
 
-var indentation = regexp.MustCompile(`\n[ \t]+`)
+var indentation = lazyre.New(`\n[ \t]+`)
 
 func (s *htmlState) text(text string) string {
 	switch {

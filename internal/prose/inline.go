@@ -2,17 +2,18 @@ package prose
 
 import (
 	"bytes"
-	"regexp"
 	"strings"
 	"unicode"
 
 	"github.com/yuin/goldmark/ast"
 	gfm "github.com/yuin/goldmark/extension/ast"
 	"github.com/yuin/goldmark/util"
+
+	"github.com/greenproof/greenproof/internal/lazyre"
 )
 
 // Link matches a link in a Line's text. Its groups are the label and the URL.
-var Link = regexp.MustCompile(`\[((?:[^\[\]]|\[[^\[\]]*\])*)\]\(([^\s()]*)\)`)
+var Link = lazyre.New(`\[((?:[^\[\]]|\[[^\[\]]*\])*)\]\(([^\s()]*)\)`)
 
 // Unlink replaces each link with its label.
 func Unlink(text string) string { return Link.ReplaceAllString(text, "$1") }

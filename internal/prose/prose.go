@@ -3,7 +3,6 @@
 package prose
 
 import (
-	"regexp"
 	"strings"
 
 	"github.com/yuin/goldmark"
@@ -11,6 +10,8 @@ import (
 	"github.com/yuin/goldmark/extension"
 	gfm "github.com/yuin/goldmark/extension/ast"
 	"github.com/yuin/goldmark/text"
+
+	"github.com/greenproof/greenproof/internal/lazyre"
 )
 
 // Block is one paragraph, heading, code block, table or divider.
@@ -87,7 +88,7 @@ func Parse(source string) []Block {
 	return w.blocks
 }
 
-var deepQuote = regexp.MustCompile(`(?:> ?){32,}`)
+var deepQuote = lazyre.New(`(?:> ?){32,}`)
 
 // tamed removes the two shapes that take goldmark quadratic time: quotes nested
 // without end, and thousands of links, which then stay text.

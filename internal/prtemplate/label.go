@@ -3,15 +3,17 @@ package prtemplate
 import (
 	"regexp"
 	"strings"
+	"sync"
 
+	"github.com/greenproof/greenproof/internal/lazyre"
 	"github.com/greenproof/greenproof/internal/prose"
 )
 
 var (
-	fieldHint = regexp.MustCompile(`^(.+?)\s*[(\[]([^)\]]*)[)\]]$`)
-	separator = regexp.MustCompile(`^\s*(?:[:：=?→—–]+|->|--?(?:\s|$))\s*`)
+	fieldHint = lazyre.New(`^(.+?)\s*[(\[]([^)\]]*)[)\]]$`)
+	separator = lazyre.New(`^\s*(?:[:：=?→—–]+|->|--?(?:\s|$))\s*`)
 	// sentenceGap is where a second field may start on the line of a first.
-	sentenceGap = regexp.MustCompile(`[.;,]\s+|\s[|·•]\s+`)
+	sentenceGap = lazyre.New(`[.;,]\s+|\s[|·•]\s+`)
 )
 
 // splitHint takes "Reproduced on (sandbox/CI)" apart.
@@ -24,21 +26,29 @@ func splitHint(field string) (name, hint string) {
 }
 
 // labels holds one pattern for each field.
-type labels []*regexp.Regexp
+type labels []lazyre.Regexp
 
 func newLabels(fields []string) labels {
+	patterns := make(labels, len(fields))
+	for i, field := range fields {
+		pattern, _ := labelPatterns.LoadOrStore(field, labelPattern(field))
+		patterns[i] = pattern.(lazyre.Regexp)
+	}
+	return patterns
+}
+
+// labelPatterns keeps each field's pattern, since a check reads the description several times.
+var labelPatterns sync.Map
+
+func labelPattern(field string) lazyre.Regexp {
 	const (
 		// Emoji, bullets and numbers may come before a label.
 		ornament = `(?:[^\pL\pN"'“` + "`" + `>]|\d+[.)]|:\w+:|\[[xX]\])*`
 		anyHint  = `(?:\s*[(\[][^)\]]*[)\]])?`
 	)
-	patterns := make(labels, len(fields))
-	for i, field := range fields {
-		name, _ := splitHint(strings.ToValidUTF8(field, ""))
-		words := strings.ReplaceAll(regexp.QuoteMeta(name), " ", `[\s_-]+`) + "s?" + anyHint
-		patterns[i] = regexp.MustCompile(`(?i)^` + ornament + `(?:` + words + "|`" + words + ":?`" + anyHint + `)\**`)
-	}
-	return patterns
+	name, _ := splitHint(strings.ToValidUTF8(field, ""))
+	words := strings.ReplaceAll(regexp.QuoteMeta(name), " ", `[\s_-]+`) + "s?" + anyHint
+	return lazyre.New(`(?i)^` + ornament + `(?:` + words + "|`" + words + ":?`" + anyHint + `)\**`)
 }
 
 // match returns the field whose label starts the line, and the rest of the

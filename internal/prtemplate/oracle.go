@@ -3,11 +3,11 @@ package prtemplate
 import (
 	"net/url"
 	"path"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/greenproof/greenproof/internal/lazyre"
 	"github.com/greenproof/greenproof/internal/prose"
 )
 
@@ -34,24 +34,24 @@ func (r Reference) String() string {
 }
 
 var (
-	blobURL = regexp.MustCompile(`https?://[^/\s]+/[^/\s]+/[^/\s]+/(?:blob|tree)/[^/\s]+/([^\s?#)>]+)(?:\?[^\s#)]*)?(#L\d+)?[^\s),]*`)
-	anyURL  = regexp.MustCompile(`https?://\S+`)
+	blobURL = lazyre.New(`https?://[^/\s]+/[^/\s]+/[^/\s]+/(?:blob|tree)/[^/\s]+/([^\s?#)>]+)(?:\?[^\s#)]*)?(#L\d+)?[^\s),]*`)
+	anyURL  = lazyre.New(`https?://\S+`)
 
 	// word matches a path or an identifier. Brackets may stand inside, as in app/[id]/(shop)/page.test.tsx.
-	word      = regexp.MustCompile(`(?:[A-Za-z]:[\\/])?(?:[\pL\pN_.@~+$*/\\-]|[\[(]+[\w.-]+[\])]+[/.])+`)
-	extension = regexp.MustCompile(`[^./]\.[A-Za-z][A-Za-z0-9]{0,6}$`)
-	codeFile  = regexp.MustCompile(`\.(?:py|[cm]?[jt]sx?|go|rs|rb|java|kt|cs|php|swift|exs?|c|cc|cpp|sh|bats|txtar)$`)
+	word      = lazyre.New(`(?:[A-Za-z]:[\\/])?(?:[\pL\pN_.@~+$*/\\-]|[\[(]+[\w.-]+[\])]+[/.])+`)
+	extension = lazyre.New(`[^./]\.[A-Za-z][A-Za-z0-9]{0,6}$`)
+	codeFile  = lazyre.New(`\.(?:py|[cm]?[jt]sx?|go|rs|rb|java|kt|cs|php|swift|exs?|c|cc|cpp|sh|bats|txtar)$`)
 	// spacedPath matches inline code that is one path with spaces in it.
-	spacedPath = regexp.MustCompile(`^[^\s.]*/[^.:>#]* [^.:>#]*(?:\.\w+)+`)
-	identifier = regexp.MustCompile(`^(?:test_\w+|Test[A-Z_0-9][\w/]*)$`)
+	spacedPath = lazyre.New(`^[^\s.]*/[^.:>#]* [^.:>#]*(?:\.\w+)+`)
+	identifier = lazyre.New(`^(?:test_\w+|Test[A-Z_0-9][\w/]*)$`)
 
-	lineSuffix = regexp.MustCompile(`^(?::|#L|,? \(?lines? )(\d+)(?:[-:–]L?\d+)*\)?`)
+	lineSuffix = lazyre.New(`^(?::|#L|,? \(?lines? )(\d+)(?:[-:–]L?\d+)*\)?`)
 	// A selector follows the path directly, as a runner would take it.
-	colonSelector = regexp.MustCompile(`^ ?(?:::|#|:) ?((?:[^\s\[\],;()` + "`" + `]|\[[^\]]*\])+)`)
-	arrowSelector = regexp.MustCompile("^`?\\s*[>›»]\\s+")
-	arrows        = regexp.MustCompile(`\s+[>›»]\s+|\s*::\s*`)
-	remarkStart   = regexp.MustCompile(`\s+[(—–]|\s+-\s|[,;]\s|\.$`)
-	namedRemark   = regexp.MustCompile("^`?[\\s:,—–→-]*(?:\\(\\s*(?:test:? )?([^()]+)\\)|(?:test:? |-t )?[\"“'`]([^\"”`]+)[\"”'`])")
+	colonSelector = lazyre.New(`^ ?(?:::|#|:) ?((?:[^\s\[\],;()` + "`" + `]|\[[^\]]*\])+)`)
+	arrowSelector = lazyre.New("^`?\\s*[>›»]\\s+")
+	arrows        = lazyre.New(`\s+[>›»]\s+|\s*::\s*`)
+	remarkStart   = lazyre.New(`\s+[(—–]|\s+-\s|[,;]\s|\.$`)
+	namedRemark   = lazyre.New("^`?[\\s:,—–→-]*(?:\\(\\s*(?:test:? )?([^()]+)\\)|(?:test:? |-t )?[\"“'`]([^\"”`]+)[\"”'`])")
 )
 
 // References returns the files, folders and tests that the answer names.

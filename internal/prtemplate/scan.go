@@ -1,10 +1,10 @@
 package prtemplate
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/greenproof/greenproof/internal/lazyre"
 	"github.com/greenproof/greenproof/internal/prose"
 )
 
@@ -15,7 +15,7 @@ type entry struct {
 }
 
 // partLabel matches the labels that name a part of an answer and not a new topic.
-var partLabel = regexp.MustCompile(`(?i)^(?:owners?|none|sha-?256|hash|script|command|file|path|tests?|reason|yes|no|ci|sandbox)\b`)
+var partLabel = lazyre.New(`(?i)^(?:owners?|none|sha-?256|hash|script|command|file|path|tests?|reason|yes|no|ci|sandbox)\b`)
 
 type scanner struct {
 	labels  labels

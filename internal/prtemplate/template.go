@@ -3,10 +3,10 @@
 package prtemplate
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/greenproof/greenproof/internal/lazyre"
 	"github.com/greenproof/greenproof/internal/prose"
 )
 
@@ -139,7 +139,7 @@ func (f Form) Markdown() string {
 	return out.String()
 }
 
-var codeOrMarkup = regexp.MustCompile("`[^`\n]*`" + `|https?://[^\s<*]+|[*<~\\` + "`" + `]|\b_+|_+\b|&#?\w+;`)
+var codeOrMarkup = lazyre.New("`[^`\n]*`" + `|https?://[^\s<*]+|[*<~\\` + "`" + `]|\b_+|_+\b|&#?\w+;`)
 
 // escape keeps text from turning into markup when it is read again.
 func escape(text string) string {

@@ -3,34 +3,35 @@ package prtemplate
 import (
 	"crypto/sha256"
 	"encoding/hex"
-	"regexp"
 	"strings"
 	"unicode"
+
+	"github.com/greenproof/greenproof/internal/lazyre"
 )
 
 var (
 	// A marker is followed by punctuation, so that "Todo items keep their order" is an answer.
-	marker = regexp.MustCompile(`(?i)^[^\pL\pN]*(?:todo|to do|tbd|tba|tbc|fixme|wip|x{3,}|n/a|n\.a|na|not applicable|placeholder|` +
+	marker = lazyre.New(`(?i)^[^\pL\pN]*(?:todo|to do|tbd|tba|tbc|fixme|wip|x{3,}|n/a|n\.a|na|not applicable|placeholder|` +
 		`pending|unknown|no response|to be (?:determined|done|added|filled(?: in)?)|fill (?:me |this )?in|your answer(?: here)?)` +
 		`(?:[^\pL\pN]*$|\s*[:;,.(—–]|\s+-|\s+(?:later|for now|fill|add|write)\b)`)
-	bracketed = regexp.MustCompile(`^(?:<[^<>]*>|\[[^\[\]]*\]|\{+[^{}]*\}+|[^\pL\pN])*$`)
-	angled    = regexp.MustCompile(`<[^<>]*>`)
-	nothing   = regexp.MustCompile(`(?i)^(?:none|nothing|nil|null)\W*$`)
+	bracketed = lazyre.New(`^(?:<[^<>]*>|\[[^\[\]]*\]|\{+[^{}]*\}+|[^\pL\pN])*$`)
+	angled    = lazyre.New(`<[^<>]*>`)
+	nothing   = lazyre.New(`(?i)^(?:none|nothing|nil|null)\W*$`)
 	// unpicked matches a choice that still offers both of its options.
-	unpicked = regexp.MustCompile(`(?i)^\W*(?:sandbox\s*(?:[/|]|or)\s*CI\W*$|yes\s*(?:[/|]|or)\s*no\b)`)
-	unticked = regexp.MustCompile(`(?:\[ \]|☐)\s*\w+`)
+	unpicked = lazyre.New(`(?i)^\W*(?:sandbox\s*(?:[/|]|or)\s*CI\W*$|yes\s*(?:[/|]|or)\s*no\b)`)
+	unticked = lazyre.New(`(?:\[ \]|☐)\s*\w+`)
 
-	sha256Hex = regexp.MustCompile(`\b[0-9a-fA-F]{64}\b`)
-	noHash    = regexp.MustCompile(`(?i)^none\s*(?:[:,;.(—–-]|because\b)\s*(.*?)\)?$`)
+	sha256Hex = lazyre.New(`\b[0-9a-fA-F]{64}\b`)
+	noHash    = lazyre.New(`(?i)^none\s*(?:[:,;.(—–-]|because\b)\s*(.*?)\)?$`)
 
-	decision = regexp.MustCompile(`(?i)(?:^|[^\w@/-])(yes|no|not)(?:$|[^\w-])`)
-	mention  = regexp.MustCompile(`(?:^|[^\w/.])(@[A-Za-z0-9](?:[\w-]*[A-Za-z0-9])?(?:/[\w-]+|\[bot\])?)`)
+	decision = lazyre.New(`(?i)(?:^|[^\w@/-])(yes|no|not)(?:$|[^\w-])`)
+	mention  = lazyre.New(`(?:^|[^\w/.])(@[A-Za-z0-9](?:[\w-]*[A-Za-z0-9])?(?:/[\w-]+|\[bot\])?)`)
 
-	placeClause = regexp.MustCompile(`(?i)[;,()\n—–]|\.\s|\s-\s|\bbut\b`)
-	denial      = regexp.MustCompile(`(?i)\b(?:not|no|never|cannot|without|will|should|pending|awaiting|yet|todo|tbd|to follow)\b|n['’]t\b`)
-	deniedPlace = regexp.MustCompile(`(?i)\bnot (?:yet )?(?:on |in )?(?:the )?(?:CI|sandbox)\b`)
-	inSandbox   = regexp.MustCompile(`(?i)\bsandbox|^\W*both\W*$`)
-	onCI        = regexp.MustCompile(`(?i)(?:^|[^\w.])CI(?:$|[^\w/.=]|\.$)|\bGitHub Actions\b|/actions/runs/\d|^\W*both\W*$`)
+	placeClause = lazyre.New(`(?i)[;,()\n—–]|\.\s|\s-\s|\bbut\b`)
+	denial      = lazyre.New(`(?i)\b(?:not|no|never|cannot|without|will|should|pending|awaiting|yet|todo|tbd|to follow)\b|n['’]t\b`)
+	deniedPlace = lazyre.New(`(?i)\bnot (?:yet )?(?:on |in )?(?:the )?(?:CI|sandbox)\b`)
+	inSandbox   = lazyre.New(`(?i)\bsandbox|^\W*both\W*$`)
+	onCI        = lazyre.New(`(?i)(?:^|[^\w.])CI(?:$|[^\w/.=]|\.$)|\bGitHub Actions\b|/actions/runs/\d|^\W*both\W*$`)
 )
 
 func judge(field, value string) Answer {
