@@ -3,10 +3,9 @@
 
 conda_packages=(
   act=0.2.87 actionlint=1.7.12 golangci-lint=2.12.2 shellcheck=0.11.0
-  django=6.0.3 pytest=9.1.1 pytest-xdist=3.8.0
-  nodejs=24.16.0 pnpm=10.33.0
+  nodejs=24.16.0 pytest=9.1.1 python=3.15.1
 )
-npm_packages=(jest@30.5.2 mocha@12.0.3 turbo@2.11.14 vitest@4.1.12)
+npm_packages=(jest@30.5.2 turbo@2.11.14 vitest@4.1.12)
 # Each pair is a program and the Debian package that has it.
 debian_packages=(buildah:buildah busybox:busybox-static crun:crun ip:iproute2 unzip:unzip zip:zip)
 
