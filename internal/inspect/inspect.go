@@ -6,6 +6,7 @@ import (
 	"context"
 
 	"github.com/greenproof/greenproof/internal/change"
+	"github.com/greenproof/greenproof/internal/difflint"
 	"github.com/greenproof/greenproof/internal/rules"
 )
 
@@ -23,5 +24,19 @@ func Repository(ctx context.Context, facts *rules.Facts, trees Trees) error {
 	if err := inspectChange(ctx, facts, trees); err != nil {
 		return err
 	}
-	return inspectAnswers(ctx, facts, trees)
+	if err := inspectAnswers(ctx, facts, trees); err != nil {
+		return err
+	}
+	// Last, because it only warns and must not spend the requests of rules that block.
+	return inspectDiff(ctx, facts, trees)
+}
+
+// maxDiffReads bounds the files that are read for echo tests and weakened tests.
+const maxDiffReads = 40
+
+func inspectDiff(ctx context.Context, facts *rules.Facts, trees Trees) (err error) {
+	if facts.Change != nil {
+		facts.Signs, err = difflint.Check(ctx, *facts.Change, trees.Base, trees.Head, maxDiffReads)
+	}
+	return err
 }

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/greenproof/greenproof/internal/evidence"
 	"github.com/greenproof/greenproof/internal/policy"
@@ -23,16 +24,21 @@ type Case struct {
 	// excused holds the jobs that were allowed to fail and hide no gap, each
 	// with the tests that failed in it.
 	excused map[evidence.JobRef][]string
+	// steps indexes Evidence. Whatever changes Evidence calls index afterwards.
+	steps map[evidence.Origin]*stepResults
+	// scripts holds each step's script, parsed once.
+	scripts map[[2]string]shell.Script
 }
 
 // NewCase prepares facts for judging. It does not change them.
 func NewCase(facts Facts) *Case {
-	c := &Case{Facts: facts}
+	c := &Case{Facts: facts, scripts: map[[2]string]shell.Script{}}
 	c.Evidence = inScope(facts.Evidence, facts.Policy)
-	c.dropRejectedReceipts()
-	c.dropIntendedFailures()
-	c.dropRetriedFailures()
-	c.excuseAllowedFailures()
+	for _, settle := range []func(){c.dropRejectedReceipts, c.dropIntendedFailures, c.dropRetriedFailures, c.excuseAllowedFailures} {
+		c.index()
+		settle()
+	}
+	c.index()
 	c.Pending = c.waitsForRuns()
 	c.Skips = untestedSkips(c.Evidence.Executions)
 	return c
@@ -73,19 +79,25 @@ func (c *Case) testsRan() bool {
 // silentTestTasks counts the test tasks that succeeded without a runner's
 // summary, as under --output-logs=errors-only.
 func (c *Case) silentTestTasks() int {
+	printed := map[string]bool{}
+	// Without prefixes the summaries are there, but belong to no task.
+	unattributed := map[evidence.Origin]bool{}
+	for _, e := range c.Evidence.Executions {
+		printed[e.Task] = true
+		if e.Task == "" && e.Forms.Has(evidence.FromLog) {
+			unattributed[stepKey(e.Origin)] = true
+		}
+	}
 	silent := 0
 	for _, run := range c.Evidence.TaskRuns {
-		executions := c.executionsIn(run.Origin)
-		// Without prefixes the summaries are there, but belong to no task.
-		if slices.ContainsFunc(executions, func(e evidence.Execution) bool { return e.Task == "" && e.Forms.Has(evidence.FromLog) }) {
+		if unattributed[stepKey(run.Origin)] {
 			continue
 		}
-		if len(run.Tasks) == 0 && slices.ContainsFunc(run.Targets, shell.IsTestName) {
+		if len(run.Tasks) == 0 && slices.ContainsFunc(run.Targets, isTestTarget) {
 			silent += run.Successful
 		}
 		for _, task := range run.Tasks {
-			printed := slices.ContainsFunc(c.Evidence.Executions, func(e evidence.Execution) bool { return e.Task == task.ID })
-			if task.State.Successful() && isTestTask(task) && !printed {
+			if task.State.Successful() && !printed[task.ID] && isTestTask(task) {
 				silent++
 			}
 		}
@@ -93,26 +105,23 @@ func (c *Case) silentTestTasks() int {
 	return silent
 }
 
+// isTestTarget reports whether turbo was asked for tests, by "test" or by "package#test".
+func isTestTarget(target string) bool {
+	return shell.IsTestName(target[strings.LastIndexByte(target, '#')+1:])
+}
+
 // isTestTask reports whether a task has a test's name, and more to it than `echo "no tests"`.
 func isTestTask(task evidence.Task) bool {
-	commands := shell.Parse(task.Command, "").Commands
-	idle := len(commands) > 0 && !slices.ContainsFunc(commands, func(c shell.Command) bool { return !c.PlainlyNoTests() })
-	return shell.IsTestName(task.Name()) && !idle
+	if !shell.IsTestName(task.Name()) {
+		return false
+	}
+	return task.Command == "" || slices.ContainsFunc(shell.Parse(task.Command, "").Commands, func(c shell.Command) bool { return !c.PlainlyNoTests() })
 }
 
 // somethingWentWrong reports whether a failure already explains why no test ran.
 func (c *Case) somethingWentWrong() bool {
 	return slices.ContainsFunc(c.Evidence.Executions, func(e evidence.Execution) bool { return !e.Clean() }) ||
 		slices.ContainsFunc(c.Evidence.TaskRuns, func(r evidence.TaskRun) bool { return !r.Complete() })
-}
-
-// executionsIn returns the executions of the step at origin.
-func (c *Case) executionsIn(origin evidence.Origin) []evidence.Execution {
-	return filter(c.Evidence.Executions, func(e evidence.Execution) bool { return e.Origin.SameStep(origin) })
-}
-
-func (c *Case) taskRunsIn(origin evidence.Origin) []evidence.TaskRun {
-	return filter(c.Evidence.TaskRuns, func(r evidence.TaskRun) bool { return r.Origin.SameStep(origin) })
 }
 
 // filter returns the items that keep accepts, in a new slice.

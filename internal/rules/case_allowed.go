@@ -61,8 +61,8 @@ func (c *Case) passedSameTests(passing, failing evidence.Execution) bool {
 	}
 	// Without names to compare, the same unfiltered command stands for the same tests.
 	named := len(failedTestLabels(failing)) > 0 && (passing.AllTests || passing.AllFiles)
-	passingStep, _ := c.Evidence.StepAt(passing.Origin)
-	failingStep, _ := c.Evidence.StepAt(failing.Origin)
+	passingStep := c.stepAt(passing.Origin).step
+	failingStep := c.stepAt(failing.Origin).step
 	return !named && !passing.Filtered && passingStep.Script != "" && passingStep.Script == failingStep.Script &&
 		passing.Counts.Total() >= failing.Counts.Total() && passing.Counts.Executed() >= failing.Counts.Executed()
 }
@@ -76,8 +76,8 @@ func (c *Case) hasPassingLeg(run evidence.Run, job evidence.Job) bool {
 			return false
 		}
 		return slices.ContainsFunc(c.executionsOf(leg.Ref), func(e evidence.Execution) bool {
-			step, _ := c.Evidence.StepAt(e.Origin)
-			narrowed := slices.ContainsFunc(shell.Parse(step.Script, step.Shell).Tests(), shell.Command.Narrowed)
+			step := c.stepAt(e.Origin).step
+			narrowed := slices.ContainsFunc(c.script(step).Tests(), shell.Command.Narrowed)
 			return e.Ran() && e.Clean() && !e.Filtered && !narrowed
 		})
 	})
@@ -92,7 +92,7 @@ func (c *Case) plainlyRunsNoTests(job evidence.Job) bool {
 		return false
 	}
 	return !slices.ContainsFunc(steps, func(step evidence.Step) bool {
-		script := shell.Parse(step.Script, step.Shell)
+		script := c.script(step)
 		return script.Opaque || slices.ContainsFunc(script.Commands, func(c shell.Command) bool { return !c.PlainlyNoTests() })
 	})
 }

@@ -22,8 +22,9 @@ func (c *Case) dropRetriedFailures() {
 	var repairedSteps []evidence.Origin
 	c.dropRetriedTaskRuns(&repairedSteps)
 	c.dropRetriedExecutions(&repairedSteps)
+	c.index()
 	for i, step := range c.Evidence.Steps {
-		if !step.Failed || c.wentWrongIn(step.Origin) {
+		if !step.Failed || c.stepAt(step.Origin).wentWrong {
 			continue
 		}
 		if slices.ContainsFunc(repairedSteps, step.Origin.SameStep) && c.laterStepSucceeded(step, func(evidence.Step) bool { return true }) ||
@@ -35,17 +36,11 @@ func (c *Case) dropRetriedFailures() {
 	}
 }
 
-// wentWrongIn reports whether the step at origin shows a failure or an unfinished run.
-func (c *Case) wentWrongIn(origin evidence.Origin) bool {
-	return slices.ContainsFunc(c.executionsIn(origin), func(e evidence.Execution) bool { return !e.Clean() }) ||
-		slices.ContainsFunc(c.taskRunsIn(origin), func(r evidence.TaskRun) bool { return !r.Complete() })
-}
-
 // laterStepSucceeded reports whether a later step that accept takes ran tests and succeeded.
 func (c *Case) laterStepSucceeded(step evidence.Step, accept func(evidence.Step) bool) bool {
 	return slices.ContainsFunc(c.Evidence.Steps, func(later evidence.Step) bool {
 		return comesAfter(later.Origin, step.Origin) && !later.Failed && accept(later) &&
-			len(c.executionsIn(later.Origin))+len(c.taskRunsIn(later.Origin)) > 0
+			c.stepAt(later.Origin).printed()
 	})
 }
 
@@ -55,8 +50,9 @@ func comesAfter(later, earlier evidence.Origin) bool {
 
 func (c *Case) dropRetriedTaskRuns(repairedSteps *[]evidence.Origin) {
 	all := c.Evidence.TaskRuns
+	complete := filter(all, evidence.TaskRun.Complete)
 	c.Evidence.TaskRuns = filter(all, func(run evidence.TaskRun) bool {
-		if run.Complete() || !slices.ContainsFunc(all, func(later evidence.TaskRun) bool { return repeatsTasks(later, run) }) {
+		if run.Complete() || !slices.ContainsFunc(complete, func(later evidence.TaskRun) bool { return repeatsTasks(later, run) }) {
 			return true
 		}
 		// The retry ran or replayed every task, so this attempt's results would count twice.
@@ -75,9 +71,9 @@ func (c *Case) dropRetriedTaskRuns(repairedSteps *[]evidence.Origin) {
 	})
 }
 
-// repeatsTasks reports whether later is a complete run of everything that run planned.
+// repeatsTasks reports whether later ran everything that run planned.
 func repeatsTasks(later, run evidence.TaskRun) bool {
-	if !comesAfter(later.Origin, run.Origin) || !later.Complete() || !run.Counted || later.Total < run.Total {
+	if !comesAfter(later.Origin, run.Origin) || !run.Counted || later.Total < run.Total {
 		return false
 	}
 	if len(later.Tasks) == 0 {
@@ -91,14 +87,21 @@ func repeatsTasks(later, run evidence.TaskRun) bool {
 func (c *Case) dropRetriedExecutions(repairedSteps *[]evidence.Origin) {
 	executions := c.Evidence.Executions
 	dropped := map[int]bool{}
+	clean := map[retryTarget][]int{}
+	for i, execution := range executions {
+		if execution.Clean() {
+			clean[targetOf(execution)] = append(clean[targetOf(execution)], i)
+		}
+	}
 	// Latest first, so that the second of three attempts is settled before the first.
 	for i := len(executions) - 1; i >= 0; i-- {
 		first := executions[i]
 		if !first.Failed() || !first.Forms.Has(evidence.FromLog) {
 			continue
 		}
-		for j, later := range executions {
-			if dropped[j] || !comesAfter(later.Origin, first.Origin) || !later.Clean() || !sameTarget(first, later) {
+		for _, j := range clean[targetOf(first)] {
+			later := executions[j]
+			if dropped[j] || !comesAfter(later.Origin, first.Origin) || later.Dir != first.Dir && later.Dir != "" && first.Dir != "" {
 				continue
 			}
 			switch {
@@ -108,6 +111,7 @@ func (c *Case) dropRetriedExecutions(repairedSteps *[]evidence.Origin) {
 			case len(first.Faults) == 0 && repeatsFailures(later, first):
 				dropped[j] = true
 				executions[i] = asRepaired(first)
+				clean[targetOf(first)] = append(clean[targetOf(first)], i)
 			default:
 				continue
 			}
@@ -116,7 +120,7 @@ func (c *Case) dropRetriedExecutions(repairedSteps *[]evidence.Origin) {
 			break
 		}
 	}
-	c.Evidence.Executions = nil
+	c.Evidence.Executions = executions[:0]
 	for i, execution := range executions {
 		if !dropped[i] {
 			c.Evidence.Executions = append(c.Evidence.Executions, execution)
@@ -124,8 +128,15 @@ func (c *Case) dropRetriedExecutions(repairedSteps *[]evidence.Origin) {
 	}
 }
 
-func sameTarget(a, b evidence.Execution) bool {
-	return a.Runner == b.Runner && a.Task == b.Task && a.Package == b.Package && (a.Dir == b.Dir || a.Dir == "" || b.Dir == "")
+// retryTarget is equal for executions of which one can be a retry of the other.
+type retryTarget struct {
+	job             evidence.JobRef
+	runner          evidence.Runner
+	file, task, pkg string
+}
+
+func targetOf(e evidence.Execution) retryTarget {
+	return retryTarget{e.Origin.Job, e.Runner, e.Origin.File, e.Task, e.Package}
 }
 
 // repeatsSuite reports whether passing ran all that failing did. Equal counts
@@ -149,11 +160,11 @@ func (c *Case) repeatsCommand(passing, failing evidence.Execution) bool {
 // soleTestCommand returns the one test command of the step at origin, however
 // often the step calls it. It is "" when the step may run different tests each time.
 func (c *Case) soleTestCommand(origin evidence.Origin) string {
-	step, _ := c.Evidence.StepAt(origin)
+	step := c.stepAt(origin).step
 	if strings.Contains(strings.ToLower(step.Action), "retry") {
 		return fmt.Sprint(step.Action, step.Origin.Step)
 	}
-	script := shell.Parse(step.Script, step.Shell)
+	script := c.script(step)
 	if slices.ContainsFunc(script.Commands, func(c shell.Command) bool { return c.Args[0] == "cd" }) {
 		return ""
 	}

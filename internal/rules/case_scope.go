@@ -66,7 +66,7 @@ func without(set evidence.Set, drop func(evidence.Origin) bool) evidence.Set {
 // `! pytest` does, provided that any other failure would have ended the step.
 func (c *Case) dropIntendedFailures() {
 	for _, step := range c.Evidence.Steps {
-		tests := shell.Parse(step.Script, step.Shell).Tests()
+		tests := c.script(step).Tests()
 		if step.Failed || !slices.ContainsFunc(tests, func(t shell.Command) bool { return t.MeantToFail }) ||
 			slices.ContainsFunc(tests, func(t shell.Command) bool { return !t.MeantToFail && t.Mask != shell.Unmasked }) {
 			continue

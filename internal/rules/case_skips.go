@@ -2,6 +2,7 @@ package rules
 
 import (
 	"cmp"
+	"hash/maphash"
 	"path"
 	"slices"
 
@@ -30,7 +31,7 @@ func untestedSkips(executions []evidence.Execution) []Skip {
 	}
 	var skips []Skip
 	seen := map[identity]int{}
-	for i := range executions {
+	for _, i := range index.distinct {
 		execution := &executions[i]
 		for j, tests := range execution.SkippedTests(index.groups[i]) {
 			skip := index.narrow(i, Skip{SkipGroup: index.groups[i][j], Execution: execution, Tests: tests})
@@ -86,6 +87,10 @@ func skipName(skip Skip) string {
 type skipIndex struct {
 	executions []evidence.Execution
 	groups     [][]evidence.SkipGroup
+	// distinct holds the positions of the executions that do not merely repeat an earlier one.
+	distinct []int
+	// files holds each execution's files by base name, with their repository paths.
+	files []map[string][]evidence.TestFile
 	// ran holds the executed tests that share a name with a skipped one.
 	ran map[string][]evidence.TestKey
 	// byFile and bySuite hold positions in executions.
@@ -105,46 +110,102 @@ func suiteOf(e evidence.Execution) suiteID {
 }
 
 func newSkipIndex(executions []evidence.Execution) skipIndex {
-	index := skipIndex{
+	x := skipIndex{
 		executions: executions, groups: make([][]evidence.SkipGroup, len(executions)),
-		ran: map[string][]evidence.TestKey{}, byFile: map[string][]int{}, bySuite: map[suiteID][]int{},
+		files: make([]map[string][]evidence.TestFile, len(executions)),
+		ran:   map[string][]evidence.TestKey{}, byFile: map[string][]int{}, bySuite: map[suiteID][]int{},
 	}
 	skipped := map[string]bool{}
+	seen := map[uint64]bool{}
 	for i, e := range executions {
-		index.groups[i] = e.SkipGroups()
-		for _, test := range e.Tests {
-			if test.Outcome == evidence.Skipped {
-				skipped[test.Name] = true
-			}
-		}
-		for _, file := range e.Files {
-			index.byFile[path.Base(file.Path)] = append(index.byFile[path.Base(file.Path)], i)
-		}
-		if !e.Uncounted && !e.Filtered && e.Clean() {
-			index.bySuite[suiteOf(e)] = append(index.bySuite[suiteOf(e)], i)
+		if fingerprint := skipFingerprint(e); !seen[fingerprint] {
+			seen[fingerprint] = true
+			x.add(i, skipped)
 		}
 	}
 	if len(executions) < 2 {
-		return index
+		return x
 	}
+	known := map[evidence.TestKey]bool{}
 	for _, e := range executions {
 		for _, test := range e.Tests {
-			if test.Outcome == evidence.Passed && skipped[test.Name] {
-				index.ran[test.Name] = append(index.ran[test.Name], e.Key(test))
+			if test.Outcome != evidence.Passed || !skipped[test.Name] {
+				continue
+			}
+			if key := e.Key(test); !known[key] {
+				known[key] = true
+				x.ran[test.Name] = append(x.ran[test.Name], key)
 			}
 		}
 	}
-	return index
+	return x
+}
+
+var fingerprintSeed = maphash.MakeSeed()
+
+// skipFingerprint is equal for executions of one log that collected and skipped the same.
+func skipFingerprint(e evidence.Execution) uint64 {
+	var hash maphash.Hash
+	hash.SetSeed(fingerprintSeed)
+	maphash.WriteComparable(&hash, targetOf(e))
+	maphash.WriteComparable(&hash, e.Dir)
+	maphash.WriteComparable(&hash, e.Counts)
+	maphash.WriteComparable(&hash, [...]bool{e.AllTests, e.Filtered, e.Uncounted, e.Clean()})
+	for _, file := range e.Files {
+		maphash.WriteComparable(&hash, file)
+	}
+	for _, group := range e.Skips {
+		maphash.WriteComparable(&hash, group)
+	}
+	for _, test := range e.Tests {
+		if test.Outcome == evidence.Skipped {
+			maphash.WriteComparable(&hash, test)
+		}
+	}
+	return hash.Sum64()
+}
+
+// add indexes the execution at i, and notes the names of its skipped tests.
+func (x *skipIndex) add(i int, skipped map[string]bool) {
+	e := x.executions[i]
+	x.distinct, x.groups[i], x.files[i] = append(x.distinct, i), e.SkipGroups(), map[string][]evidence.TestFile{}
+	for _, test := range e.Tests {
+		if test.Outcome == evidence.Skipped {
+			skipped[test.Name] = true
+		}
+	}
+	for _, file := range e.Files {
+		base := path.Base(file.Path)
+		if len(x.files[i][base]) == 0 {
+			x.byFile[base] = append(x.byFile[base], i)
+		}
+		file.Path = e.Path(file.Path)
+		x.files[i][base] = append(x.files[i][base], file)
+	}
+	if !e.Uncounted && !e.Filtered && e.Clean() {
+		x.bySuite[suiteOf(e)] = append(x.bySuite[suiteOf(e)], i)
+	}
+}
+
+// file returns the counts that the execution at i has for a repository path.
+func (x *skipIndex) file(i int, name string) (evidence.Counts, bool) {
+	for _, file := range x.files[i][path.Base(name)] {
+		if evidence.SameFile(file.Path, name) {
+			return file.Counts, true
+		}
+	}
+	return evidence.Counts{}, false
 }
 
 // narrow takes the tests that other executions ran out of a group.
-func (x skipIndex) narrow(self int, skip Skip) Skip {
+func (x *skipIndex) narrow(self int, skip Skip) Skip {
 	if len(skip.Tests) > 0 {
 		skip.Tests = filter(skip.Tests, func(test evidence.Test) bool {
 			return len(x.ran[test.Name]) == 0 || !slices.ContainsFunc(x.ran[test.Name], skip.Execution.Key(test).Same)
 		})
 		skip.Count = len(skip.Tests)
 	}
+	file := skip.Execution.Path(skip.File)
 	candidates := x.bySuite[suiteOf(*skip.Execution)]
 	if skip.File != "" {
 		candidates = slices.Concat(candidates, x.byFile[path.Base(skip.File)])
@@ -154,39 +215,41 @@ func (x skipIndex) narrow(self int, skip Skip) Skip {
 		if other == self || len(skip.Tests) > 0 && x.executions[other].AllTests {
 			continue
 		}
-		if skip.Count > 0 && collectedSame(x.executions[other], skip) {
-			skip.Count = min(skip.Count, x.alsoSkipped(other, skip))
+		if skip.Count > 0 && x.collectedSame(self, other, skip.SkipGroup, file) {
+			skip.Count = min(skip.Count, x.alsoSkipped(other, skip.SkipGroup, file))
 		}
 	}
 	return skip
 }
 
-// collectedSame reports whether other gave an outcome to the group's tests.
-func collectedSame(other evidence.Execution, skip Skip) bool {
-	e := *skip.Execution
+// collectedSame reports whether the execution at j gave an outcome to the tests
+// that the one at i skipped in file.
+func (x *skipIndex) collectedSame(i, j int, skip evidence.SkipGroup, file string) bool {
+	e, other := &x.executions[i], &x.executions[j]
 	if other.Owner() != e.Owner() && other.Owner() != "" && e.Owner() != "" {
 		return false
 	}
-	if skip.File != "" {
-		for _, file := range other.Files {
-			if evidence.SameFile(other.Path(file.Path), e.Path(skip.File)) && file.Counts.Total() > 0 {
-				return file.Counts.Executed() > 0 && file.Counts.Total() >= max(skip.Count, fileCounts(e, skip.File).Total())
-			}
-		}
+	if theirs, _ := x.file(j, file); theirs.Total() > 0 {
+		ours, _ := x.file(i, file)
+		return theirs.Executed() > 0 && theirs.Total() >= max(skip.Count, ours.Total())
 	}
-	sameFiles := len(other.Files) == 0 || len(e.Files) == 0 || slices.ContainsFunc(other.Files, func(file evidence.TestFile) bool {
-		return evidence.SameFile(file.Path, cmp.Or(skip.File, e.Files[0].Path))
-	})
 	// Two runs in one job are different suites far more often than one suite twice.
-	return suiteOf(other) == suiteOf(e) && sameFiles && !skip.WholeFile && !e.Filtered && !other.Origin.SameLog(e.Origin)
+	if skip.WholeFile || e.Filtered || other.Filtered || other.Origin.SameLog(e.Origin) || suiteOf(*other) != suiteOf(*e) {
+		return false
+	}
+	if len(other.Files) == 0 || len(e.Files) == 0 {
+		return true
+	}
+	_, shared := x.file(j, cmp.Or(file, e.Path(e.Files[0].Path)))
+	return shared
 }
 
-// alsoSkipped returns how many of the group's tests other may have skipped too.
-func (x skipIndex) alsoSkipped(other int, skip Skip) int {
+// alsoSkipped returns how many of the group's tests the execution at j may have skipped too.
+func (x *skipIndex) alsoSkipped(j int, skip evidence.SkipGroup, file string) int {
 	n := 0
-	for _, group := range x.groups[other] {
-		samePlace := group.File == "" || skip.File == "" ||
-			evidence.SameFile(x.executions[other].Path(group.File), skip.Execution.Path(skip.File))
+	for _, group := range x.groups[j] {
+		samePlace := group.File == "" || file == "" ||
+			path.Base(group.File) == path.Base(file) && evidence.SameFile(x.executions[j].Path(group.File), file)
 		otherTests := group.Line != 0 && skip.Line != 0 && group.Line != skip.Line &&
 			group.Reason != "" && skip.Reason != "" && group.Reason != skip.Reason
 		switch {

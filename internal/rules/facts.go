@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/greenproof/greenproof/internal/change"
+	"github.com/greenproof/greenproof/internal/difflint"
 	"github.com/greenproof/greenproof/internal/evidence"
 	"github.com/greenproof/greenproof/internal/policy"
 	"github.com/greenproof/greenproof/internal/report"
@@ -38,6 +39,9 @@ type Facts struct {
 	Base *CommitEvidence
 	// Earlier holds earlier commits of the pull request whose runs failed, newest first.
 	Earlier []CommitEvidence
+
+	// Signs are the lines of the diff that suggest an echo test or a weakened one.
+	Signs []difflint.Sign
 
 	ChangeFacts
 	AnswerFacts

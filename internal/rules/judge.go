@@ -75,6 +75,6 @@ func (r Rule) levelUnder(setting, own report.Level) report.Level {
 func coreRules() []Rule {
 	return []Rule{
 		tasksIncomplete, testsFailed, testsIncomplete, exitMasked, runFailed, runMissing, noEvidence, nothingRan,
-		evidenceUnreadable, runPending, testsSkipped, jobSkipped, policyChanged, tasksCached,
+		evidenceUnreadable, runPending, testsSkipped, echoTest, testWeakened, jobSkipped, policyChanged, tasksCached,
 	}
 }

@@ -53,7 +53,7 @@ func maskedStep(c *Case, step evidence.Step) (report.Finding, bool) {
 	lost := fmt.Sprintf("the exit code of %s is lost to %s", report.Code(command.String()), command.Mask)
 	finding := report.Finding{Message: "A failure would not fail the step: " + lost + ".", Fix: unmaskAdvice(command.Mask)}
 	switch {
-	case c.wentWrongIn(step.Origin):
+	case c.stepAt(step.Origin).wentWrong:
 		finding.Level, finding.Message = report.Block, "The step hid a failure: "+lost+"."
 	case isCertainTest(command) && !c.hasResults(step, command) && !c.Exempt():
 		finding.Level, finding.Message = report.Block, "Nothing shows that the tests started: the step printed no result, and "+lost+"."
@@ -67,19 +67,19 @@ func maskedStep(c *Case, step evidence.Step) (report.Finding, bool) {
 // testCommands returns the step's test commands. In a step that printed
 // results without a known one, any command that is not plainly something else may be it.
 func (c *Case) testCommands(step evidence.Step) []shell.Command {
-	script := shell.Parse(step.Script, step.Shell)
-	if tests := script.Tests(); len(tests) > 0 || len(c.executionsIn(step.Origin)) == 0 {
+	script := c.script(step)
+	if tests := script.Tests(); len(tests) > 0 || len(c.stepAt(step.Origin).executions) == 0 {
 		return tests
 	}
 	unknown := filter(script.Commands, func(command shell.Command) bool { return !command.PlainlyNoTests() })
-	if len(unknown) > 1 && !c.wentWrongIn(step.Origin) {
+	if len(unknown) > 1 && !c.stepAt(step.Origin).wentWrong {
 		return nil
 	}
 	return unknown
 }
 
 func (c *Case) isTestStep(step evidence.Step) bool {
-	return len(c.executionsIn(step.Origin)) > 0 || len(shell.Parse(step.Script, step.Shell).Tests()) > 0
+	return len(c.stepAt(step.Origin).executions) > 0 || len(c.script(step).Tests()) > 0
 }
 
 // isCertainTest tells a test runner from a script that merely has "test" in its name.
@@ -92,9 +92,9 @@ func isCertainTest(command shell.Command) bool {
 // output, a later step that shows what it redirected, or an uploaded report.
 func (c *Case) hasResults(step evidence.Step, command shell.Command) bool {
 	redirected := len(cuttingFilters(command)) < len(command.Filters) || command.Mask == shell.ByBackground
-	return c.receiptShowsResults(step) || len(c.taskRunsIn(step.Origin)) > 0 || slices.ContainsFunc(c.Evidence.Executions, func(e evidence.Execution) bool {
+	return c.receiptShowsResults(step) || c.stepAt(step.Origin).printed() || slices.ContainsFunc(c.Evidence.Executions, func(e evidence.Execution) bool {
 		uploaded := !e.Origin.SameLog(step.Origin) && e.Origin.Job.Run == step.Origin.Job.Run && e.Origin.Job.Name == ""
-		return e.Origin.SameStep(step.Origin) || uploaded || redirected && comesAfter(e.Origin, step.Origin)
+		return uploaded || redirected && comesAfter(e.Origin, step.Origin)
 	})
 }
 
@@ -120,7 +120,7 @@ func cutOutput(commands []shell.Command) (report.Finding, bool) {
 // outputWasCut reports whether a filter may have dropped the summaries of some tasks.
 func (c *Case) outputWasCut() bool {
 	return slices.ContainsFunc(c.Evidence.TaskRuns, func(run evidence.TaskRun) bool {
-		step, _ := c.Evidence.StepAt(run.Origin)
+		step := c.stepAt(run.Origin).step
 		_, cut := cutOutput(c.testCommands(step))
 		return cut || len(run.Tasks) < run.Total
 	})

@@ -6,7 +6,6 @@ import (
 
 	"github.com/greenproof/greenproof/internal/evidence"
 	"github.com/greenproof/greenproof/internal/report"
-	"github.com/greenproof/greenproof/internal/shell"
 )
 
 var noEvidence = Rule{
@@ -74,7 +73,7 @@ func (c *Case) unlessNothingToTest(finding report.Finding) report.Finding {
 // silentTestSteps returns the steps that call a test command and show no result.
 func silentTestSteps(c *Case) []evidence.Step {
 	return filter(c.Evidence.Steps, func(step evidence.Step) bool {
-		tests := shell.Parse(step.Script, step.Shell).Tests()
+		tests := c.script(step).Tests()
 		return len(tests) > 0 && !step.Failed && !tests[0].MeantToFail && !c.hasResults(step, tests[0])
 	})
 }

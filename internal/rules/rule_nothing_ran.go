@@ -6,7 +6,6 @@ import (
 
 	"github.com/greenproof/greenproof/internal/evidence"
 	"github.com/greenproof/greenproof/internal/report"
-	"github.com/greenproof/greenproof/internal/shell"
 )
 
 var nothingRan = Rule{
@@ -35,7 +34,7 @@ var nothingRan = Rule{
 // runnersStarted reports whether a test runner started, or a task runner was asked for tests.
 func (c *Case) runnersStarted() bool {
 	return len(c.Evidence.Executions) > 0 || slices.ContainsFunc(c.Evidence.TaskRuns, func(run evidence.TaskRun) bool {
-		return slices.ContainsFunc(run.Targets, shell.IsTestName) || len(run.Targets) == 0 && run.Counted && run.Total == 0
+		return slices.ContainsFunc(run.Targets, isTestTarget) || len(run.Targets) == 0 && run.Counted && run.Total == 0
 	})
 }
 
@@ -84,7 +83,7 @@ func emptyAmongOthers(c *Case) []report.Finding {
 		}
 	}
 	for _, run := range c.Evidence.TaskRuns {
-		if run.Counted && run.Total == 0 && slices.ContainsFunc(run.Targets, shell.IsTestName) {
+		if run.Counted && run.Total == 0 && slices.ContainsFunc(run.Targets, isTestTarget) {
 			note(run.Origin, "turbo")
 		}
 	}

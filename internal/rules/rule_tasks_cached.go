@@ -6,7 +6,6 @@ import (
 
 	"github.com/greenproof/greenproof/internal/evidence"
 	"github.com/greenproof/greenproof/internal/report"
-	"github.com/greenproof/greenproof/internal/shell"
 )
 
 var tasksCached = Rule{
@@ -30,7 +29,7 @@ var tasksCached = Rule{
 					names, origins = append(names, task.ID), append(origins, run.Origin)
 				}
 			}
-			if len(run.Tasks) == 0 && run.Cached > 0 && slices.ContainsFunc(run.Targets, shell.IsTestName) {
+			if len(run.Tasks) == 0 && run.Cached > 0 && slices.ContainsFunc(run.Targets, isTestTarget) {
 				names, origins = append(names, count(run.Cached, "task")), append(origins, run.Origin)
 			}
 		}

@@ -8,7 +8,6 @@ import (
 
 	"github.com/greenproof/greenproof/internal/evidence"
 	"github.com/greenproof/greenproof/internal/report"
-	"github.com/greenproof/greenproof/internal/shell"
 )
 
 // at points a finding at the evidence for it.
@@ -71,8 +70,8 @@ func faultDetails(faults []evidence.Fault, kind evidence.FaultKind) []string {
 
 // rerunAdvice says how to run again the tests that printed origin.
 func (c *Case) rerunAdvice(origin evidence.Origin) string {
-	step, _ := c.Evidence.StepAt(origin)
-	if tests := shell.Parse(step.Script, step.Shell).Tests(); len(tests) > 0 {
+	step := c.stepAt(origin).step
+	if tests := c.script(step).Tests(); len(tests) > 0 {
 		return "run " + report.Code(tests[0].String())
 	}
 	return "run the tests"
