@@ -2,7 +2,6 @@ package prove
 
 import (
 	"bufio"
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -59,9 +58,12 @@ func readHalf(result record.Result) (half, error) {
 func (h *half) countAbsences(output io.Reader) {
 	lines := bufio.NewReaderSize(output, maxLine)
 	for line, _, err := lines.ReadLine(); err == nil; line, _, err = lines.ReadLine() {
-		if line = escapeSequence.ReplaceAll(line, nil); absentCode.Match(line) {
-			h.absences++
-			h.firstAbsence = cmp.Or(h.firstAbsence, strings.Join(strings.Fields(string(line[:min(len(line), 200)])), " "))
+		if line = escapeSequence.ReplaceAll(line, nil); !absentCode.Match(line) {
+			continue
+		}
+		// Go's "[build failed]" is on another stream than its cause, and may come first.
+		if h.absences++; h.firstAbsence == "" || strings.HasSuffix(h.firstAbsence, " failed]") {
+			h.firstAbsence = strings.Join(strings.Fields(string(line[:min(len(line), 200)])), " ")
 		}
 	}
 }

@@ -18,7 +18,12 @@ const redPrefix = "(on base) "
 // maxLine is the length at which a line that does not end is shown anyway.
 const maxLine = 64 << 10
 
-var escapeSequence = regexp.MustCompile(`\x1b\[[0-?]*[ -/]*[@-~]`)
+var (
+	escapeSequence = regexp.MustCompile(`\x1b\[[0-?]*[ -/]*[@-~]`)
+	// bannerEnd closes pytest's banners, which are known anywhere in a line
+	// because they often follow unfinished output.
+	bannerEnd = regexp.MustCompile(` =+$`)
+)
 
 // prefixer writes whole lines, each behind redPrefix and without the carriage
 // returns, escapes and workflow commands by which text could get in front of it.
@@ -44,6 +49,7 @@ func (p *prefixer) show(n int) error {
 	var shown strings.Builder
 	for line := range bytes.Lines(p.held[:n]) {
 		text := strings.ReplaceAll(string(escapeSequence.ReplaceAll(bytes.TrimRight(line, "\r\n"), nil)), "\t", "    ")
+		text = bannerEnd.ReplaceAllString(text, "")
 		shown.WriteString(render.Inert(redPrefix+text) + "\n")
 	}
 	p.held = append(p.held[:0], p.held[n:]...)

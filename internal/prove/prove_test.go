@@ -55,11 +55,11 @@ func halfOf(code int, output string) half {
 func TestJudge(t *testing.T) {
 	t.Parallel()
 	const (
-		passed  = "1 passed in 0.01s\n"
+		passed  = ".    [100%]\n1 passed in 0.01s\n"
 		summary = "=========================== short test summary info ============================\n"
 	)
 	failed := func(detail, message string) string {
-		return detail + "\n" + summary + "FAILED tests/test_a.py::test_a" + message + "\n1 failed in 0.01s\n"
+		return "F    [100%]\n" + detail + "\n" + summary + "FAILED tests/test_a.py::test_a" + message + "\n1 failed in 0.01s\n"
 	}
 	for name, test := range map[string]struct {
 		red, green half
@@ -71,10 +71,10 @@ func TestJudge(t *testing.T) {
 		"an assertion about imports": {halfOf(1, failed("", " - assert 'ImportError' in ''")), halfOf(0, passed), proven},
 		"an import in the test":      {halfOf(1, failed("", " - ModuleNotFoundError: No module named 'x'")), halfOf(0, passed), inconclusive},
 		"the same, cut short":        {halfOf(1, failed("E   ModuleNotFoundError: No module named 'x'", " - Modu...")), halfOf(0, passed), inconclusive},
-		"a collection error":         {halfOf(2, "1 error in 0.01s\n"), halfOf(0, passed), inconclusive},
+		"a collection error":         {halfOf(2, summary+"ERROR tests/test_a.py\n1 error in 0.01s\n"), halfOf(0, passed), inconclusive},
 		"a runner that never starts": {halfOf(4, "ERROR: usage\n"), halfOf(0, passed), inconclusive},
 		"red on both sides":          {halfOf(1, failed("", "")), halfOf(1, failed("", "")), inconclusive},
-		"green by skipping":          {halfOf(1, failed("", "")), halfOf(0, "1 skipped in 0.01s\n"), inconclusive},
+		"green by skipping":          {halfOf(1, failed("", "")), halfOf(0, "s    [100%]\n1 skipped in 0.01s\n"), inconclusive},
 		"green on both sides":        {halfOf(0, passed), halfOf(0, passed), neverRed},
 		"a script":                   {halfOf(1, "total is -1\n"), halfOf(0, ""), proven},
 		"a script's import":          {halfOf(1, "Error: Cannot find module './new'\n"), halfOf(0, ""), inconclusive},

@@ -131,7 +131,7 @@ func receiptResult(stored receipt.Receipt) string {
 	if stored.End == nil {
 		return "killed before it finished"
 	}
-	return stored.End.Exit.String()
+	return stored.End.String()
 }
 
 func summarise(origin evidence.Origin, stored receipt.Receipt) evidence.Receipt {
