@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"runtime/debug"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -19,6 +20,8 @@ func (a *app) runCommand() *cobra.Command {
 			"Output, standard input, signals and the exit code pass through.",
 		Example: "  greenproof run -- pytest -rs\n  greenproof run -- sh -c 'npm run build && npm test'",
 		RunE: func(cmd *cobra.Command, args []string) error {
+			// Little is allocated, and collecting it would delay the command.
+			debug.SetGCPercent(400)
 			command, err := a.userCommand(args)
 			if err != nil {
 				return err

@@ -7,7 +7,6 @@ import (
 	"encoding/hex"
 	"fmt"
 	"hash"
-	"maps"
 	"slices"
 	"strings"
 )
@@ -88,14 +87,16 @@ func (r *Repo) sameSubmodule(ctx context.Context, path string, a, b Entry) bool 
 }
 
 // treeID computes what git write-tree would print, without writing any object.
-func (r *Repo) treeID(files Manifest) string {
-	// Sorting whole paths gives git's order, in which a folder sorts as "name/".
-	return hex.EncodeToString(r.subtreeID(files, slices.Sorted(maps.Keys(files)), 0))
+// sorted holds at least the paths of files. Sorting whole paths gives git's
+// order, in which a folder sorts as "name/".
+func (r *Repo) treeID(files Manifest, sorted []string) string {
+	present := slices.DeleteFunc(sorted, func(path string) bool { return files[path] == Entry{} })
+	return hex.EncodeToString(r.subtreeID(files, present, 0))
 }
 
 // subtreeID hashes the folder that the first prefix bytes of all paths name.
 func (r *Repo) subtreeID(files Manifest, paths []string, prefix int) []byte {
-	var content []byte
+	content := make([]byte, 0, 64*min(len(paths), 64))
 	for len(paths) > 0 {
 		name, _, isFolder := strings.Cut(paths[0][prefix:], "/")
 		if !isFolder {

@@ -2,9 +2,6 @@ package git
 
 import (
 	"context"
-	"encoding/hex"
-	"io"
-	"io/fs"
 	"maps"
 	"os"
 	"slices"
@@ -24,6 +21,19 @@ type Snapshot struct {
 	Uncommitted []Uncommitted
 	// Ignored holds the ignored files and, with a closing slash, folders.
 	Ignored []string
+
+	index
+}
+
+// index is what git's index holds.
+type index struct {
+	listing    string
+	indexed    Manifest
+	indexOrder []string
+	// unwatched are the files on disk that git status was told not to look at.
+	unwatched []string
+	// sparse is set when that list depends on more than the listing.
+	sparse bool
 }
 
 // Uncommitted is a file that differs from the commit. A deleted one has the zero Entry.
@@ -60,37 +70,61 @@ type suspect struct {
 // Snapshot reads the working tree. It leaves out the untracked files for which
 // omit is true, and other repositories that lie in it without being submodules.
 func (r *Repo) Snapshot(ctx context.Context, omit func(path string) bool) (*Snapshot, error) {
+	return r.SnapshotAgain(ctx, nil, omit)
+}
+
+// SnapshotAgain is Snapshot, but quicker where little has changed since an earlier one.
+func (r *Repo) SnapshotAgain(ctx context.Context, earlier *Snapshot, omit func(path string) bool) (*Snapshot, error) {
 	s := &Snapshot{}
 	suspects := map[string]suspect{}
-	var unwatched []string
 	var group errgroup.Group
 	group.Go(func() error { return r.readStatus(ctx, s, suspects, omit) })
-	group.Go(func() (err error) {
-		s.Files, unwatched, err = r.readIndex(ctx)
-		return err
-	})
+	group.Go(func() error { return r.readIndex(ctx, s, earlier) })
 	if err := group.Wait(); err != nil {
 		return nil, err
 	}
-	for _, path := range unwatched {
+	for _, path := range s.unwatched {
 		file, known := suspects[path]
 		if !known {
-			file.committed = s.Files[path]
+			file.committed = s.indexed[path]
 		}
 		file.onDisk = true
 		suspects[path] = file
 	}
 	paths := slices.Sorted(maps.Keys(suspects))
-	if err := r.readDisk(ctx, s.Files, paths, suspects, omit); err != nil {
+	current := Manifest{}
+	for _, path := range paths {
+		current.Set(path, s.indexed[path])
+	}
+	if err := r.readDisk(ctx, current, paths, suspects, omit); err != nil {
 		return nil, err
 	}
 	for _, path := range paths {
-		if file := suspects[path]; s.Files[path] != file.committed {
-			s.Uncommitted = append(s.Uncommitted, Uncommitted{Path: path, Entry: s.Files[path], Untracked: file.untracked})
+		if file := suspects[path]; current[path] != file.committed {
+			s.Uncommitted = append(s.Uncommitted, Uncommitted{Path: path, Entry: current[path], Untracked: file.untracked})
 		}
 	}
-	s.Hash = r.treeID(s.Files)
+	if earlier != nil && earlier.Commit == s.Commit && slices.Equal(earlier.Uncommitted, s.Uncommitted) {
+		s.Files, s.Hash = earlier.Files, earlier.Hash
+		return s, nil
+	}
+	s.Files = maps.Clone(s.indexed)
+	for _, path := range paths {
+		s.Files.Set(path, current[path])
+	}
+	s.Hash = r.treeID(s.Files, mergeSorted(s.indexOrder, paths))
 	return s, nil
+}
+
+// mergeSorted returns the paths of two sorted lists, each once. For a large
+// tree that is several times quicker than sorting.
+func mergeSorted(a, b []string) []string {
+	merged := make([]string, 0, len(a)+len(b))
+	for _, path := range b {
+		before, _ := slices.BinarySearch(a, path)
+		merged, a = append(append(merged, a[:before]...), path), a[before:]
+	}
+	return slices.Compact(append(merged, a...))
 }
 
 func (r *Repo) readStatus(ctx context.Context, s *Snapshot, suspects map[string]suspect, omit func(string) bool) error {
@@ -126,131 +160,26 @@ func entryOf(mode, object string) Entry {
 	return Entry{Mode: mode, Object: object}
 }
 
-// readIndex also returns the files that git status was told not to look at.
-func (r *Repo) readIndex(ctx context.Context) (files Manifest, unwatched []string, err error) {
-	out, err := r.run(ctx, "ls-files", "--stage", "-v", "-z")
-	all := records(out)
-	files = make(Manifest, len(all))
-	for _, record := range all { // tag mode object stage\tpath
+func (r *Repo) readIndex(ctx context.Context, s, earlier *Snapshot) error {
+	listing, err := r.run(ctx, "ls-files", "--stage", "-v", "-z")
+	if earlier != nil && earlier.listing == listing && !earlier.sparse {
+		s.index = earlier.index
+		return err
+	}
+	all := records(listing)
+	s.index = index{listing: listing, indexed: make(Manifest, len(all)), indexOrder: all}
+	for i, record := range all { // tag mode object stage\tpath
 		info, path, _ := strings.Cut(record, "\t")
-		files[path] = Entry{Mode: info[2:8], Object: info[9 : len(info)-2]}
+		s.indexed[path], s.indexOrder[i] = Entry{Mode: info[2:8], Object: info[9 : len(info)-2]}, path
 		switch info[0] {
 		case 'h': // assume-unchanged
-			unwatched = append(unwatched, path)
+			s.unwatched = append(s.unwatched, path)
 		case 'S', 's': // skip-worktree, which a sparse checkout leaves off the disk
+			s.sparse = true
 			if _, err := os.Lstat(r.Abs(path)); err == nil {
-				unwatched = append(unwatched, path)
+				s.unwatched = append(s.unwatched, path)
 			}
 		}
 	}
-	return files, unwatched, err
-}
-
-// readDisk puts what is on disk in place of the index's entries.
-func (r *Repo) readDisk(ctx context.Context, files Manifest, paths []string, suspects map[string]suspect, omit func(string) bool) error {
-	var regular []string
-	modes := fileModes{repo: r}
-	for _, path := range paths {
-		file := suspects[path]
-		if !file.onDisk {
-			continue
-		}
-		switch info, err := os.Lstat(r.Abs(path)); {
-		case err != nil:
-			delete(files, path)
-		case info.Mode().IsRegular():
-			if file.mode == "" {
-				file.mode = modes.of(ctx, info)
-			}
-			files[path] = Entry{Mode: file.mode}
-			regular = append(regular, path)
-		case info.Mode()&fs.ModeSymlink != 0:
-			// A link that vanished just now hashes as an empty one.
-			target, _ := os.Readlink(r.Abs(path))
-			files[path] = Entry{Mode: modeSymlink, Object: hex.EncodeToString(r.objectID("blob", []byte(target)))}
-		case files[path].Mode == modeSubmodule:
-			if files[path], err = r.submoduleEntry(ctx, path, files[path], omit); err != nil {
-				return err
-			}
-		default:
-			delete(files, path)
-		}
-	}
-	for i, object := range r.hashFiles(ctx, regular) {
-		files[regular[i]] = Entry{Mode: files[regular[i]].Mode, Object: object}
-	}
-	return ctx.Err()
-}
-
-// fileModes asks git at most once whether the file system's execute bit counts.
-type fileModes struct {
-	repo    *Repo
-	setting string
-}
-
-func (m *fileModes) of(ctx context.Context, info fs.FileInfo) string {
-	if info.Mode()&0o100 == 0 {
-		return modeFile
-	}
-	if m.setting == "" {
-		// Where git cannot say, its default holds.
-		m.setting, _ = m.repo.run(ctx, "config", "--type=bool", "--default=true", "core.fileMode")
-	}
-	if m.setting == "false\n" {
-		return modeFile
-	}
-	return modeExecutable
-}
-
-func (r *Repo) submoduleEntry(ctx context.Context, path string, indexed Entry, omit func(string) bool) (Entry, error) {
-	sub, ok := r.submodule(ctx, path)
-	if !ok {
-		return indexed, nil
-	}
-	s, err := sub.Snapshot(ctx, func(inner string) bool { return omit(path + "/" + inner) })
-	switch {
-	case err != nil:
-		return Entry{}, err
-	case len(s.Uncommitted) == 0 && s.Commit != "":
-		return Entry{Mode: modeSubmodule, Object: s.Commit}, nil
-	default:
-		return Entry{Mode: modeSubmodule, Object: s.Hash}, nil
-	}
-}
-
-var pathQuoter = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`, "\r", `\r`)
-
-// hashFiles lets git hash the files, so that line endings and filters are
-// applied as in a commit. One file that is unreadable or gone makes git give
-// up; the halves are then tried apart.
-func (r *Repo) hashFiles(ctx context.Context, paths []string) []string {
-	if len(paths) == 0 || ctx.Err() != nil {
-		return nil
-	}
-	var list strings.Builder
-	for _, path := range paths {
-		list.WriteString(`"` + pathQuoter.Replace(path) + "\"\n")
-	}
-	out, err := call{dir: r.Root, stdin: list.String()}.run(ctx, "hash-object", "--stdin-paths")
-	if objects := strings.Fields(out); err == nil && len(objects) == len(paths) {
-		return objects
-	}
-	if half := len(paths) / 2; half > 0 {
-		return append(r.hashFiles(ctx, paths[:half]), r.hashFiles(ctx, paths[half:])...)
-	}
-	return []string{r.hashUnfiltered(paths[0])}
-}
-
-// hashUnfiltered hashes as much of a file as can be read.
-func (r *Repo) hashUnfiltered(path string) string {
-	var size int64
-	if info, err := os.Stat(r.Abs(path)); err == nil {
-		size = info.Size()
-	}
-	digest := r.newObject("blob", size)
-	if file, err := os.Open(r.Abs(path)); err == nil {
-		_, _ = io.Copy(digest, file)
-		_ = file.Close()
-	}
-	return hex.EncodeToString(digest.Sum(nil))
+	return err
 }

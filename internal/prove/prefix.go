@@ -20,9 +20,9 @@ const maxLine = 64 << 10
 
 var (
 	escapeSequence = regexp.MustCompile(`\x1b\[[0-?]*[ -/]*[@-~]`)
-	// bannerEnd closes pytest's banners, which are known anywhere in a line
-	// because they often follow unfinished output.
-	bannerEnd = regexp.MustCompile(` =+$`)
+	// pytestEnd closes pytest's banners and progress lines. They are known by their
+	// end, because they often follow a test's unfinished output.
+	pytestEnd = regexp.MustCompile(` =+$| *\[ *\d+(?:%|/\d+)\]$`)
 )
 
 // prefixer writes whole lines, each behind redPrefix and without the carriage
@@ -49,7 +49,7 @@ func (p *prefixer) show(n int) error {
 	var shown strings.Builder
 	for line := range bytes.Lines(p.held[:n]) {
 		text := strings.ReplaceAll(string(escapeSequence.ReplaceAll(bytes.TrimRight(line, "\r\n"), nil)), "\t", "    ")
-		text = bannerEnd.ReplaceAllString(text, "")
+		text = pytestEnd.ReplaceAllString(strings.TrimRight(text, " "), "")
 		shown.WriteString(render.Inert(redPrefix+text) + "\n")
 	}
 	p.held = append(p.held[:0], p.held[n:]...)

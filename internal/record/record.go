@@ -84,7 +84,7 @@ func (r Recorder) Run(ctx context.Context, command Command) (Result, error) {
 	if err != nil {
 		r.Tell("%v", err)
 	}
-	if after != nil {
+	if after != nil && after.Hash != recording.Before.Hash {
 		result.Wrote = writes(recording.Repo.Differing(ctx, recording.Before.Files, after.Files), recording.Before, after, reports)
 	}
 	if result.Path, err = r.Finish(recording, result.End); err != nil {
@@ -152,7 +152,7 @@ func (r *Recording) snapshotBefore(ctx context.Context, dir string) (*receipt.Tr
 	if err != nil {
 		return nil, err
 	}
-	snapshot, tree, err := describe(ctx, repo, nil)
+	snapshot, tree, err := describe(ctx, repo, nil, nil)
 	if err == nil {
 		r.Repo, r.Before = repo, snapshot
 	}
@@ -161,14 +161,14 @@ func (r *Recording) snapshotBefore(ctx context.Context, dir string) (*receipt.Tr
 
 func (r *Recording) snapshotAfter(ctx context.Context, end *receipt.End) (after *git.Snapshot, err error) {
 	if r.Repo != nil {
-		after, end.Tree, err = describe(ctx, r.Repo, r.Header.Tree)
+		after, end.Tree, err = describe(ctx, r.Repo, r.Before, r.Header.Tree)
 	}
 	return after, err
 }
 
-// describe takes a snapshot. An earlier tree saves asking for the same parents again.
-func describe(ctx context.Context, repo *git.Repo, earlier *receipt.Tree) (*git.Snapshot, *receipt.Tree, error) {
-	snapshot, err := repo.Snapshot(ctx, IsReceipt)
+// describe takes a snapshot. An earlier one, with its tree, saves doing the same work again.
+func describe(ctx context.Context, repo *git.Repo, before *git.Snapshot, earlier *receipt.Tree) (*git.Snapshot, *receipt.Tree, error) {
+	snapshot, err := repo.SnapshotAgain(ctx, before, IsReceipt)
 	if err != nil {
 		return nil, nil, err
 	}
