@@ -43,12 +43,21 @@ type Job struct {
 // Loader returns another file of the repository, or nil.
 type Loader func(path string) []byte
 
-// maxDepth bounds calls within calls, which may form a cycle.
-const maxDepth = 3
+// Calls within calls may form a cycle, so both their depth and their number are bounded.
+const (
+	maxDepth = 3
+	maxCalls = 200
+)
 
 // Parse reads a workflow file.
 func Parse(data []byte, load Loader) (*File, error) {
-	jobs, err := parseJobs(data, load, maxDepth)
+	calls := 0
+	jobs, err := parseJobs(data, func(path string) []byte {
+		if calls++; calls > maxCalls {
+			return nil
+		}
+		return load(path)
+	}, maxDepth)
 	if err != nil {
 		return nil, err
 	}

@@ -1,6 +1,7 @@
 package workflow
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 )
@@ -112,6 +113,19 @@ func TestChecksOutPullRequest(t *testing.T) {
 		if got := parse(t, "jobs: {a: {steps: [{uses: actions/checkout@v5, with: "+with+"}]}}", nil).ChecksOutPullRequest(); got != want {
 			t.Errorf("%s: got %v", with, got)
 		}
+	}
+}
+
+func TestAWorkflowThatCallsItselfIsBounded(t *testing.T) {
+	t.Parallel()
+	var text strings.Builder
+	text.WriteString("jobs:\n")
+	for i := range 20 {
+		fmt.Fprintf(&text, "  job%d: {uses: ./self.yml}\n", i)
+	}
+	file := parse(t, text.String(), map[string]string{"self.yml": text.String()})
+	if len(file.Jobs) > 20*(maxCalls+1) || file.RunsNoTests() {
+		t.Errorf("got %d jobs, without tests: %v", len(file.Jobs), file.RunsNoTests())
 	}
 }
 
