@@ -49,7 +49,7 @@ func (f testFile) assertionsIn(span testsource.Span) []assertion {
 }
 
 var (
-	assertingName = regexp.MustCompile(`^(assert|Assert|expect$|Expect$|require$|raises$|warns$|should$)`)
+	assertingName = regexp.MustCompile(`^(assert|Assert|expect$|Expect$|require$|raises$|warns$|deprecated_call$|should$)`)
 	// testerMethod matches the checks of the object that tape, ava and Go hand to a test.
 	testerMethod = regexp.MustCompile(`^(Errorf?|Fatalf?|Fail(Now)?|fail|is|not|ok|notOk|true|false|truthy|falsy|same|match|error|ifError|` +
 		`(not)?[tT]hrows(Async)?|doesNotThrow|rejects|resolves|snapshot|(not)?([dD]eep|[sS]trict)*([eE]quals?|Same))$`)

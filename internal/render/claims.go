@@ -15,7 +15,7 @@ func ClaimsText(claims []report.Claim, colour bool) string {
 		return noClaims
 	}
 	t := &terminal{colour: colour}
-	t.table(foundClaims(claims))
+	t.table(foundClaims(claims), len(claims))
 	return strings.TrimPrefix(t.String(), "\n")
 }
 

@@ -120,7 +120,7 @@ func figures(tasks report.Tasks, tests report.Tests) []figure {
 	}
 	list = append(list,
 		figure{"Tests passed", testCount(tests, tests.Passed)},
-		figure{"Tests failed", testCount(tests, tests.Failed)},
+		figure{"Tests failed", tests.Failed.String()},
 		figure{"Tests skipped", testCount(tests, tests.Skipped)})
 	for _, rare := range []struct {
 		label string

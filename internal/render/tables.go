@@ -50,7 +50,10 @@ func number(n report.Count) cell {
 
 // tables returns the report's tables that have rows.
 func tables(r report.Report) []table {
-	all := []table{packageTable(r), skipTable(r), claimTable(r), answerTable(r), receiptTable(r), resultTable(r)}
+	return withRows(packageTable(r), skipTable(r), claimTable(r), answerTable(r), receiptTable(r), resultTable(r))
+}
+
+func withRows(all ...table) []table {
 	return slices.DeleteFunc(all, func(t table) bool { return len(t.rows) == 0 })
 }
 

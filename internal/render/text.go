@@ -39,7 +39,7 @@ func Text(r report.Report, colour bool) string {
 	t.findings(yellow, "warn", groups.warnings)
 	t.findings(dim, "note", groups.notes)
 	for _, table := range tables(r) {
-		t.table(table)
+		t.table(table, maxTextRows)
 	}
 	for _, receipt := range r.Receipts {
 		if receipt.Stderr != "" {
@@ -83,7 +83,7 @@ func (t *terminal) findings(style, label string, findings []report.Finding) {
 		for _, item := range f.Items[:min(len(f.Items), maxTextRows)] {
 			t.line("    - %s", oneLine(item, maxName))
 		}
-		t.more("    ", len(f.Items))
+		t.more("    ", len(f.Items)-maxTextRows)
 		if f.Fix != "" {
 			t.line("  fix: %s", oneLine(f.Fix, maxSentence))
 		}
@@ -94,21 +94,21 @@ func (t *terminal) findings(style, label string, findings []report.Finding) {
 			t.line("  %s", t.paint(dim, "at: "+place))
 		}
 	}
-	t.more("\n", len(findings))
+	t.more("\n", len(findings)-maxTextRows)
 }
 
-func (t *terminal) more(prefix string, total int) {
-	if total > maxTextRows {
-		t.line("%s… and %d more, which --format json lists", prefix, total-maxTextRows)
+func (t *terminal) more(prefix string, left int) {
+	if left > 0 {
+		t.line("%s… and %d more, which --format json lists", prefix, left)
 	}
 }
 
-func (t *terminal) table(table table) {
+func (t *terminal) table(table table, most int) {
 	grid := [][]string{nil}
 	for _, c := range table.columns {
 		grid[0] = append(grid[0], c.title)
 	}
-	for _, cells := range table.rows[:min(len(table.rows), maxTextRows)] {
+	for _, cells := range table.rows[:min(len(table.rows), most)] {
 		var texts []string
 		for _, c := range cells {
 			texts = append(texts, oneLine(strings.ReplaceAll(c.text, "`", ""), maxSentence))
@@ -132,7 +132,7 @@ func (t *terminal) table(table table) {
 		}
 		t.line("  %s", strings.Join(texts, "  "))
 	}
-	t.more("  ", len(table.rows))
+	t.more("  ", len(table.rows)-most)
 }
 
 func (t *terminal) footer(r report.Report) {
