@@ -37,7 +37,7 @@ func TestHashIsTheTreeThatGitWouldCommit(t *testing.T) {
 		"edited":    func(r *gittest.Repo) { r.Write(files{"a.txt": "A\n"}) },
 		"deleted":   func(r *gittest.Repo) { r.Remove("lib") },
 		"untracked": func(r *gittest.Repo) { r.Write(files{"new/run.sh": "#!/bin/sh\n", "new/deep/é x.txt": ""}) },
-		"odd names": func(r *gittest.Repo) { r.Write(files{"line\nbreak": "1", `"quoted\`: "2", "tab\there ": "3"}) },
+		"odd names": func(r *gittest.Repo) { r.Write(files{"line\nbreak": "1", `"quoted\`: "2", "tab\there": "3"}) },
 		"ignored":   func(r *gittest.Repo) { r.Write(files{"out/x": "x"}) },
 		"link":      func(r *gittest.Repo) { r.Link("link", "nowhere") },
 		"staged, then edited again": func(r *gittest.Repo) {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/greenproof/greenproof/internal/evidence"
 	"github.com/greenproof/greenproof/internal/read"
+	"github.com/greenproof/greenproof/internal/read/text"
 	"github.com/greenproof/greenproof/internal/receipt"
 	"github.com/greenproof/greenproof/internal/record"
 	"github.com/greenproof/greenproof/internal/shell"
@@ -58,7 +59,7 @@ func readHalf(result record.Result) (half, error) {
 func (h *half) countAbsences(output io.Reader) {
 	lines := bufio.NewReaderSize(output, maxLine)
 	for line, _, err := lines.ReadLine(); err == nil; line, _, err = lines.ReadLine() {
-		if line = escapeSequence.ReplaceAll(line, nil); !absentCode.Match(line) {
+		if line = text.StripEscapes(line); !absentCode.Match(line) {
 			continue
 		}
 		// Go's "[build failed]" is on another stream than its cause, and may come first.

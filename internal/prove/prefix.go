@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/greenproof/greenproof/internal/read/text"
 	"github.com/greenproof/greenproof/internal/render"
 )
 
@@ -18,12 +19,9 @@ const redPrefix = "(on base) "
 // maxLine is the length at which a line that does not end is shown anyway.
 const maxLine = 64 << 10
 
-var (
-	escapeSequence = regexp.MustCompile(`\x1b\[[0-?]*[ -/]*[@-~]`)
-	// pytestEnd closes pytest's banners and progress lines. They are known by their
-	// end, because they often follow a test's unfinished output.
-	pytestEnd = regexp.MustCompile(` =+$| *\[ *\d+(?:%|/\d+)\]$`)
-)
+// pytestEnd closes pytest's banners and progress lines. They are known by their
+// end, because they often follow a test's unfinished output.
+var pytestEnd = regexp.MustCompile(` =+$| *\[ *\d+(?:%|/\d+)\]$`)
 
 // prefixer writes whole lines, each behind redPrefix and without the carriage
 // returns, escapes and workflow commands by which text could get in front of it.
@@ -48,9 +46,9 @@ func (p *prefixer) Close() error { return p.show(len(p.held)) }
 func (p *prefixer) show(n int) error {
 	var shown strings.Builder
 	for line := range bytes.Lines(p.held[:n]) {
-		text := strings.ReplaceAll(string(escapeSequence.ReplaceAll(bytes.TrimRight(line, "\r\n"), nil)), "\t", "    ")
-		text = pytestEnd.ReplaceAllString(strings.TrimRight(text, " "), "")
-		shown.WriteString(render.Inert(redPrefix+text) + "\n")
+		plain := strings.ReplaceAll(string(text.StripEscapes(bytes.TrimRight(line, "\r\n"))), "\t", "    ")
+		plain = pytestEnd.ReplaceAllString(strings.TrimRight(plain, " "), "")
+		shown.WriteString(render.Inert(redPrefix+plain) + "\n")
 	}
 	p.held = append(p.held[:0], p.held[n:]...)
 	if n == 0 {

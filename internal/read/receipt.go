@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"fmt"
 	"io"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -251,9 +250,7 @@ func (p *printedOutput) see(stream receipt.Stream, data []byte) {
 }
 
 func (p *printedOutput) stderrEnd() string {
-	plain := escapeSequence.ReplaceAll(bytes.ToValidUTF8(p.stderr, []byte("\uFFFD")), nil)
+	plain := text.StripEscapes(bytes.ToValidUTF8(p.stderr, []byte("\uFFFD")))
 	lines := strings.Split(strings.TrimRight(string(plain), " \t\r\n"), "\n")
 	return strings.TrimLeft(strings.Join(lines[max(0, len(lines)-stderrLines):], "\n"), "\r\n")
 }
-
-var escapeSequence = regexp.MustCompile(`\x1b\[[0-?]*[ -/]*[@-~]`)

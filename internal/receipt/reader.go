@@ -52,7 +52,7 @@ func NewReader(source io.Reader) (*Reader, error) {
 	head, _ := buffered.Peek(256)
 	match := opening.FindSubmatch(head)
 	if match == nil {
-		return nil, errors.New(`not a receipt: it does not start with {"greenproof_receipt":`)
+		return nil, errors.New(`not a receipt: its first key is not "greenproof_receipt"`)
 	}
 	if version, _ := strconv.Atoi(string(match[1])); version > Version {
 		return nil, fmt.Errorf("the receipt has version %d and this release reads up to %d: %w", version, Version, ErrNewer)
@@ -151,6 +151,8 @@ func (r *Reader) peek() *line {
 			if fault := r.malformed(err); r.scan() {
 				r.err = fault
 			}
+		case next.End != nil && !hasExitCode(r.lines.Bytes()):
+			r.err = r.malformed(errors.New("it has no exit_code"))
 		case next.End != nil:
 			r.receipt.End = next.End
 		case next.Report != nil:
@@ -162,6 +164,16 @@ func (r *Reader) peek() *line {
 		}
 	}
 	return r.held
+}
+
+// hasExitCode keeps an absent code from reading as 0.
+func hasExitCode(endLine []byte) bool {
+	var probe struct {
+		End struct {
+			Code *int `json:"exit_code"`
+		} `json:"end"`
+	}
+	return json.Unmarshal(endLine, &probe) == nil && probe.End.Code != nil
 }
 
 // scan moves to the next line that is not blank.

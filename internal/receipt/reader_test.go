@@ -87,6 +87,7 @@ func TestDamageIsNamed(t *testing.T) {
 		"line 1 of the receipt":   "{\n  \"greenproof_receipt\": 1,\n  \"kind\": \"run\"\n}",
 		"line 2 of the receipt":   strings.Replace(frozen, `"1 failed\n"}`, `"1 fai`, 1),
 		"28 bytes":                strings.Replace(frozen, `{"stream":"base-stdout","text":"1 failed\n"}`, "", 1),
+		"no exit_code":            strings.Replace(frozen, `"exit_code":143,`, "", 1),
 		"it follows the end line": frozen + frozen,
 	} {
 		if _, err := Decode(strings.NewReader(text)); err == nil || !strings.Contains(err.Error(), want) {

@@ -23,7 +23,7 @@ type Receipt struct {
 }
 
 // Succeeded reports whether the command ran undisturbed and exited with 0.
-func (r Receipt) Succeeded() bool { return r.End != nil && r.End.Exit.Succeeded() }
+func (r Receipt) Succeeded() bool { return r.End != nil && r.End.Succeeded() }
 
 // Kind is the greenproof command that wrote a receipt.
 type Kind string
