@@ -96,7 +96,7 @@ func figureTable(r report.Report) string {
 		labels, rules, values = append(labels, f.label), append(rules, ":-:"), append(values, "**"+f.value+"**")
 	}
 	text := strings.Join([]string{row(labels), row(rules), row(values)}, "\n")
-	if r.Tests.Partial && r.Tests.Passed.Known {
+	if hasLowerBound(r.Tests) {
 		text += "\n\n<sub>" + partialNote + "</sub>"
 	}
 	return text
@@ -116,12 +116,12 @@ func (p page) findings(title string, findings []report.Finding, open int) string
 	}
 	switch {
 	case open == 0:
-		return fold(fmt.Sprintf("%s (%d)", title, len(findings)), strings.Join(entries, "\n"))
+		return fold(fmt.Sprintf("%s (%d)", title, len(findings)), strings.Join(entries, "\n\n"))
 	case len(entries) <= open+1:
-		return "### " + title + "\n\n" + strings.Join(entries, "\n")
+		return "### " + title + "\n\n" + strings.Join(entries, "\n\n")
 	default:
-		return "### " + title + "\n\n" + strings.Join(entries[:open], "\n") + "\n\n" +
-			fold(fmt.Sprintf("%d more", len(findings)-open), strings.Join(entries[open:], "\n"))
+		return "### " + title + "\n\n" + strings.Join(entries[:open], "\n\n") + "\n\n" +
+			fold(fmt.Sprintf("%d more", len(findings)-open), strings.Join(entries[open:], "\n\n"))
 	}
 }
 
@@ -129,26 +129,29 @@ func (p page) findings(title string, findings []report.Finding, open int) string
 const maxOpenItems = 3
 
 func (p page) finding(f report.Finding) string {
-	text := fmt.Sprintf("**%s** %s", prose(f.Rule), prose(oneLine(f.Message, maxSentence)))
+	text := fmt.Sprintf("**%s:** %s", prose(f.Rule), prose(oneLine(f.Message, maxSentence)))
 	if f.URL != "" {
 		text += " (" + link(prose(oneLine(f.Where, maxName)), f.URL) + ")"
 	} else if f.Where != "" {
 		text += " (" + prose(oneLine(f.Where, maxName)) + ")"
 	}
-	if f.Fix != "" {
-		text += "\\\n**Fix:** " + prose(oneLine(f.Fix, maxSentence))
-	}
 	var items []string
 	for _, item := range f.Items[:min(len(f.Items), p.most)] {
-		items = append(items, "- "+code(oneLine(item, maxName)))
+		items = append(items, code(oneLine(item, maxName)))
 	}
 	if left := len(f.Items) - len(items); left > 0 {
-		items = append(items, fmt.Sprintf("- … and %d more", left))
+		items = append(items, fmt.Sprintf("… and %d more", left))
 	}
+	lines := []string{text}
+	if len(f.Items) <= maxOpenItems {
+		lines = append(lines, items...)
+	}
+	if f.Fix != "" {
+		lines = append(lines, "→ "+prose(oneLine(f.Fix, maxSentence)))
+	}
+	text = strings.Join(lines, "\\\n")
 	if len(f.Items) > maxOpenItems {
-		text += "\n" + fold(fmt.Sprintf("All %d", len(f.Items)), strings.Join(items, "\n")) + "\n"
-	} else if len(items) > 0 {
-		text += "\n" + strings.Join(items, "\n")
+		text += "\n\n" + fold(fmt.Sprintf("All %d", len(f.Items)), "- "+strings.Join(items, "\n- "))
 	}
 	if f.Paste != "" {
 		text += "\n\n" + fenced(f.Paste, "markdown")

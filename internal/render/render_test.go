@@ -103,7 +103,7 @@ func TestMarkdownKeepsTheVerdictWithinAnyLimit(t *testing.T) {
 			t.Errorf("limit %d leaves a fold open", limit)
 		}
 	}
-	if got := Markdown(r, 65535); !strings.Contains(got, "Skipped, so untested (3001)") || !strings.Contains(got, "**Fix:** Mend") {
+	if got := Markdown(r, 65535); !strings.Contains(got, "Skipped, so untested (3001)") || !strings.Contains(got, "→ Mend") {
 		t.Errorf("the comment lost its totals or its fix: %.2000s", got)
 	}
 }

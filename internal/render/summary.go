@@ -42,11 +42,18 @@ func cause(r report.Report) string {
 		parts = append(parts, fmt.Sprintf("%s of %s tasks", r.Tasks.Successful, r.Tasks.Total))
 	}
 	if r.Tests.Passed.N > 0 {
-		parts = append(parts, testCount(r.Tests, r.Tests.Passed)+" "+noun(r.Tests.Passed.N, "test")+" passed", testCount(r.Tests, r.Tests.Skipped)+" skipped")
+		parts = append(parts, testCount(r.Tests, r.Tests.Passed)+" "+noun(r.Tests.Passed.N, "test")+" passed")
 	}
-	if len(parts) == 0 && r.Exempt {
+	if r.Tests.Skipped.N > 0 || r.Tests.Passed.N > 0 && !r.Tests.Partial {
+		parts = append(parts, testCount(r.Tests, r.Tests.Skipped)+" skipped")
+	}
+	switch {
+	case len(parts) > 0:
+	case r.Tests.Partial:
+		parts = append(parts, "the tests passed, though the runner does not count them")
+	case r.Exempt:
 		parts = append(parts, "the change needs no tests")
-	} else if len(parts) == 0 {
+	default:
 		parts = append(parts, "nothing blocks")
 	}
 	if n := len(groups.warnings); n > 0 {
@@ -100,10 +107,18 @@ func groupFindings(r report.Report) findingGroups {
 
 // testCount shows a number of tests, with a '+' where it is only a lower bound.
 func testCount(tests report.Tests, n report.Count) string {
-	if tests.Partial && n.Known {
+	switch {
+	case !tests.Partial:
+		return n.String()
+	case n.N == 0:
+		return report.Count{}.String()
+	default:
 		return n.String() + "+"
 	}
-	return n.String()
+}
+
+func hasLowerBound(tests report.Tests) bool {
+	return tests.Partial && tests.Passed.N+tests.Skipped.N > 0
 }
 
 // figure is one labelled number at the top of a report.

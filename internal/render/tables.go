@@ -102,7 +102,7 @@ func claimTable(r report.Report) table {
 }
 
 func answerTable(r report.Report) table {
-	t := table{title: "Template", columns: []column{{"Field", false}, {"Answer", false}}}
+	t := table{title: "Template", columns: []column{{"Field", false}, {"Answer", false}}, background: r.Verdict == report.Fail}
 	if r.Answers == nil {
 		return t
 	}

@@ -71,7 +71,7 @@ func (t *terminal) figures(r report.Report) {
 		parts = append(parts, f.label+": "+t.paint(bold, f.value))
 	}
 	t.line("\n%s", strings.Join(parts, "   "))
-	if r.Tests.Partial && r.Tests.Passed.Known {
+	if hasLowerBound(r.Tests) {
 		t.line("%s", t.paint(dim, partialNote))
 	}
 }
