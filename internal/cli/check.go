@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -18,6 +19,7 @@ type checkFlags struct {
 	request collect.Request
 	options gate.Options
 	post    bool
+	last    int
 }
 
 func (a *app) checkCommand() *cobra.Command {
@@ -29,7 +31,8 @@ func (a *app) checkCommand() *cobra.Command {
 			"It needs no checkout, and writes nothing without --post.\n\n" +
 			"The token comes from GITHUB_TOKEN or GH_TOKEN, and the API's address from GITHUB_API_URL.",
 		Example: "  greenproof check https://github.com/OWNER/NAME/pull/7\n" +
-			"  greenproof check --repo OWNER/NAME --sha \"$(git rev-parse HEAD)\" --wait 20m",
+			"  greenproof check --repo OWNER/NAME --sha \"$(git rev-parse HEAD)\" --wait 20m\n" +
+			"  greenproof check --repo OWNER/NAME --last 20",
 		Args: cobra.MaximumNArgs(1),
 	}
 	cmd.Flags().StringVar(&flags.repo, "repo", "", "the repository, as `OWNER/NAME` (default $GITHUB_REPOSITORY)")
@@ -38,6 +41,7 @@ func (a *app) checkCommand() *cobra.Command {
 	cmd.Flags().DurationVar(&flags.options.Wait, "wait", 0, "how long to wait for CI, such as 90s or 20m")
 	cmd.Flags().BoolVar(&flags.post, "post", false, "post the status, the check run and the comment")
 	cmd.Flags().StringVar(&flags.options.PolicyFile, "policy", "", "a local `file` to use in place of the base branch's policy")
+	cmd.Flags().IntVar(&flags.last, "last", 0, "judge the last `N` merged pull requests, and print a table")
 	output := formatFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		connection := github.FromEnv(a.Getenv)
@@ -55,6 +59,9 @@ func (a *app) checkCommand() *cobra.Command {
 		}
 		ctx, stop := interruptible(cmd.Context())
 		defer stop()
+		if flags.last > 0 {
+			return a.checkLast(ctx, client, flags, *output)
+		}
 		result, err := gate.Run(ctx, client, flags.request, flags.options)
 		if err != nil {
 			return err
@@ -73,6 +80,10 @@ func (f *checkFlags) settle(cmd *cobra.Command, args []string, connection *githu
 		return errors.New("--sha is empty")
 	case f.options.Wait < 0:
 		return errors.New("--wait cannot be negative")
+	case cmd.Flags().Changed("last") && f.last <= 0:
+		return fmt.Errorf("--last takes a number of pull requests, not %d", f.last)
+	case f.last > 0 && (len(args) > 0 || slices.ContainsFunc([]string{"pr", "sha", "post", "wait"}, cmd.Flags().Changed)):
+		return errors.New("--last only reads merged pull requests; it takes no address, --pr, --sha, --post or --wait")
 	}
 	if len(args) == 1 {
 		if err := f.follow(args[0], connection.APIURL); err != nil {
@@ -83,8 +94,8 @@ func (f *checkFlags) settle(cmd *cobra.Command, args []string, connection *githu
 		connection.Repo = f.repo
 	}
 	switch {
-	case f.request.Pull == 0 && f.request.SHA == "":
-		return errors.New("name what to check: a pull request's address, --pr or --sha")
+	case f.request.Pull == 0 && f.request.SHA == "" && f.last == 0:
+		return errors.New("name what to check: a pull request's address, --pr, --sha or --last")
 	case connection.Repo == "":
 		return errors.New("name the repository with --repo OWNER/NAME or GITHUB_REPOSITORY")
 	default:

@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+	"time"
 )
 
 // Pull declares a pull request. Its head is the tip of Branch.
@@ -20,6 +21,8 @@ type Pull struct {
 	// Fork is the owner of the fork that holds Branch.
 	Fork   string
 	Closed bool
+	// Merged is when a closed pull request was merged, if it was.
+	Merged time.Time
 }
 
 // OpenPull adds a pull request.
@@ -53,6 +56,9 @@ func (h *Hub) pullPayload(p *Pull) object {
 	}
 	if p.Closed {
 		payload["state"] = "closed"
+	}
+	if !p.Merged.IsZero() {
+		payload["merged_at"], payload["updated_at"] = p.Merged.Format(time.RFC3339), p.Merged.Format(time.RFC3339)
 	}
 	return payload
 }
