@@ -2,14 +2,11 @@ package cli
 
 import (
 	"errors"
-	"fmt"
-	"io"
 	"os"
 	"time"
 
 	"github.com/spf13/cobra"
 
-	"github.com/greenproof/greenproof/internal/read/text"
 	"github.com/greenproof/greenproof/internal/verify"
 )
 
@@ -31,7 +28,7 @@ func (a *app) verifyCommand() *cobra.Command {
 		}
 		if cmd.Flags().Changed("claim") {
 			if err := a.readClaim(claim, request); err != nil {
-				return fmt.Errorf("cannot read the claim: %w", err)
+				return err
 			}
 		}
 		ownFile(request, a.Stdout)
@@ -64,19 +61,13 @@ func baseFlag(cmd *cobra.Command, ref *string) {
 	cmd.Flags().StringVar(ref, "base", "", "the branch or commit `REF` that the work will be merged into (default: the default branch)")
 }
 
-func (a *app) readClaim(name string, request *verify.Request) error {
-	source := a.Stdin
-	if name != "-" {
-		file, err := os.Open(name)
-		if err != nil {
-			return err
-		}
-		defer io.Closer(file).Close()
-		source = file
+func (a *app) readClaim(name string, request *verify.Request) (err error) {
+	if name == "-" {
+		ownFile(request, a.Stdin)
+	} else if info, err := os.Stat(name); err == nil {
+		request.Own = append(request.Own, info)
 	}
-	ownFile(request, source)
-	content, err := io.ReadAll(text.Decode(source))
-	request.Claim = string(content)
+	request.Claim, err = a.claimText(name)
 	return err
 }
 
