@@ -10,7 +10,9 @@ import (
 func (s *Set) AddCopies(saved Set) {
 	var fresh Set
 	for _, e := range saved.Executions {
-		if !absorb(s.Executions, e, func(Execution) bool { return true }) {
+		if i := indexOf(s.Executions, isCopy(&e)); i >= 0 {
+			absorb(&s.Executions[i], &e)
+		} else {
 			fresh.Executions = append(fresh.Executions, e)
 		}
 	}
@@ -24,29 +26,56 @@ func (s *Set) AddCopies(saved Set) {
 	s.Add(fresh)
 }
 
+// indexOf is slices.IndexFunc without a copy of each item.
+func indexOf[T any](items []T, match func(*T) bool) int {
+	for i := range items {
+		if match(&items[i]) {
+			return i
+		}
+	}
+	return -1
+}
+
 // dropSavedCopies leaves out the executions of a saved log that a job's log or
-// a receipt of the same run shows too.
+// a receipt of the same run shows too. Each of those stands for one copy, so
+// that a matrix leg known only by its saved log stays apart from an equal leg.
 func dropSavedCopies(s Set) Set {
-	var kept, saved []Execution
-	for _, e := range s.Executions {
-		if e.Forms == FromLog && recordOf(e.Origin, e.Forms) == savedLog {
-			saved = append(saved, e)
-		} else {
-			kept = append(kept, e)
+	isSaved := func(e *Execution) bool { return e.Forms == FromLog && recordOf(e.Origin, e.Forms) == savedLog }
+	if indexOf(s.Executions, isSaved) < 0 {
+		return s
+	}
+	type result struct {
+		run    int64
+		runner Runner
+		counts Counts
+	}
+	resultOf := func(e *Execution) result { return result{e.Origin.Job.Run, e.Runner, e.Counts} }
+	all := sorted(s.Executions, func(a, b Execution) int { return a.Origin.Compare(b.Origin) })
+	unmatched := map[result][]*Execution{}
+	for i := range all {
+		if e := &all[i]; recordOf(e.Origin, e.Forms) < savedLog {
+			unmatched[resultOf(e)] = append(unmatched[resultOf(e)], e)
 		}
 	}
-	originals := len(kept)
-	slices.SortStableFunc(kept, func(a, b Execution) int { return a.Origin.Compare(b.Origin) })
-	slices.SortStableFunc(saved, func(a, b Execution) int { return a.Origin.Compare(b.Origin) })
-	for _, e := range saved {
-		printedInRun := func(original Execution) bool {
-			return original.Origin.Job.Run == e.Origin.Job.Run && recordOf(original.Origin, original.Forms) < savedLog
+	copies := make([]bool, len(all))
+	for i := range all {
+		e := &all[i]
+		if !isSaved(e) {
+			continue
 		}
-		if !absorb(kept[:originals], e, printedInRun) {
-			kept = append(kept, e)
+		originals := unmatched[resultOf(e)]
+		if at := slices.IndexFunc(originals, isCopy(e)); at >= 0 {
+			absorb(originals[at], e)
+			copy(originals[1:], originals[:at])
+			unmatched[resultOf(e)], copies[i] = originals[1:], true
 		}
 	}
-	s.Executions = kept
+	s.Executions = all[:0]
+	for i := range all {
+		if !copies[i] {
+			s.Executions = append(s.Executions, all[i])
+		}
+	}
 	return s
 }
 
@@ -73,23 +102,21 @@ func recordOf(origin Origin, forms Form) record {
 	}
 }
 
-// absorb reports whether e repeats one of originals, which then gains its detail.
-func absorb(originals []Execution, e Execution, eligible func(Execution) bool) bool {
-	for i := range originals {
-		if original := &originals[i]; eligible(*original) && original.sameSource(e) && original.sameResult(e) {
-			if len(e.Tests)+len(e.Files)+len(e.Skips) > len(original.Tests)+len(original.Files)+len(original.Skips) {
-				original.Tests, original.AllTests, original.Skips = e.Tests, e.AllTests, e.Skips
-				original.Files, original.AllFiles = e.Files, e.AllFiles
-			}
-			original.Dir, original.Package = cmp.Or(original.Dir, e.Dir), cmp.Or(original.Package, e.Package)
-			return true
-		}
+func isCopy(e *Execution) func(original *Execution) bool {
+	return func(original *Execution) bool { return sameSource(original, e) && sameResult(original, e) }
+}
+
+// absorb takes the detail that only a copy has.
+func absorb(e, other *Execution) {
+	if len(other.Tests)+len(other.Files)+len(other.Skips) > len(e.Tests)+len(e.Files)+len(e.Skips) {
+		e.Tests, e.AllTests, e.Skips = other.Tests, other.AllTests, other.Skips
+		e.Files, e.AllFiles = other.Files, other.AllFiles
 	}
-	return false
+	e.Dir, e.Package = cmp.Or(e.Dir, other.Dir), cmp.Or(e.Package, other.Package)
 }
 
 // sameSource reports whether nothing shows that the two ran different tests.
-func (e Execution) sameSource(other Execution) bool {
+func sameSource(e, other *Execution) bool {
 	agree := func(a, b string) bool { return a == "" || b == "" || a == b }
 	if e.Runner != other.Runner || !agree(e.Package, other.Package) || !agree(e.Task, other.Task) {
 		return false
@@ -100,7 +127,7 @@ func (e Execution) sameSource(other Execution) bool {
 }
 
 // sameResult reports whether other has the same numbers and tells nothing worse.
-func (e Execution) sameResult(other Execution) bool {
+func sameResult(e, other *Execution) bool {
 	return e.Counts == other.Counts && e.Uncounted == other.Uncounted &&
 		(e.Failed() || !other.Failed()) && (e.HasFault(Incomplete) || !other.HasFault(Incomplete))
 }
