@@ -4,6 +4,7 @@ package runner
 
 import (
 	"cmp"
+	"math/bits"
 	"slices"
 
 	"github.com/greenproof/greenproof/internal/evidence"
@@ -16,6 +17,9 @@ type reader interface {
 	feed(l *line) bool
 	// close reports the runs that are still open.
 	close()
+	// While idle reports true, feed is spared the lines that are none of cues.
+	idle() bool
+	cues() cues
 }
 
 // newReaders lists the runners. Where two print alike, the one that can tell
@@ -44,8 +48,10 @@ func newReaders(out *sink) []reader {
 type Stream struct {
 	out     *sink
 	readers []reader
-	line    line
-	blanks  int
+	// busy holds the readers that are not idle.
+	busy   readerSet
+	line   line
+	blanks int
 }
 
 // NewStream starts a stream with a budget of its own.
@@ -72,12 +78,21 @@ func (s *Stream) Feed(text []byte, number int) {
 		indent++
 	}
 	l := &s.line
+	wanted := s.busy | cued.first[text[indent]] | cued.last[text[end-1]]
+	if s.blanks >= 2 {
+		wanted |= cued.gap
+	}
 	l.text, l.indent, l.gap = text[indent:end], indent, s.blanks
 	l.number = number
 	l.seq++
 	s.blanks = 0
-	for _, r := range s.readers {
-		if r.feed(l) {
+	for ; wanted != 0; wanted &= wanted - 1 {
+		i := bits.TrailingZeros16(uint16(wanted))
+		taken := s.readers[i].feed(l)
+		if s.busy &^= 1 << i; !s.readers[i].idle() {
+			s.busy |= 1 << i
+		}
+		if taken {
 			return
 		}
 	}
@@ -91,7 +106,7 @@ func (s *Stream) Close() []evidence.Execution {
 	runs := s.out.runs
 	slices.SortStableFunc(runs, func(a, b *run) int { return cmp.Compare(a.first, b.first) })
 
-	var executions []evidence.Execution
+	executions := slices.Grow([]evidence.Execution(nil), len(runs))
 	var around []*run
 	for i, r := range runs {
 		around = slices.DeleteFunc(around, func(outer *run) bool { return outer.last < r.first })
