@@ -64,6 +64,8 @@ type Execution struct {
 	RerunsFailures bool
 	// NoTestFiles is set for a package or target that simply has no tests.
 	NoTestFiles bool
+	// Repeats is how many more times a very long log showed the same. Only totals count them.
+	Repeats int
 }
 
 // Ran reports whether at least one test executed.
@@ -109,6 +111,14 @@ func (c Counts) Plus(other Counts) Counts {
 		XFailed: c.XFailed + other.XFailed, XPassed: c.XPassed + other.XPassed,
 		Todo: c.Todo + other.Todo, Deselected: c.Deselected + other.Deselected,
 		Flaky: c.Flaky + other.Flaky,
+	}
+}
+
+// Times returns the sum of n such counts.
+func (c Counts) Times(n int) Counts {
+	return Counts{
+		Passed: n * c.Passed, Failed: n * c.Failed, Errors: n * c.Errors, Skipped: n * c.Skipped,
+		XFailed: n * c.XFailed, XPassed: n * c.XPassed, Todo: n * c.Todo, Deselected: n * c.Deselected, Flaky: n * c.Flaky,
 	}
 }
 

@@ -24,6 +24,8 @@ type TaskRun struct {
 	// Tasks holds the tasks that the evidence names.
 	Tasks  []Task
 	Faults []Fault
+	// Repeats is how many more times a very long log showed the same. Only totals count them.
+	Repeats int
 }
 
 // Complete reports whether every task is known to have succeeded.

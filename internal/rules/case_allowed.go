@@ -24,6 +24,9 @@ func (c *Case) excuseAllowedFailures() {
 			c.excused[job.Ref] = failed
 		}
 	}
+	if len(c.excused) == 0 {
+		return
+	}
 	c.Evidence = without(c.Evidence, func(origin evidence.Origin) bool {
 		_, excused := c.excused[origin.Job]
 		return excused

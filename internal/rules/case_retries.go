@@ -3,6 +3,7 @@ package rules
 import (
 	"fmt"
 	"slices"
+	"sort"
 	"strings"
 
 	"github.com/greenproof/greenproof/internal/evidence"
@@ -19,55 +20,87 @@ type Retry struct {
 // dropRetriedFailures moves the failures that a later run in the same log
 // repaired out of the evidence and into Retries.
 func (c *Case) dropRetriedFailures() {
-	var repairedSteps []evidence.Origin
-	c.dropRetriedTaskRuns(&repairedSteps)
-	c.dropRetriedExecutions(&repairedSteps)
+	c.dropRetriedTaskRuns()
+	c.dropRetriedExecutions()
 	c.index()
+	repaired := map[evidence.Origin]bool{}
+	for _, retry := range c.Retries {
+		repaired[stepKey(retry.Origin)] = true
+	}
+	// The last line on which a step began that ran tests and succeeded.
+	type sameStep struct {
+		log          evidence.Origin
+		name, script string
+	}
+	anyPassed, samePassed := map[evidence.Origin]int{}, map[sameStep]int{}
+	for _, step := range c.Evidence.Steps {
+		if key := (sameStep{logKey(step.Origin), step.Name, step.Script}); !step.Failed && c.stepAt(step.Origin).printed() {
+			anyPassed[key.log], samePassed[key] = max(anyPassed[key.log], step.Origin.Line), max(samePassed[key], step.Origin.Line)
+		}
+	}
 	for i, step := range c.Evidence.Steps {
 		if !step.Failed || c.stepAt(step.Origin).wentWrong {
 			continue
 		}
-		if slices.ContainsFunc(repairedSteps, step.Origin.SameStep) && c.laterStepSucceeded(step, func(evidence.Step) bool { return true }) ||
-			c.laterStepSucceeded(step, func(later evidence.Step) bool {
-				return step.Script != "" && later.Script == step.Script && later.Name == step.Name
-			}) {
+		key := sameStep{logKey(step.Origin), step.Name, step.Script}
+		if repaired[stepKey(step.Origin)] && anyPassed[key.log] > step.Origin.Line || step.Script != "" && samePassed[key] > step.Origin.Line {
 			c.Evidence.Steps[i].Failed = false
 		}
 	}
 }
 
-// laterStepSucceeded reports whether a later step that accept takes ran tests and succeeded.
-func (c *Case) laterStepSucceeded(step evidence.Step, accept func(evidence.Step) bool) bool {
-	return slices.ContainsFunc(c.Evidence.Steps, func(later evidence.Step) bool {
-		return comesAfter(later.Origin, step.Origin) && !later.Failed && accept(later) &&
-			c.stepAt(later.Origin).printed()
-	})
+func logKey(origin evidence.Origin) evidence.Origin {
+	return evidence.Origin{Job: origin.Job, File: origin.File}
+}
+
+// maxRetryDistance is how many passing runs after a failure may be its retry.
+const maxRetryDistance = 100
+
+// following returns the first runs after a line, of those of one log in order.
+func following(runs []int, line int, lineOf func(run int) int) []int {
+	runs = runs[sort.Search(len(runs), func(i int) bool { return lineOf(runs[i]) > line }):]
+	return runs[:min(len(runs), maxRetryDistance)]
 }
 
 func comesAfter(later, earlier evidence.Origin) bool {
 	return later.SameLog(earlier) && later.Line > earlier.Line
 }
 
-func (c *Case) dropRetriedTaskRuns(repairedSteps *[]evidence.Origin) {
+func (c *Case) dropRetriedTaskRuns() {
 	all := c.Evidence.TaskRuns
-	complete := filter(all, evidence.TaskRun.Complete)
+	lineOf := func(i int) int { return all[i].Origin.Line }
+	lines, complete := map[evidence.Origin][]int{}, map[evidence.Origin][]int{}
+	for i, run := range all {
+		log := logKey(run.Origin)
+		if lines[log] = append(lines[log], run.Origin.Line); run.Complete() {
+			complete[log] = append(complete[log], i)
+		}
+	}
+	for log := range lines {
+		slices.Sort(lines[log])
+		slices.SortStableFunc(complete[log], func(a, b int) int { return lineOf(a) - lineOf(b) })
+	}
+	retried := map[evidence.Origin]bool{}
+	endKey := func(origin evidence.Origin, line int) evidence.Origin {
+		return evidence.Origin{Job: origin.Job, File: origin.File, Step: origin.Step, Line: line}
+	}
 	c.Evidence.TaskRuns = filter(all, func(run evidence.TaskRun) bool {
-		if run.Complete() || !slices.ContainsFunc(complete, func(later evidence.TaskRun) bool { return repeatsTasks(later, run) }) {
+		later := following(complete[logKey(run.Origin)], run.Origin.Line, lineOf)
+		if run.Complete() || !slices.ContainsFunc(later, func(i int) bool { return repeatsTasks(all[i], run) }) {
 			return true
 		}
-		// The retry ran or replayed every task, so this attempt's results would count twice.
-		start := 0
-		for _, earlier := range all {
-			if comesAfter(run.Origin, earlier.Origin) {
-				start = max(start, earlier.Origin.Line)
-			}
-		}
-		c.Evidence.Executions = filter(c.Evidence.Executions, func(e evidence.Execution) bool {
-			return e.Task == "" || !e.Origin.SameStep(run.Origin) || e.Origin.Line < start || e.Origin.Line > run.Origin.Line
-		})
+		retried[endKey(run.Origin, run.Origin.Line)] = true
 		c.Retries = append(c.Retries, Retry{Origin: run.Origin, Names: taskIDs(run, isFailedTask)})
-		*repairedSteps = append(*repairedSteps, run.Origin)
 		return false
+	})
+	if len(retried) == 0 {
+		return
+	}
+	// The retry ran or replayed every task, so the first attempt's results would count twice.
+	c.Evidence.Executions = filter(c.Evidence.Executions, func(e evidence.Execution) bool {
+		ends := lines[logKey(e.Origin)]
+		next, _ := slices.BinarySearch(ends, e.Origin.Line)
+		return e.Task == "" || next == len(ends) || !retried[endKey(e.Origin, ends[next])]
 	})
 }
 
@@ -84,7 +117,7 @@ func repeatsTasks(later, run evidence.TaskRun) bool {
 	})
 }
 
-func (c *Case) dropRetriedExecutions(repairedSteps *[]evidence.Origin) {
+func (c *Case) dropRetriedExecutions() {
 	executions := c.Evidence.Executions
 	dropped := map[int]bool{}
 	clean := map[retryTarget][]int{}
@@ -93,13 +126,21 @@ func (c *Case) dropRetriedExecutions(repairedSteps *[]evidence.Origin) {
 			clean[targetOf(execution)] = append(clean[targetOf(execution)], i)
 		}
 	}
+	lineOf := func(i int) int { return executions[i].Origin.Line }
+	for _, runs := range clean {
+		slices.SortStableFunc(runs, func(a, b int) int { return lineOf(a) - lineOf(b) })
+	}
+	// repaired holds the failures that became passes, and so can repair earlier ones.
+	repaired := map[retryTarget][]int{}
 	// Latest first, so that the second of three attempts is settled before the first.
 	for i := len(executions) - 1; i >= 0; i-- {
 		first := executions[i]
 		if !first.Failed() || !first.Forms.Has(evidence.FromLog) {
 			continue
 		}
-		for _, j := range clean[targetOf(first)] {
+		target := targetOf(first)
+		nearest := repaired[target][max(0, len(repaired[target])-maxRetryDistance):]
+		for _, j := range slices.Concat(following(clean[target], first.Origin.Line, lineOf), nearest) {
 			later := executions[j]
 			if dropped[j] || !comesAfter(later.Origin, first.Origin) || later.Dir != first.Dir && later.Dir != "" && first.Dir != "" {
 				continue
@@ -111,12 +152,11 @@ func (c *Case) dropRetriedExecutions(repairedSteps *[]evidence.Origin) {
 			case len(first.Faults) == 0 && repeatsFailures(later, first):
 				dropped[j] = true
 				executions[i] = asRepaired(first)
-				clean[targetOf(first)] = append(clean[targetOf(first)], i)
+				repaired[target] = append(repaired[target], i)
 			default:
 				continue
 			}
 			c.Retries = append(c.Retries, Retry{Origin: first.Origin, Names: failedTestLabels(first)})
-			*repairedSteps = append(*repairedSteps, first.Origin)
 			break
 		}
 	}

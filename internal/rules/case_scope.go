@@ -19,10 +19,14 @@ func inScope(set evidence.Set, p policy.Policy) evidence.Set {
 		}
 		runs = append(runs, withoutIgnoredJobs(run, p.Jobs))
 	}
-	ignoredSteps := filter(set.Steps, func(step evidence.Step) bool { return ignores(p.Steps, stepNames(step)) })
+	ignoredSteps := map[evidence.Origin]bool{}
+	for _, step := range set.Steps {
+		if ignores(p.Steps, stepNames(step)) {
+			ignoredSteps[stepKey(step.Origin)] = true
+		}
+	}
 	set = without(set, func(origin evidence.Origin) bool {
-		return ignoredRuns[origin.Job.Run] || ignores(p.Jobs, policy.JobNames(origin.Job.Name)) ||
-			slices.ContainsFunc(ignoredSteps, func(step evidence.Step) bool { return step.Origin.SameStep(origin) })
+		return ignoredRuns[origin.Job.Run] || ignores(p.Jobs, policy.JobNames(origin.Job.Name)) || ignoredSteps[stepKey(origin)]
 	})
 	set.Runs = runs
 	set.TaskRuns = filter(set.TaskRuns, func(run evidence.TaskRun) bool { return run.Forms != evidence.FromPlan })
@@ -65,17 +69,18 @@ func without(set evidence.Set, drop func(evidence.Origin) bool) evidence.Set {
 // dropIntendedFailures leaves out the red runs of a step that asks for one, as
 // `! pytest` does, provided that any other failure would have ended the step.
 func (c *Case) dropIntendedFailures() {
+	intended := map[evidence.Origin]bool{}
 	for _, step := range c.Evidence.Steps {
 		tests := c.script(step).Tests()
 		if step.Failed || !slices.ContainsFunc(tests, func(t shell.Command) bool { return t.MeantToFail }) ||
 			slices.ContainsFunc(tests, func(t shell.Command) bool { return !t.MeantToFail && t.Mask != shell.Unmasked }) {
 			continue
 		}
-		c.Evidence.Executions = filter(c.Evidence.Executions, func(e evidence.Execution) bool {
-			return !e.Origin.SameStep(step.Origin) || !e.Failed()
-		})
-		c.Evidence.TaskRuns = filter(c.Evidence.TaskRuns, func(r evidence.TaskRun) bool {
-			return !r.Origin.SameStep(step.Origin) || r.Complete()
-		})
+		intended[stepKey(step.Origin)] = true
 	}
+	if len(intended) == 0 {
+		return
+	}
+	c.Evidence.Executions = filter(c.Evidence.Executions, func(e evidence.Execution) bool { return !intended[stepKey(e.Origin)] || !e.Failed() })
+	c.Evidence.TaskRuns = filter(c.Evidence.TaskRuns, func(r evidence.TaskRun) bool { return !intended[stepKey(r.Origin)] || r.Complete() })
 }

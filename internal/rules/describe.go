@@ -9,8 +9,9 @@ import (
 	"github.com/greenproof/greenproof/internal/report"
 )
 
-// describeEvidence fills in the runs, the totals and the skipped groups.
+// describeEvidence fills in the runs, the totals and the skipped groups, and folds repeated findings.
 func describeEvidence(c *Case, r *report.Report) {
+	r.Findings = foldFindings(r.Findings)
 	r.Runs = []report.Run{}
 	for _, run := range c.Evidence.Runs {
 		r.Runs = append(r.Runs, report.Run{
@@ -87,10 +88,10 @@ func results(c *Case) []report.Result {
 func sumTasks(runs []evidence.TaskRun) report.Tasks {
 	sum := report.Tasks{Failed: []string{}, Unfinished: []string{}}
 	for _, run := range runs {
-		if run.Counted {
-			sum.Total = report.Exactly(sum.Total.N + run.Total)
-			sum.Successful = report.Exactly(sum.Successful.N + run.Successful)
-			sum.Cached = report.Exactly(sum.Cached.N + run.Cached)
+		if times := 1 + run.Repeats; run.Counted {
+			sum.Total = report.Exactly(sum.Total.N + times*run.Total)
+			sum.Successful = report.Exactly(sum.Successful.N + times*run.Successful)
+			sum.Cached = report.Exactly(sum.Cached.N + times*run.Cached)
 		}
 		sum.Failed = append(sum.Failed, taskIDs(run, isFailedTask)...)
 		sum.Unfinished = append(sum.Unfinished, taskIDs(run, evidence.TaskState.Unfinished)...)
@@ -105,7 +106,7 @@ func sumTests(executions []evidence.Execution) report.Tests {
 	var sum evidence.Counts
 	known, partial := false, false
 	for _, execution := range executions {
-		sum = sum.Plus(execution.Counts)
+		sum = sum.Plus(execution.Counts.Times(1 + execution.Repeats))
 		counted := !execution.Uncounted && (execution.Counts.Total() > 0 || len(execution.Faults) == 0)
 		known = known || counted && !execution.NoTestFiles
 		partial = partial || !counted

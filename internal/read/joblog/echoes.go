@@ -77,12 +77,15 @@ func (e *echoes) addTemplate(line string) {
 }
 
 // with keeps the newest of both.
-func (e echoes) with(other echoes) echoes {
+func (e *echoes) with(other echoes) echoes {
+	if len(other.literals)+len(other.templates) == 0 {
+		return *e
+	}
 	literals, templates := slices.Concat(e.literals, other.literals), slices.Concat(e.templates, other.templates)
 	return echoes{literals[max(0, len(literals)-maxEchoes):], templates[max(0, len(templates)-maxEchoes):]}
 }
 
-func (e echoes) matches(line []byte) bool {
+func (e *echoes) matches(line []byte) bool {
 	const shortestCount, shortestBanner = len("# pass 1"), len("= test session starts =")
 	if len(e.literals)+len(e.templates) == 0 || len(line) > longestEcho {
 		return false

@@ -10,6 +10,7 @@ import (
 
 const (
 	headerStart = "##[group]Run "
+	shellStart  = "shell: "
 	groupEnd    = "##[endgroup]"
 	// maxHeader is far above a script with its environment.
 	maxHeader = 2 << 20
@@ -17,21 +18,33 @@ const (
 
 var (
 	actionName = regexp.MustCompile(`^(?:[\w.*-]+/\S+@\S+|/?\./\S*|docker://\S+)$`)
-	shellLine  = regexp.MustCompile(`^shell: (.*\{0\}.*|\S+)$`)
+	shellLine  = regexp.MustCompile(`^shell: (?:.*\{0\}.*|\S+)$`)
 )
 
 // header holds a group that may open a step until its end tells, since any
 // program can print "::group::Run tests".
 type header struct {
 	records []record
-	size    int
+	// held has the bytes of the records.
+	held []byte
+	size int
 }
 
-func (h *header) add(rec record) {
+// reset empties the header and keeps its memory.
+func (h *header) reset() *header {
+	h.records, h.held, h.size = h.records[:0], h.held[:0], 0
+	return h
+}
+
+func (h *header) add(rec *record) {
 	// The empty lines count too, as each takes a record.
 	h.size += len(rec.text) + 100
-	rec.text, rec.stamp = slices.Clone(rec.text), slices.Clone(rec.stamp)
-	h.records = append(h.records, rec)
+	h.records = append(h.records, record{text: h.hold(rec.text), number: rec.number, stamp: h.hold(rec.stamp), scriptColour: rec.scriptColour})
+}
+
+func (h *header) hold(text []byte) []byte {
+	h.held = append(h.held, text...)
+	return slices.Clip(h.held[len(h.held)-len(text):])
 }
 
 // step returns the step that the group opens, if it is the runner's.
@@ -40,8 +53,11 @@ func (h *header) step() (evidence.Step, bool) {
 	step := evidence.Step{Started: h.records[0].time()}
 	var body []string
 	for _, rec := range h.records[1:] {
-		if match := shellLine.FindSubmatch(rec.text); match != nil && !rec.scriptColour && !isInputs(body) {
-			if step.Script, step.Shell = strings.Join(body, "\n"), string(match[1]); step.Script == "" {
+		if isInputs(body) {
+			break
+		}
+		if !rec.scriptColour && startsWith(rec.text, shellStart) && shellLine.Match(rec.text) {
+			if step.Script, step.Shell = strings.Join(body, "\n"), string(rec.text[len(shellStart):]); step.Script == "" {
 				step.Script = title
 			}
 			return step, true

@@ -23,14 +23,14 @@ type job struct {
 	origin    evidence.Origin
 	budget    *output.Budget
 	firstStep int
-	// scriptBytes counts the scripts of this job and the log's earlier ones.
-	scriptBytes int
+	scripts   *scripts
 	// stepName is the name that gh gives the current line's step.
 	stepName string
 	history  history
 	set      evidence.Set
 
 	header  *header
+	spare   header
 	current step
 	// inMessage is set after an annotation, whose further lines have no timestamp.
 	inMessage bool
@@ -61,19 +61,19 @@ type marker struct {
 	post     *evidence.Step
 }
 
-func newJob(origin evidence.Origin, budget *output.Budget) *job {
-	j := &job{origin: origin, budget: budget, firstStep: 1}
+func newJob(origin evidence.Origin, budget *output.Budget, scripts *scripts) *job {
+	j := &job{origin: origin, budget: budget, scripts: scripts, firstStep: 1}
 	j.current = step{Step: evidence.Step{Origin: origin}, output: j.budget.NewReader(origin)}
 	return j
 }
 
-func (j *job) feed(rec record) {
+func (j *job) feed(rec *record) {
 	j.lastLine = rec.number
 	isMarker := len(rec.text) > 0 && rec.text[0] == '#' && !rec.scriptColour
 	switch {
 	case isMarker && startsWith(rec.text, headerStart):
 		j.releaseHeader()
-		j.header = &header{}
+		j.header = j.spare.reset()
 		j.header.add(rec)
 	case j.header == nil:
 		j.feedOutput(rec)
@@ -95,9 +95,10 @@ func (j *job) acceptHeader() bool {
 		return false
 	}
 	j.closeStep()
-	j.scriptBytes += len(next.Script)
 	next.Name, next.Origin = j.stepName, j.stepOrigin(j.header.records[0].number)
-	j.current = step{Step: next, purpose: j.history.purposeOf(next), output: j.budget.NewReader(next.Origin)}
+	script := j.scripts.of(next)
+	next.Script = script.source
+	j.current = step{Step: next, purpose: j.history.purposeOf(next, script), output: j.budget.NewReader(next.Origin)}
 	j.header, j.inMessage, j.ended = nil, false, false
 	return true
 }
@@ -106,7 +107,7 @@ func (j *job) acceptHeader() bool {
 func (j *job) releaseHeader() {
 	if j.header != nil {
 		for _, rec := range j.header.records {
-			j.feedOutput(rec)
+			j.feedOutput(&rec)
 		}
 		j.header = nil
 	}
@@ -118,7 +119,7 @@ func (j *job) stepOrigin(line int) evidence.Origin {
 	return at
 }
 
-func (j *job) feedOutput(rec record) {
+func (j *job) feedOutput(rec *record) {
 	stamped := len(rec.stamp) > 0
 	if j.inMessage && !stamped {
 		return
@@ -141,7 +142,7 @@ func (j *job) feedOutput(rec record) {
 }
 
 // feedRunnerLine takes the lines with which the runner frames a job.
-func (j *job) feedRunnerLine(rec record) bool {
+func (j *job) feedRunnerLine(rec *record) bool {
 	switch string(rec.text) {
 	case "Prepare workflow directory":
 		j.began = j.began || j.current.Origin.Step == 0
@@ -158,7 +159,7 @@ func (j *job) feedRunnerLine(rec record) bool {
 
 // command takes a "##[name]message" line. It returns the line as the program
 // printed it, or nil when it is the runner's own.
-func (j *job) command(rec record) []byte {
+func (j *job) command(rec *record) []byte {
 	end := slices.Index(rec.text, ']')
 	if end < 0 {
 		return nil

@@ -5,9 +5,12 @@ package joblog
 import (
 	"fmt"
 	"io"
+	"maps"
+	"slices"
 
 	"github.com/greenproof/greenproof/internal/evidence"
 	"github.com/greenproof/greenproof/internal/read/output"
+	"github.com/greenproof/greenproof/internal/read/repeats"
 	"github.com/greenproof/greenproof/internal/read/text"
 )
 
@@ -15,49 +18,83 @@ import (
 const (
 	maxSteps   = 100_000
 	maxScripts = 32 << 20
+	// maxJobSteps is how far back a step can be found to show an earlier one's output.
+	maxJobSteps = 1000
 )
 
 // Read reads a log in UTF-8.
 func Read(origin evidence.Origin, r io.Reader) evidence.Set {
-	l := log{origin: origin, job: newJob(origin, new(output.Budget))}
+	l := log{origin: origin, job: newJob(origin, new(output.Budget), new(scripts))}
 	err := text.EachLine(r, l.feed)
-	l.set.Add(l.job.close())
+	l.keep(l.job.close())
+	set := l.kept.Close()
 	if l.overLimit() {
 		err = text.LimitError(fmt.Sprintf("the log has more than %d steps, or more than %d MiB of scripts", maxSteps, maxScripts>>20))
 	}
 	if err != nil {
-		l.set.Problems = []evidence.Problem{text.Problem(origin, err)}
+		set.Problems = []evidence.Problem{text.Problem(origin, err)}
 	}
-	return l.set
+	return set
 }
 
 type log struct {
 	origin evidence.Origin
-	set    evidence.Set
+	kept   repeats.List
 	job    *job
 	// jobName and stepName are gh's columns on the last line that had them.
 	jobName, stepName string
-	// steps counts the steps of earlier jobs, so that no two share a number.
+	// steps counts those in kept.
 	steps int
 }
 
-func (l *log) overLimit() bool {
-	return l.steps+len(l.job.set.Steps) > maxSteps || l.job.scriptBytes > maxScripts
+func (l *log) overLimit() bool { return l.steps > maxSteps || l.job.scripts.size > maxScripts }
+
+// keep takes a job's results, one step at a time.
+func (l *log) keep(set evidence.Set) {
+	parts := map[int]*evidence.Set{}
+	partAt := func(origin evidence.Origin) *evidence.Set {
+		if parts[origin.Step] == nil {
+			parts[origin.Step] = new(evidence.Set)
+		}
+		return parts[origin.Step]
+	}
+	for _, step := range set.Steps {
+		partAt(step.Origin).Add(evidence.Set{Steps: []evidence.Step{step}})
+	}
+	for i, e := range set.Executions {
+		partAt(e.Origin).Add(evidence.Set{Executions: set.Executions[i : i+1]})
+	}
+	for i, run := range set.TaskRuns {
+		partAt(run.Origin).Add(evidence.Set{TaskRuns: set.TaskRuns[i : i+1]})
+	}
+	for _, step := range slices.Sorted(maps.Keys(parts)) {
+		replaced := l.kept.Add(*parts[step])
+		l.steps += len(parts[step].Steps) - len(replaced.Steps)
+		l.job.budget.Release(replaced)
+	}
+	l.kept.Add(evidence.Set{Problems: set.Problems})
 }
 
 func (l *log) feed(line []byte, number int) {
 	if l.overLimit() {
 		return
 	}
-	if stampLength(line) == 0 {
+	stamp := stampLength(line)
+	if stamp == 0 {
 		line = l.cutColumns(line)
+		stamp = stampLength(line)
 	}
-	rec := parseRecord(line, number)
+	var rec record
+	rec.parse(line, stamp, number)
 	// Logs that were saved one after another.
 	if rec.beginsJob() && (l.job.began || l.job.ended) && l.origin.Job.ID == 0 {
 		l.nextJob(l.job.origin.Job.Name)
 	}
-	l.job.feed(rec)
+	l.job.feed(&rec)
+	if j := l.job; len(j.set.Steps) > maxJobSteps {
+		l.keep(j.set)
+		j.firstStep, j.set = j.firstStep+len(j.set.Steps), evidence.Set{}
+	}
 }
 
 // cutColumns follows gh's job and step columns. Only a timestamp after them
@@ -83,14 +120,14 @@ func (l *log) cutColumns(line []byte) []byte {
 
 func (l *log) nextJob(name string) {
 	results := l.job.close()
-	l.set.Add(results)
-	l.steps += len(results.Steps)
+	l.keep(results)
 	origin := l.origin
 	// A job's own log keeps the job that the caller named, whatever its tests print.
 	if origin.Job.ID == 0 {
 		origin.Job.Name = name
 	}
-	next := newJob(origin, l.job.budget)
-	next.firstStep, next.scriptBytes = l.steps+1, l.job.scriptBytes
+	next := newJob(origin, l.job.budget, l.job.scripts)
+	// No two steps of a log share a number.
+	next.firstStep = l.job.firstStep + len(results.Steps)
 	l.job = next
 }

@@ -205,9 +205,17 @@ func TestAReadErrorIsAProblem(t *testing.T) {
 
 func TestTooManyStepsOrInvocations(t *testing.T) {
 	t.Parallel()
+	// Repeats fold, so only those that differ count.
+	numbered := func(format string, times int) string {
+		var log strings.Builder
+		for i := range times {
+			fmt.Fprintf(&log, format, i)
+		}
+		return log.String()
+	}
 	for _, log := range []string{
-		strings.Repeat(uses("a/b@v1"), maxSteps+2),
-		strings.Repeat(" Tasks:    1 successful, 1 total\n", 60_000),
+		numbered(uses("a/b@v%d"), maxSteps+2),
+		numbered(" Tasks:    1 successful, %d total\n", 60_000),
 	} {
 		if problems := readText(log).Problems; len(problems) != 1 || problems[0].Kind != evidence.OverLimit {
 			t.Errorf("%.20q: got %+v", log, problems)

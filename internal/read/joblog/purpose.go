@@ -41,28 +41,64 @@ type history struct {
 // setupAction matches the actions that prepare or publish, and run nothing.
 var setupAction = regexp.MustCompile(`(?i)^actions/|setup|install|cache|checkout|toolchain|login|auth|upload|download`)
 
-func (h *history) purposeOf(step evidence.Step) purpose {
+func (h *history) purposeOf(step evidence.Step, s *script) purpose {
+	h.mayHaveTested = h.mayHaveTested || s.mayTest
 	if step.Action != "" {
-		h.mayHaveTested = h.mayHaveTested || !setupAction.MatchString(step.Action)
-		return purpose{role: runs}
+		return s.purpose
 	}
-	script := shell.Parse(step.Script, step.Shell)
-	p := purpose{role: runs, echoes: echoesOf(step.Script, script), repeats: showsOwnOutput(script.Commands)}
-	h.echoes = h.echoes.with(p.echoes)
-	has := func(test func(shell.Command) bool) bool { return slices.ContainsFunc(script.Commands, test) }
-	switch {
-	case script.Opaque || has(func(c shell.Command) bool { return !c.PlainlyNoTests() && !showsFile(c) && len(c.Program()) > 0 }):
-		h.mayHaveTested = true
-	case has(showsFile) && !has(fetches):
+	p := s.purpose
+	if h.echoes = h.echoes.with(p.echoes); p.role == shows {
 		// The file may hold what an earlier step echoed into it.
-		p.role, p.echoes = shows, h.echoes
-		p.excerpts = has(func(c shell.Command) bool {
+		p.echoes = h.echoes
+	}
+	return p
+}
+
+// script is what a step's script or action says by itself.
+type script struct {
+	source  string
+	purpose purpose
+	mayTest bool
+}
+
+// scripts reads each script of a log once, however many jobs share it.
+type scripts struct {
+	known map[[3]string]*script
+	// size counts the bytes of those that were read.
+	size int
+}
+
+func (s *scripts) of(step evidence.Step) *script {
+	const maxKnown = 1000
+	key := [3]string{step.Script, step.Shell, step.Action}
+	if s.known[key] == nil {
+		if s.known == nil || len(s.known) == maxKnown {
+			s.known = map[[3]string]*script{}
+		}
+		s.known[key], s.size = readScript(step), s.size+len(step.Script)
+	}
+	return s.known[key]
+}
+
+func readScript(step evidence.Step) *script {
+	if step.Action != "" {
+		return &script{mayTest: !setupAction.MatchString(step.Action)}
+	}
+	parsed := shell.Parse(step.Script, step.Shell)
+	s := &script{source: step.Script, purpose: purpose{role: runs, echoes: echoesOf(step.Script, parsed), repeats: showsOwnOutput(parsed.Commands)}}
+	has := func(test func(shell.Command) bool) bool { return slices.ContainsFunc(parsed.Commands, test) }
+	switch {
+	case parsed.Opaque || has(func(c shell.Command) bool { return !c.PlainlyNoTests() && !showsFile(c) && len(c.Program()) > 0 }):
+		s.mayTest = true
+	case has(showsFile) && !has(fetches):
+		s.purpose.role = shows
+		s.purpose.excerpts = has(func(c shell.Command) bool {
 			return slices.Contains([]string{"head", "grep", "egrep", "sed", "awk"}, programOf(c))
 		})
 	case !has(delegates):
-		p.role = talks
+		s.purpose.role = talks
 	}
-	return p
+	return s
 }
 
 func programOf(c shell.Command) string {

@@ -17,17 +17,15 @@ type record struct {
 	scriptColour bool
 }
 
-func parseRecord(line []byte, number int) record {
-	stamp := stampLength(line)
+// parse takes a line whose first stamp bytes are its timestamp.
+func (r *record) parse(line []byte, stamp, number int) {
 	rest := line[min(len(line), stamp+min(stamp, 1)):]
-	return record{
-		number: number, stamp: line[:stamp],
-		scriptColour: stamp > 0 && (startsWith(rest, "\x1b[36;1m") || startsWith(rest, "^[[36;1m")),
-		text:         text.StripEscapes(rest),
-	}
+	r.number, r.stamp = number, line[:stamp]
+	r.scriptColour = stamp > 0 && (startsWith(rest, "\x1b[36;1m") || startsWith(rest, "^[[36;1m"))
+	r.text = text.StripEscapes(rest)
 }
 
-func (r record) time() time.Time {
+func (r *record) time() time.Time {
 	parsed, _ := time.Parse(time.RFC3339Nano, string(r.stamp))
 	return parsed
 }
@@ -37,6 +35,9 @@ func stampLength(line []byte) int {
 	const seconds = len("2026-10-25T13:39:43")
 	if len(line) <= seconds || line[4] != '-' || line[7] != '-' || line[10] != 'T' || line[13] != ':' || line[0] != '2' {
 		return 0
+	}
+	if usual := len("2026-10-25T13:39:43.1785672Z"); len(line) > usual && line[usual-1] == 'Z' && line[usual] == ' ' && line[seconds] == '.' {
+		return usual
 	}
 	end := seconds
 	for end < len(line) && (line[end] == '.' || line[end] >= '0' && line[end] <= '9') {
@@ -73,6 +74,6 @@ func startsWith(line []byte, prefix string) bool {
 	return len(line) >= len(prefix) && string(line[:len(prefix)]) == prefix
 }
 
-func (r record) beginsJob() bool {
+func (r *record) beginsJob() bool {
 	return len(r.stamp) > 0 && startsWith(r.text, "Current runner version: ")
 }

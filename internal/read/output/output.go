@@ -31,6 +31,9 @@ func (b *Budget) NewReader(origin evidence.Origin) Reader {
 	return b.reader(origin, 0)
 }
 
+// Release gives back what results took that are no longer kept.
+func (b *Budget) Release(set evidence.Set) { b.tasks.Release(set) }
+
 func (b *Budget) reader(origin evidence.Origin, depth int) Reader {
 	plain := &scripts{origin: origin, budget: &b.runners}
 	if b.programs++; depth == maxDepth || b.programs > maxPrograms {

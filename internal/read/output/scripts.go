@@ -7,6 +7,7 @@ import (
 
 	"github.com/greenproof/greenproof/internal/evidence"
 	"github.com/greenproof/greenproof/internal/read/jsreport"
+	"github.com/greenproof/greenproof/internal/read/repeats"
 	"github.com/greenproof/greenproof/internal/read/runner"
 )
 
@@ -66,5 +67,12 @@ func (s *scripts) Close() evidence.Set {
 			e.Package, e.Dir = cmp.Or(e.Package, script.pkg), cmp.Or(e.Dir, script.dir)
 		}
 	}
-	return set
+	if len(set.Executions) <= repeats.Verbatim {
+		return set
+	}
+	var folded repeats.List
+	for _, e := range set.Executions {
+		folded.Add(evidence.Set{Executions: []evidence.Execution{e}})
+	}
+	return folded.Close()
 }

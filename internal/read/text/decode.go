@@ -144,10 +144,23 @@ func (r *repairer) next() {
 		whole = wholeCharacters(data)
 	}
 	r.ready, r.split = data[:whole], data[whole:]
-	if !utf8.Valid(r.ready) || bytes.Contains(r.ready, byteOrderMark) {
+	if !utf8.Valid(r.ready) {
 		r.repaired = appendRepaired(r.repaired[:0], r.ready)
 		r.ready = r.repaired
+		return
 	}
+	r.ready = withoutMarks(r.ready)
+}
+
+// withoutMarks removes byte order marks in place.
+func withoutMarks(data []byte) []byte {
+	before, rest, found := bytes.Cut(data, byteOrderMark)
+	kept := len(before)
+	for found {
+		before, rest, found = bytes.Cut(rest, byteOrderMark)
+		kept += copy(data[kept:], before)
+	}
+	return data[:kept]
 }
 
 // wholeCharacters is the length of data without an unfinished last character.

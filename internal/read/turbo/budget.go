@@ -15,6 +15,16 @@ const (
 // Budget bounds the memory of all the Logs of one file. The zero value is ready.
 type Budget struct{ names, invocations int }
 
+// Release gives back what results took that are no longer kept.
+func (b *Budget) Release(set evidence.Set) {
+	for _, run := range set.TaskRuns {
+		b.names -= len(run.Tasks) + len(run.Scope)
+	}
+	if b.invocations <= maxInvocations {
+		b.invocations -= len(set.TaskRuns)
+	}
+}
+
 // trim drops the names from invocations past the budget. Their counts stay, and
 // so does the verdict on each.
 func (b *Budget) trim(set evidence.Set) evidence.Set {

@@ -5,6 +5,7 @@ import (
 	"bytes"
 
 	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/read/repeats"
 )
 
 // Output takes the lines of one command or task.
@@ -20,7 +21,7 @@ type Log struct {
 	origin  evidence.Origin
 	rest    Output
 	newTask func() Output
-	set     evidence.Set
+	ended   repeats.List
 
 	run *invocation
 	// heading is the last line, if that could have named a task: the title of a
@@ -61,14 +62,17 @@ func (l *Log) Feed(line []byte, number int) {
 
 // Close returns the invocations and all that ran in and around them.
 func (l *Log) Close() evidence.Set {
-	l.set.Add(l.budget.trim(l.run.close()))
-	l.set.Add(l.rest.Close())
-	return l.set
+	l.endRun()
+	set := l.ended.Close()
+	set.Add(l.rest.Close())
+	return set
 }
+
+func (l *Log) endRun() { l.budget.Release(l.ended.Add(l.budget.trim(l.run.close()))) }
 
 func (l *Log) begin() {
 	if l.run != nil {
-		l.set.Add(l.budget.trim(l.run.close()))
+		l.endRun()
 	}
 	l.run = &invocation{TaskRun: evidence.TaskRun{Origin: l.origin, Forms: evidence.FromLog}, newOutput: l.newTask}
 	l.section, l.groups = nil, 0

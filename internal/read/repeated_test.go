@@ -1,0 +1,57 @@
+package read
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/policy"
+	"github.com/greenproof/greenproof/internal/read/repeats"
+	"github.com/greenproof/greenproof/internal/report"
+	"github.com/greenproof/greenproof/internal/rules"
+)
+
+func TestARepeatedLogKeepsItsTotalsInAShortReport(t *testing.T) {
+	t.Parallel()
+	const times = 1500
+	output := func(run string) string {
+		data, err := os.ReadFile(filepath.Join("../../testdata/runs", run, "output.log"))
+		must(err)
+		return string(data)
+	}
+	const (
+		stamp  = "2026-10-25T13:39:43.1785672Z "
+		header = "##[group]Run pytest\npytest\nshell: /usr/bin/bash -e {0}\n##[endgroup]\n"
+	)
+	stamped := func(log string) string {
+		return stamp + strings.ReplaceAll(strings.TrimSuffix(log, "\n"), "\n", "\n"+stamp) + "\n"
+	}
+	failure := output("pytest/stop-x")
+	for name, unit := range map[string]string{
+		"runs":  failure,
+		"steps": stamped(header + failure),
+		"jobs":  stamped("Current runner version: '2.330.0'\n" + header + failure + "Cleaning up orphan processes\n"),
+		"turbo": output("turbo/incident"),
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			judge := func(log string) (evidence.Set, report.Report) {
+				set := evidence.Join(Log(evidence.Origin{File: "test.log"}, strings.NewReader(log)))
+				return set, rules.Judge(rules.Facts{Subject: rules.Files, Policy: policy.Default(), Evidence: set})
+			}
+			_, once := judge(unit)
+			set, many := judge(strings.Repeat(unit, times))
+			if kept := repeats.Size(set); kept > repeats.Verbatim+100 {
+				t.Errorf("kept %d steps and results", kept)
+			}
+			if many.Verdict != report.Fail || len(many.Findings) != len(once.Findings) {
+				t.Errorf("got %s with %d findings, want a failure with %d", many.Verdict, len(many.Findings), len(once.Findings))
+			}
+			if many.Tests.Passed.N != times*once.Tests.Passed.N || many.Tests.Failed.N != times*once.Tests.Failed.N || many.Tasks.Total.N != times*once.Tasks.Total.N {
+				t.Errorf("got %+v %+v, want %d times %+v %+v", many.Tests, many.Tasks, times, once.Tests, once.Tasks)
+			}
+		})
+	}
+}
