@@ -6,7 +6,6 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -48,10 +47,20 @@ func Main(args []string, process Process) int {
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.AddCommand(slices.Concat(
-		a.readCommands(), a.githubCommands(), a.actionCommands(), a.wordCommands(), a.localCommands(),
-		[]*cobra.Command{a.explainCommand()},
-	)...)
+	root.AddCommand(
+		a.actionCommand(),
+		a.checkCommand(),
+		a.claimsCommand(),
+		a.demoCommand(),
+		a.explainCommand(),
+		a.hookCommand(),
+		a.initCommand(),
+		a.pinCommand(),
+		a.proveCommand(),
+		a.readCommand(),
+		a.runCommand(),
+		a.verifyCommand(),
+	)
 	root.SetArgs(args)
 	root.SetIn(a.Stdin)
 	root.SetOut(a.Stdout)

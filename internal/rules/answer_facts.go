@@ -73,10 +73,6 @@ type HashedFile struct {
 	OtherEndings bool
 }
 
-func answerRules() []Rule {
-	return []Rule{templateField, claimContradicted, oracleMissing, oracleNotRun, pinMismatch, claimUnverified, pinNotRun, neverRed}
-}
-
 // presentOracles returns the oracles that exist.
 func (c *Case) presentOracles() []Oracle {
 	return filter(c.Oracles, func(o Oracle) bool { return o.Presence == Present })

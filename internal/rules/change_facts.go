@@ -49,10 +49,6 @@ type Departure struct {
 	Explained bool
 }
 
-func changeRules() []Rule {
-	return []Rule{changeUntested, skipCoversChange, commandDrift, testsVanished, newlySkipped, flaky}
-}
-
 func describeChange(c *Case, r *report.Report) {
 	if c.Pending {
 		return

@@ -71,10 +71,3 @@ func (r Rule) levelUnder(setting, own report.Level) report.Level {
 	}
 	return setting
 }
-
-func coreRules() []Rule {
-	return []Rule{
-		tasksIncomplete, testsFailed, testsIncomplete, exitMasked, runFailed, runMissing, noEvidence, nothingRan,
-		evidenceUnreadable, runPending, testsSkipped, echoTest, testWeakened, jobSkipped, policyChanged, tasksCached,
-	}
-}

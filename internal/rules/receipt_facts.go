@@ -53,8 +53,6 @@ const (
 	OnlyOldReport
 )
 
-func receiptRules() []Rule { return []Rule{receiptStale} }
-
 // dropRejectedReceipts takes out of the evidence the receipts of another commit,
 // and those that a later run of the same command replaced.
 func (c *Case) dropRejectedReceipts() {

@@ -3,11 +3,7 @@
 // A rule is one file that declares a Rule, and one line in All.
 package rules
 
-import (
-	"slices"
-
-	"github.com/greenproof/greenproof/internal/report"
-)
+import "github.com/greenproof/greenproof/internal/report"
 
 // Rule is one check with a stable id.
 type Rule struct {
@@ -27,7 +23,39 @@ type Rule struct {
 
 // All returns every rule, in the order in which findings are shown.
 func All() []Rule {
-	return slices.Concat(coreRules(), changeRules(), answerRules(), receiptRules())
+	return []Rule{
+		tasksIncomplete,
+		testsFailed,
+		testsIncomplete,
+		exitMasked,
+		runFailed,
+		runMissing,
+		evidenceUnreadable,
+		receiptStale,
+		noEvidence,
+		nothingRan,
+		runPending,
+		changeUntested,
+		skipCoversChange,
+		commandDrift,
+		templateField,
+		claimContradicted,
+		oracleMissing,
+		oracleNotRun,
+		pinMismatch,
+		testsSkipped,
+		testsVanished,
+		newlySkipped,
+		flaky,
+		echoTest,
+		testWeakened,
+		claimUnverified,
+		pinNotRun,
+		neverRed,
+		jobSkipped,
+		policyChanged,
+		tasksCached,
+	}
 }
 
 // IDs returns the id of every rule.

@@ -10,10 +10,6 @@ import (
 	"github.com/greenproof/greenproof/internal/record"
 )
 
-func (a *app) localCommands() []*cobra.Command {
-	return []*cobra.Command{a.runCommand(), a.verifyCommand(), a.hookCommand(), a.proveCommand()}
-}
-
 // evidenceFlag adds --evidence to a command.
 func evidenceFlag(cmd *cobra.Command, folder *string) {
 	cmd.Flags().StringVar(folder, "evidence", "", "keep receipts in `DIR` (default: "+receipt.DefaultFolder+" in the repository's root)")
