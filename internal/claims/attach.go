@@ -3,6 +3,7 @@ package claims
 import (
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/greenproof/greenproof/internal/lazyre"
 )
@@ -27,10 +28,13 @@ func (s *sentence) add(p phrase) {
 		d.result.fails = true
 		return
 	}
+	if p.joint == ";" {
+		s.label = nil
+	}
 	switch {
 	case len(p.commands) > 0:
 		s.addCommands(p)
-	case p.other:
+	case p.other, s.owns && p.lists() && !p.subject.named && !p.result.any() && s.startsWithCommand(p):
 		s.addOther(p)
 		return
 	case s.tellsOfTheBug(p):
@@ -46,11 +50,17 @@ func (s *sentence) add(p phrase) {
 	d.take(p.result)
 	d.result.fails = d.result.fails || p.result.green && except.MatchString(p.text)
 	d.mark = max(d.mark, markOf(p.text), s.mark)
-	if s.ticked {
+	if s.ticked() {
 		d.mark = max(d.mark, tickedBox)
 	}
 	d.say(s.said)
 	s.owns = true
+}
+
+// startsWithCommand reports whether the phrase starts with a command line that is not known to run tests.
+func (s *sentence) startsWithCommand(p phrase) bool {
+	first, _ := utf8.DecodeRuneInString(p.text)
+	return kindOf(first) == otherCode && strings.Contains(s.spans.text(first), " ")
 }
 
 // tellsOfTheBug reports whether the phrase is like "3 tests failed on Windows", outside any report of a run.
@@ -72,7 +82,7 @@ func (s *sentence) addCommands(p phrase) {
 		d.commands = append(d.commands, p.commands...)
 	}
 	d.open = p.bare
-	d.listed = d.listed || s.didRun || s.alone && s.section != instructions || s.ticked && imperative.MatchString(p.text)
+	d.listed = d.listed || s.didRun || s.alone && s.section != instructions || s.ticked() && imperative.MatchString(p.text)
 	if p.subject.named {
 		d.subject = p.subject
 	}
@@ -80,6 +90,10 @@ func (s *sentence) addCommands(p phrase) {
 
 func (s *sentence) addOther(p phrase) {
 	d := &s.draft
+	if s.owns && len(d.commands) > 0 && !p.lists() && buildSucceeded.MatchString(p.text) {
+		d.take(result{green: true})
+		return
+	}
 	if s.owns && d.aboutTests() && !d.result.stated() && p.lists() && d.open {
 		// "Tests and lint pass" speaks of both, but "ran the tests and lint passes" does not.
 		ofBoth := !s.didRun || strings.Contains(p.text, "all ") || strings.Contains(p.text, "both ")
@@ -163,11 +177,13 @@ func (s *sentence) addResult(p phrase) {
 			s.section == testReport && (p.result.notRun || p.result.failed != nil) ||
 			p.result.notRun && strings.Contains(p.text, "tested") ||
 			p.result.green && everything.MatchString(p.text) && (s.section == testReport || strings.Contains(p.text, "everything"))
+		d.vague = d.vague || s.section == handReport || s.otherTopic && !p.lists()
 		s.useLabel()
 	}
 }
 
 var (
+	ofThisRun   = lazyre.New(`\b(?:test|ran|run|everything|result|output|got|fix|change|branch|commit|now|after)`)
 	runnerWords = lazyre.New(`\d (?:pass(?:ed|ing)?|green)\b`)
 	everything  = lazyre.New(`^(?:✅ )?(?:everything|all)(?: (?:is|are|still|now))* (?:pass|green)`)
 )
@@ -187,7 +203,8 @@ func (s *sentence) addAside(p phrase) {
 	if testingTitle.MatchString(p.text) && len(words) <= 3 && !s.owns {
 		s.section = testReport
 	}
-	s.label = nil
+	s.label, s.otherTopic = nil, len(words) > 3 && !ofThisRun.MatchString(p.text)
+	d.vague = d.vague || !s.owns && len(words) == 1 && s.startsWithCommand(p)
 	if len(words) <= 3 && !slices.ContainsFunc(words, func(word string) bool { return boundary[word] }) && (!s.owns || d.result.stated() && p.joint != "(") && !p.result.stated() {
 		for _, word := range words {
 			if isTopic(word) && !neutral[word] {

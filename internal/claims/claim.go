@@ -27,6 +27,11 @@ type Claim struct {
 	Fenced bool
 	// Pasted is set when the numbers are a tool's output, in a code block or a table.
 	Pasted bool
+	// OwnSetting is set when the run is said to be local, or to have had services that CI may lack.
+	OwnSetting bool
+	// OtherSuite is set when the numbers may not be those of one run of this repository's
+	// tests: another project's, a sum over platforms, or the score of some other check.
+	OtherSuite bool
 }
 
 // Kind is what a claim says.
@@ -66,6 +71,14 @@ func (c Claim) Succeeds() bool {
 		return c.Failed != nil && value(c.Total) > value(c.Skipped) || c.Failed != nil && c.Total == nil
 	}
 	return *c.Passed > 0 && *c.Passed+value(c.Skipped) >= value(c.Total)
+}
+
+// Passes returns how many tests are said to have passed. "200 tests, 0 failures" says 200.
+func (c Claim) Passes() int {
+	if c.Passed == nil && c.Succeeds() {
+		return value(c.Total) - value(c.Skipped)
+	}
+	return value(c.Passed)
 }
 
 // Report returns the claim as a report shows it, not yet held against evidence.

@@ -19,7 +19,9 @@ type draft struct {
 	// open is set while a result further on in a list applies to it: "tests and lint pass".
 	open bool
 	// sure is set when the result is about tests even though it names none.
-	sure   bool
+	sure bool
+	// vague is set when such a result may be that of some other check.
+	vague  bool
 	fenced bool
 	pasted bool
 	mark   mark
@@ -80,12 +82,14 @@ func (d *draft) claims() []Claim {
 		return nil
 	}
 	text := strings.Join(d.said, " ")
-	claim, ok := d.claim(strings.ToLower(text))
+	lower := strings.ToLower(text)
+	claim, ok := d.claim(lower)
 	if !ok {
 		return nil
 	}
 	claim.Text, claim.Topics, claim.Fenced, claim.Scope = clip(text), d.subject.topics, d.fenced, Suite
-	claim.Pasted = d.pasted
+	claim.Pasted, claim.OwnSetting = d.pasted, ownSetting.MatchString(lower)
+	claim.OtherSuite = d.vague && !d.aboutTests() || otherSuite.MatchString(lower)
 	if d.subject.subset {
 		claim.Scope = Subset
 	}
@@ -108,6 +112,7 @@ func (d *draft) claims() []Claim {
 
 func (d *draft) claim(text string) (Claim, bool) {
 	r := d.result
+	r.noSkips = r.noSkips && !skipsAsEdit.MatchString(text)
 	hasCommand := len(d.commands) > 0
 	fails := r.fails || r.bad() || d.mark == markedBad
 	marked := d.mark == markedGood && (d.listed || d.open || r.total != nil) || d.mark == tickedBox && d.listed

@@ -15,6 +15,8 @@ const (
 	plain section = iota
 	// testReport makes a bare result, such as "Not run", a statement about tests.
 	testReport
+	// handReport tells of checks that no runner made.
+	handReport
 	// instructions lists commands for the reader to run.
 	instructions
 	// elsewhere is about the past, a wish or somebody else's words.
@@ -39,6 +41,8 @@ func sectionOf(title string) section {
 		return elsewhere
 	case instructionsTitle.MatchString(title):
 		return instructions
+	case byHand.MatchString(title):
+		return handReport
 	case testingTitle.MatchString(title):
 		return testReport
 	default:
@@ -121,10 +125,10 @@ func (d *document) title(block prose.Block) {
 		d.flush()
 	}
 	d.borrowed = block.Level == summaryLevel && borrowedTitle.MatchString(strings.ToLower(title))
-	d.heading = sectionOf(title)
+	d.heading, d.local = sectionOf(title), ownSetting.MatchString(strings.ToLower(title))
 	d.section, d.depth, d.introduces = d.heading, 0, false
 	if d.section != elsewhere && (block.Level == summaryLevel || len(strings.Fields(title)) > 2) {
-		d.statement(title, false)
+		d.statement(title, prose.NoBox)
 		d.draft.sure = d.draft.sure && d.draft.result.any()
 		d.introduces = len(d.draft.commands) > 0
 	}
@@ -155,7 +159,7 @@ func (d *document) line(block prose.Block, text string) {
 	}
 	if block.Box == prose.Unticked && !admits(text) || isTemplateLabel(text) || d.section == elsewhere {
 		d.muted = &block
-	} else if void := d.statement(text, block.Box == prose.Ticked); void && (d.introduces || !d.draft.result.stated()) {
+	} else if void := d.statement(text, block.Box); void && (d.introduces || !d.draft.result.stated()) {
 		d.muted = &block
 	}
 	// "Before:" reaches only what it introduces.
@@ -166,6 +170,7 @@ func (d *document) line(block prose.Block, text string) {
 
 // leadIn takes a short line such as "Testing:" or a bold "After" for a heading.
 func (d *document) leadIn(text string) {
+	d.local = d.local || ownSetting.MatchString(strings.ToLower(text))
 	switch own := sectionOf(text); {
 	case own != plain:
 		d.section = own

@@ -173,6 +173,9 @@ func selects(command shell.Command) bool {
 		// Their environments repeat one suite. Only what follows "--" chooses tests.
 		return slices.Contains(program, "--")
 	}
+	if slices.Contains(program, "//...") {
+		return false
+	}
 	if jvmTool.MatchString(program[0]) {
 		return slices.ContainsFunc(program, jvmFilter.MatchString)
 	}

@@ -50,7 +50,10 @@ var (
 	numberWord  = lazyre.New(`\b(?:` + strings.Join(numberWords, "|") + `)(?:-(?:` + strings.Join(numberWords[1:10], "|") + `))?\b`)
 	wholeNumber = lazyre.New(`\b\d+(?:/\d+)?\b`)
 	repetitions = lazyre.New(`\b(\d+)(?:x\b|×| (?:consecutive |repeated )?(?:times|runs|iterations|attempts|seeds)\b)`)
-	thousands   = lazyre.New(`\b\d{1,3}(?:[,_\x{2009}]\d{3})+\b`)
+	hundreds    = lazyre.New(`\b(\d) hundred(?: (?:and )?(\d\d?)\b)?`)
+	// otherThousands matches "1.482 tests" and ": 1 482 passed", where the mark cannot be anything else.
+	otherThousands = lazyre.New(`(?:((?:^|[:(—→]|\ball) ?\d{1,3}) |( \d{1,3}|^\d{1,3})\.)(\d{3} (?:tests|pass))`)
+	thousands      = lazyre.New(`\b\d{1,3}(?:[,_\x{2009}]\d{3})+\b`)
 )
 
 func spellOut(words string) string {
@@ -88,6 +91,10 @@ var rewrites = []struct {
 	{lazyre.New(`\btests run\s*[:=]\s*(\d+)`), "$1 total"},
 	{lazyre.New(`\btotal(?: tests)?\s*[:=]\s*(\d+)\s*($|[,;|).])`), "$1 total$2"},
 	{lazyre.New(`\b(pass(?:ed|ing)?|fail(?:ed|ing|ures)?|errors|skip(?:ped)?|ignored)\s*[:=]\s*(\d+(?:/\d+)?)\s*($|[,;|).]|tests?\b)`), "$2 $1$3"},
+	{lazyre.New(`(^|[,;:|(→—] ?)(pass|passed|fail|failed|skipped) (\d+)\b([^\w ]| ?$| \|)`), "$1$3 $2$4"},
+	{lazyre.New(`(pass|passed)([,;] ?)(fail|failed|skipped) (\d+)\b`), "$1$2$4 $3"},
+	{lazyre.New(`\b(failed|passed) out of (\d+)`), "$1, $2 total"},
+	{lazyre.New(`\b(green|passing|passes) (?:across|on|for) (all \d+ (?:\w+ )?tests)\b`), "$2 $1"},
 	{lazyre.New(`\b(passe[sd]) (all )?(\d+(?:/\d+| of \d+)?) ((?:\w+ )?tests)\b`), "$2$3 $4 $1"},
 	{lazyre.New(`\b(\d+)(?: ?/ ?| (?:out )?of (?:the )?)(\d+)\b`), "$1/$2"},
 	{lazyre.New(`\b(tests?(?: \w+){0,3} (?:pass\w*|green)|tests) \((\d+)\)`), "$1 ($2 total)"},
@@ -107,6 +114,11 @@ func normalise(sentence string) string {
 		return text
 	}
 	text = thousands.ReplaceAllStringFunc(text, strings.NewReplacer(",", "", "_", "", "\u2009", "").Replace)
+	text = otherThousands.ReplaceAllString(text, "$1$2$3")
+	text = hundreds.ReplaceAllStringFunc(text, func(words string) string {
+		parts := groups(hundreds, words)
+		return strconv.Itoa(*parts[0]*100 + value(append(parts, nil)[1]))
+	})
 	// In "ran it 200 times, 200/200 passed" no number counts tests.
 	if match := repetitions.FindStringSubmatch(text); match != nil {
 		text = wholeNumber.ReplaceAllStringFunc(text, func(found string) string {

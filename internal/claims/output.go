@@ -112,13 +112,13 @@ func (o *outputReader) command(line string, prompted bool) bool {
 		o.flush()
 	}
 	if kind != testCommand {
-		d.other = true
+		d.other, d.vague = true, kind == otherCode
 		return true
 	}
 	o.lead = *d
 	d.commands, d.fenced, d.listed = []string{code}, true, o.section != instructions && !o.inPast
 	d.say(code)
-	if comment != "" && o.statement(comment, false) {
+	if comment != "" && o.statement(comment, prose.NoBox) {
 		o.inPast = true
 	}
 	d.mark = max(d.mark, markOf(comment))
@@ -160,7 +160,7 @@ func (o *outputReader) endRun() {
 
 // startAnew ends a draft that the output does not bear out. A command from the block stays with its output.
 func (o *outputReader) startAnew() {
-	next := draft{}
+	next := draft{vague: o.draft.vague}
 	if o.draft.fenced && len(o.draft.commands) > 0 && o.lead.result.stated() {
 		next = draft{commands: o.draft.commands, said: o.draft.commands[:1:1], fenced: true}
 		o.draft = o.lead
@@ -183,7 +183,7 @@ func readSummary(line string) result {
 	if total := groups(summaryTotal, lower); len(total) == 1 {
 		r.total = total[0]
 	}
-	r.green = strings.HasPrefix(lower, "ok") || lower == "pass"
+	r.green = strings.HasPrefix(lower, "ok") || lower == "pass" || strings.HasPrefix(lower, "100% tests passed")
 	r.fails = strings.HasPrefix(lower, "failed") && !strings.HasPrefix(lower, "failed:")
 	return r
 }

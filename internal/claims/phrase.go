@@ -89,17 +89,32 @@ func (p *phrase) read(s spans) {
 	p.other = end < 0 && (otherCheck.MatchString(p.text) || toolRune.MatchString(p.text)) ||
 		len(p.commands) == 0 && byHand.MatchString(p.text)
 	p.readOutcome(end)
+	if end >= 0 && p.onlyDescribes(end) {
+		p.result, p.bare = result{}, false
+		return
+	}
 	if p.subject.written && !p.result.stated() {
 		p.subject.subset = true
 	}
 	p.bare = p.bare || !p.result.stated() && !p.subject.written && end >= 0 && afterSubject.MatchString(p.text[end:])
 }
 
+// onlyDescribes reports whether an outcome only says which tests are meant:
+// "fixes 4 failing tests", "a badge for tests that pass".
+func (p *phrase) onlyDescribes(end int) bool {
+	if p.subject.written {
+		return p.result.passed == nil && failingTests.MatchString(p.text)
+	}
+	return !p.result.any() && len(p.commands) == 0 && !p.subject.subset && thatPass.MatchString(p.text[end:])
+}
+
 var (
-	commandRune = lazyre.New(aCommand)
-	toolRune    = lazyre.New(aTool)
-	verbBefore  = lazyre.New(`(?:\bto|\bnot|n't|\bcannot) $`)
-	countFirst  = lazyre.New(`^(?:\S+ ){0,3}?\d`)
+	failingTests = lazyre.New(`\d (?:failing|failed|skipped) (?:\S+ ){0,2}` + testNoun)
+	thatPass     = lazyre.New(`^ that (?:pass|fail)`)
+	commandRune  = lazyre.New(aCommand)
+	toolRune     = lazyre.New(aTool)
+	verbBefore   = lazyre.New(`(?:\bto|\bnot|n't|\bcannot) $`)
+	countFirst   = lazyre.New(`^(?:\S+ ){0,3}?\d`)
 	// nounAfterCount matches "3 failed requests" and "2 passes over", which count something else.
 	nounAfterCount = lazyre.New(`\d (?:pass|fail|skip)\w* (?:(?:over|instead|through|of|per)\b|[a-z]+s\b)`)
 )
@@ -116,7 +131,7 @@ func (p *phrase) readOutcome(end int) {
 		p.bare = end < 0 && noObject.MatchString(strings.TrimSpace(p.text[:at[0]])) && noObject.MatchString(strings.TrimSpace(p.text[at[1]:]))
 		return
 	}
-	if at := skipped.FindStringIndex(p.text); at != nil && !r.any() && !r.noSkips && p.predicates(at[0], end) {
+	if at := skipped.FindStringIndex(p.text); at != nil && !r.any() && !r.noSkips && !denial.MatchString(p.text[:at[0]]) && p.predicates(at[0], end) {
 		r.notRun, p.bare = true, true
 		return
 	}

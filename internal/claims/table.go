@@ -34,7 +34,7 @@ func (r *reader) table(cells [][]prose.Cell) {
 	for _, row := range rows[1:] {
 		r.flush()
 		if len(row) > 0 && !isTemplateLabel(row[0]) {
-			r.statement(rowText(header, row), false)
+			r.statement(rowText(header, row), prose.NoBox)
 			r.draft.pasted = true
 		}
 	}
@@ -81,6 +81,9 @@ func rowText(header, row []string) string {
 		}
 		number, counts := bareNumber.FindStringSubmatch(cell), countTitle.FindStringSubmatch(title)
 		switch {
+		case number != nil && counts == nil && cell == number[1] && !strings.Contains(cell, "/"):
+			// A number of something else: tasks, files, seconds.
+			continue
 		case number == nil || counts == nil:
 		case counts[1] == "count" || counts[1] == "tests":
 			cell = number[1] + " tests"

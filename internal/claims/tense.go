@@ -11,7 +11,7 @@ func (s *sentence) facts(phrases []phrase) (kept []phrase, void bool) {
 	for i, p := range phrases {
 		// A ticked box turns "Run the tests" into a fact.
 		at := unrealAt(p.text)
-		if at != nil && (!s.ticked || at[0] > 0) || !s.ticked && imperative.MatchString(p.text) {
+		if at != nil && (!s.ticked() || at[0] > 0) || !s.ticked() && imperative.MatchString(p.text) {
 			if start, ok := s.factBefore(p, at); ok && !inPast {
 				kept = append(kept, start)
 			}
@@ -20,6 +20,10 @@ func (s *sentence) facts(phrases []phrase) (kept []phrase, void bool) {
 				return kept, true
 			}
 			more, void := s.facts(phrases[i+1+rest:])
+			if len(more) > 0 && more[0].result.notRun && more[0].bare {
+				// "The tests should pass, but I could not run them."
+				kept = append(kept, p.subjectAlone())
+			}
 			return append(kept, more...), void
 		}
 		switch isPast := liesInPast(p, phrases[min(i+1, len(phrases)-1)], inPast); {
@@ -38,7 +42,7 @@ func (s *sentence) facts(phrases []phrase) (kept []phrase, void bool) {
 
 // factBefore returns the "ran pytest" of "ran pytest to make sure that it passes".
 func (s *sentence) factBefore(p phrase, unrealPart []int) (phrase, bool) {
-	if unrealPart == nil || strings.HasPrefix(p.text[unrealPart[0]:], " if") {
+	if unrealPart == nil || strings.HasPrefix(p.text[unrealPart[0]:], " if") || strings.HasPrefix(p.text[unrealPart[0]:], " until") {
 		return phrase{}, false
 	}
 	start := phrase{text: p.text[:unrealPart[0]], joint: p.joint}
@@ -83,10 +87,15 @@ func withoutPast(kept []phrase, marker phrase) []phrase {
 		kept[i].result, kept[i].bare, kept[i].text = result{}, false, "…"
 	}
 	if len(marker.commands) > 0 || marker.subject.named {
-		marker.subject.written = false
-		kept = append(kept, phrase{text: "…", joint: marker.joint, commands: marker.commands, subject: marker.subject})
+		kept = append(kept, marker.subjectAlone())
 	}
 	return kept
+}
+
+// subjectAlone returns the tests that the phrase names, without what it says of them.
+func (p phrase) subjectAlone() phrase {
+	p.subject.written = false
+	return phrase{text: "…", joint: p.joint, commands: p.commands, subject: p.subject}
 }
 
 func lastResult(phrases []phrase) result {

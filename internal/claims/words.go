@@ -13,7 +13,7 @@ const (
 	// filler may stand between a subject and its result.
 	filler = `(?:all|still|now|also|are|is|was|were|have|has|been|both|do|does|did|currently|again|already|which|that|` +
 		`remains?|stays?|keeps?|fully|successfully|ran|runs?|run and|came back|comes? back|went|goes|turned|looks?|` +
-		`completed?s?|finishe[sd]|locally|itself|total|in total|each)`
+		`back to|completed?s?|finishe[sd]|locally|itself|total|in total|each)`
 	// afterPass is what may follow "pass" when it is not the verb of "pass an argument".
 	afterPass = `(?:$| (?:locally|now|on|in|with|without|for|after|again|cleanly|clean|successfully|under|at|as|here|too|unchanged|` +
 		`unmodified|when|across|against|except|apart|both|all|fine|reliably|consistently|using|via|since|because|per|green|` +
@@ -24,14 +24,19 @@ func pattern(parts ...string) lazyre.Regexp { return lazyre.New(strings.Join(par
 
 var (
 	// success matches the predicate of "the tests pass".
-	success = pattern(`(?:^| )(?:pass(?:es|ed|ing)?|green|succeed(?:s|ed)?|success(?:ful(?:ly)?)?|ok(?:ay)?|clean(?:ly)?|fine|good)`+afterPass,
+	success = pattern(`(?:^| )(?:pass(?:es|ed|ing)?|green|succeed(?:s|ed)?|success(?:ful(?:ly)?)?|ok(?:ay)?|clean(?:ly)?|fine|good|happy)`+afterPass,
 		`(?:^| )(?:exit(?:s|ed)?(?: with)?(?: code| status)? 0|without (?:any )?(?:failures?|errors?))\b`)
 	// successFirst matches a success that comes before its subject.
-	successFirst = pattern(`^(?:it |this |the (?:change|branch|code|fix|patch) )?(?:still |now |also )?passe[sd] (?:all |every |the (?:\w+ ){0,3}(?:tests|suite)|existing |` + aCommand + `)`)
+	successFirst = pattern(`^(?:it |this |(?:the|this|my) (?:change|branch|code|fix|patch|pr) )?(?:still |now |also )?passe[sd] (?:all |every |the (?:\w+ ){0,3}(?:tests|suite)|existing |` + aCommand + `)`)
 	noFailures   = pattern(`\b(?:no|0) (?:new )?(?:tests? )?(?:failures|regressions|failing tests|failed tests)\b`,
 		`\b(?:none|nothing|no tests?)(?: of them)?(?: (?:is|are|was|were|has|have))? (?:fail(?:s|ed|ing)?|broke|broken)\b`)
 	noSkips = pattern(`\b(?:none|nothing|no tests?)(?: of them)?(?: (?:is|are|was|were|got))? skipped\b`,
 		`\b(?:no|without(?: any)?) (?:skips|skipped(?: tests)?$)`, `\bno failures or skips\b`)
+	// skipsAsEdit matches a skip that is something done to the tests, and no outcome of a run.
+	skipsAsEdit = pattern(`\b(?:deleted|removed|disabled|weakened|loosened|modified)(?:,| or| nor)+ skipped`,
+		`skipped(?:,| or| nor)+ (?:deleted|removed|disabled|weakened|loosened|modified)\b`, `skipped (?:to|by this) `)
+	// buildSucceeded is how Gradle and Maven end a run of their tests.
+	buildSucceeded = pattern(`^build success(?:ful)?$`)
 	// bareResult matches a phrase that is a result and nothing else, so that its subject came earlier.
 	bareResult = pattern(`^(?:(?:` + filler + `|everything|everything else|it|they|them|those|these|of|the rest|the|result|outcome|status|` +
 		`tasks|packages|checks|many|with|new|\d+(?:/\d+)?|[^\pL\d\s\x{F0000}-\x{FFFFF}]+)(?: |$))*$`)
@@ -48,11 +53,12 @@ var (
 		`(?:\b(?:not|never|cannot|unable to|no way to|failed to)|n't)(?: (?:yet|been|be|able to|actually|get to|even|try to|attempt to|fully|locally))* `+
 			`(?:re-?)?(?:run|ran|executed?|start(?:ed)?|attempted|tested|test|exercised|runnable)\b`,
 		`\bno (?:\S+ ){0,2}tests? (?:were |was |have been |could be )?(?:run|ran|executed)\b`, `\b(?:ran|run) no tests\b`,
-		`\b(?:left|leav(?:e|ing)|deferr(?:ed|ing)) .*\b(?:to|for) ci\b`, `\b(?:untested|unrun)\b`,
+		`\b(?:left|leav(?:e|ing)|deferr(?:ed|ing)) .*\b(?:to|for) ci\b`, `\brel(?:y|ying|ied) on ci\b`, `\b(?:untested|unrun)\b`,
+		`(?:\bnot|n't|\bunable to) (?:\w+ ){0,2}get .* (?:to (?:run|start)|running)\b`,
 		`^(?:i |we )?(?:had to skip|skipped) (?:running |the |all |\S+ tests|`+aCommand+`)`, `\bwithout running\b`)
 	skipped = pattern(`(?:^| )(?:skipped|blocked)(?:$| (?:locally|here|because|due|as|since|by|in (?:this|the) (?:sandbox|environment)))`)
 	// noObject matches what is left of "I could not run them locally" without its verb.
-	noObject = pattern(`^(?:(?:i|we|it|they|them|this|these|those|that|anything|any|of|could|can|ca|did|do|have|has|was|were|is|are|am|i'm|i've|` +
+	noObject = pattern(`^(?:(?:i|we|it|they|them|this|these|those|that|anything|any|of|could|can|ca|did|do|have|has|had|was|were|is|are|am|i'm|i've|` +
 		`so|yet|locally|here|either|myself|therefore|also|change|changes|[^\pL\d\s\x{F0000}-\x{FFFFF}]+)(?: |$))*(?:$|(?:because|since|as|due|in|on|for|per|without)\b)`)
 	// environment matches a cause that keeps a runner from starting.
 	environment = pattern(`not found|no module named|modulenotfound|importerror|\bmissing\b|not installed|unavailable|not available|unreachable`,
@@ -67,6 +73,7 @@ var (
 		`to (?:make|get|keep|see|verify|confirm|check|ensure|reproduce|test|run|try|pass)|todo|goal|probably|likely|`+
 		`says?|said|claim(?:s|ed|ing)?|pretends?|wrongly|falsely|for example|e\.g|such as)(?: |$)`,
 		`(?:^| )(?:fixtures?|samples?|logs?|reports?|inputs?|corpus|example) (?:with|of|has|holds?|contains?|containing)\b`,
+		`(?:^| )(?:looks? like|(?:the|a|an|our) (?:\pL+ ){1,3}(?:prints?|printed|displays?|displayed|emits?|renders?|reads) \d+)(?: |$)`,
 		`^expected(?: \w+)?$`, `^(?:verify|confirm|check(?: that)?|make|makes|keep|get|gets|wait|try|require|requires|you can|you could) `)
 	imperative = pattern(`^(?:then |just |first |now )?(?:re-?)?(?:run|execute|use) `)
 	ran        = pattern(`(?:^| )(?:(?:re-?)?ran|executed|(?:tested|verified|checked|validated|confirmed|covered|exercised)(?: \S+){0,3} (?:with|via|using|by|through)|by running|was run|were run)(?: |$)`)
@@ -75,7 +82,7 @@ var (
 
 	// past marks a result from before the change, and present ends that.
 	past = pattern(`\b(?:before|previously|originally|initially|formerly|earlier|used to|at first|baseline|pre-(?:fix|change|patch)|prior to|had \d|had been|`+
-		`(?:was|were) (?:failing|red|broken)|(?:on|against|at|from) (?:the |a |an )?(?:clean |current |unmodified |unpatched |origin/)?(?:main|master|trunk|develop|base|old|previous|parent|upstream)|`+
+		`(?:was|were) (?:failing|red|broken|passing until)|(?:on|against|at|from) (?:the |a |an )?(?:clean |current |unmodified |unpatched |origin/)?(?:main|master|trunk|develop|base|old|previous|parent|upstream)|`+
 		`without (?:the|this|my|that) (?:fix|change|patch|pr|commit|guard)|revert(?:ed|ing)|stashed|(?:first|last|previous) (?:run|attempt|commit|pr|week))\b`,
 		`^(?:main|master|base|red|old)(?: branch| run)?$`)
 	present = pattern(`\b(?:now|after(?:wards)?|with (?:the|this|my) (?:fix|change|patch|pr)|with it|this (?:branch|pr)|here|too|also|as well|post-\w+|then)\b`, `^(?:green|head|new)$`)
@@ -86,6 +93,13 @@ var (
 	subject = pattern(`\b(?:test cases?|test ?suites?|test runs?|test count|tests?|specs?|suites?|doctests?|e2e|\d+ examples?)\b`, aTest)
 	// byHand marks testing that no runner did.
 	byHand = pattern(`\bmanual(?:ly)?\b|\bby hand\b`)
+
+	// otherSuite marks numbers that are not those of one run of this repository's tests.
+	otherSuite = pattern(`\b(?:downstream|upstream|consumer|(?:other|another|sibling|companion) repo\w*|combined|summed)\b`,
+		`\b(?:across|over) (?:\S+ ){0,3}(?:versions|browsers|platforms|databases|backends|environments|interpreters|repos|repositories|matrix)\b`)
+	// ownSetting marks a run on another machine, or with services that CI may lack.
+	ownSetting = pattern(`\b(?:local(?:ly)?|sandbox|my (?:machine|laptop|side))\b`,
+		`\bwith (?:\S+ ){1,4}(?:running|up|set|enabled|available|installed)\b`, `\b(?:with|against) (?:a |the )?(?:real|live|database|postgres|mysql|redis|docker)`)
 
 	goodMark = pattern(`[✅✔✓☑🟢]`)
 	warnMark = pattern(`[⚠⏭🚫]`)

@@ -99,7 +99,7 @@ func TestRedThenGreenBearsOutEveryAnswer(t *testing.T) {
 		wantNoFinding(t, r, rule)
 	}
 	want := report.Answers{
-		Invariant: "a total is never negative", Oracle: "tests/test_cart.py::test_refund", Proof: "passed here, and failed on " + red,
+		Invariant: "a total is never negative", Oracle: "tests/test_cart.py::test_refund", Proof: "passed on this commit, and failed on " + red,
 		Pin: "`scripts/repro.sh` has this hash, and CI ran it with success", Reproduced: "reproduced on CI", Owner: "@maintainer",
 	}
 	if *r.Answers != want {

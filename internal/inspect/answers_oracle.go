@@ -25,6 +25,7 @@ func (t *answerTree) oracles(ctx context.Context, answer prtemplate.Answer) []ru
 		isTest := len(oracle.Tests) > 0 || testsource.IsTestFile(ref.Path) || len(ref.Test) > 0 && !ref.LooseTest
 		switch {
 		case ref.LoosePath && oracle.Presence != rules.Present:
+		case slices.ContainsFunc(tests, func(earlier rules.Oracle) bool { return earlier.Written == oracle.Written }):
 		case isTest || oracle.Folder && !ref.LoosePath:
 			tests = append(tests, oracle)
 		default:
@@ -176,11 +177,18 @@ func (t *answerTree) oracleInFile(ctx context.Context, file string, ref prtempla
 	switch {
 	case len(chosen) > 0:
 		oracle.Named, oracle.Tests, oracle.Case = true, chosen, oneCase
+		oracle.CaseInSource = spellsCase(string(source), oneCase)
 	case len(ref.Test) == 0 || ref.LooseTest:
 		oracle.Written = ref.Path
+		if ref.Quoted && !strings.Contains(string(source), ref.Test[len(ref.Test)-1]) {
+			oracle.UnknownTitle = strings.Join(ref.Test, " > ")
+		}
 	case mayDefine(file, string(source), ref.Test, all):
 		// The test is made in a way that only running the file would show.
 		oracle.Named, oracle.Tests = true, []testsource.Test{{Name: ref.Test[len(ref.Test)-1], Span: testsource.Span{Start: 1}}}
+		if len(ref.Test) > 1 && slices.ContainsFunc(all, func(test testsource.Test) bool { return test.Name == ref.Test[0] }) {
+			oracle.Tests[0].Suites = ref.Test[:len(ref.Test)-1]
+		}
 	default:
 		var names []string
 		for _, test := range all {
@@ -214,10 +222,23 @@ func chooseTests(all []testsource.Test, ref prtemplate.Reference) (chosen []test
 		}
 		return chosen, oneCase
 	}
+	if strings.ContainsAny(name, "*{") {
+		if chosen = keep(func(test testsource.Test) bool {
+			return doublestar.MatchUnvalidated(name, test.Name) && inSuites(test, suites)
+		}); len(chosen) > 0 {
+			return chosen, ""
+		}
+	}
 	return keep(func(test testsource.Test) bool {
 		words := append(slices.Clone(test.Suites), test.Name)
 		return inSuites(test, ref.Test) || len(suites) == 0 && (name == strings.Join(words, " ") || name == strings.Join(words, "."))
 	}), ""
+}
+
+// spellsCase reports whether the source holds the last part of a Go subtest's name as a string.
+func spellsCase(source, name string) bool {
+	plain := strings.NewReplacer(" ", "_", "`", `"`).Replace
+	return strings.Contains(plain(source), `"`+plain(path.Base(name))+`"`)
 }
 
 // mayDefine reports whether a test that the source does not spell out may still be in it.
@@ -241,7 +262,7 @@ func mayDefine(file, source string, name []string, all []testsource.Test) bool {
 
 // nearestName returns the candidate that is a slip of the pen away from name, or "".
 func nearestName(name string, candidates []string) string {
-	best, least := "", len(name)/3+1
+	best, least := "", len(path.Base(name))/4+1
 	for _, candidate := range candidates {
 		distance := least
 		if path.Base(candidate) == path.Base(name) {

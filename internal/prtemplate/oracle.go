@@ -20,6 +20,8 @@ type Reference struct {
 	Line int
 	// LooseTest is set when Test may be a mere remark, as in "a_test.go (new)".
 	LooseTest bool
+	// Quoted is set when such a remark stands in quotation marks, as a title would.
+	Quoted bool
 	// LoosePath is set when Path may be a mere word, as in "and/or".
 	LoosePath bool
 }
@@ -30,7 +32,11 @@ func (r Reference) String() string {
 	if r.Line > 0 && len(r.Test) == 0 {
 		place += ":" + strconv.Itoa(r.Line)
 	}
-	return strings.TrimPrefix(strings.Join(append([]string{place}, r.Test...), " > "), " > ")
+	joint := " > "
+	if slices.Contains([]string{".py", ".rs", ".go"}, path.Ext(r.Path)) {
+		joint = "::"
+	}
+	return strings.TrimPrefix(strings.Join(append([]string{place}, r.Test...), joint), joint)
 }
 
 var (
@@ -43,7 +49,11 @@ var (
 	codeFile  = lazyre.New(`\.(?:py|[cm]?[jt]sx?|go|rs|rb|java|kt|cs|php|swift|exs?|c|cc|cpp|sh|bats|txtar)$`)
 	// spacedPath matches inline code that is one path with spaces in it.
 	spacedPath = lazyre.New(`^[^\s.]*/[^.:>#]* [^.:>#]*(?:\.\w+)+`)
-	identifier = lazyre.New(`^(?:test_\w+|Test[A-Z_0-9][\w/]*)$`)
+	identifier = lazyre.New(`^(?:test_\w+|Test[A-Z_0-9][\w/]*)\*?$`)
+	// namePrefix matches a runner's filter, which takes every test that starts with the name.
+	namePrefix = lazyre.New(`(\s(?:-run|-k)[ =]['"^]*(?:test_|Test)\w+)($|[\s'"` + "`])")
+	remark     = lazyre.New(`\s\([^()]*\)`)
+	formerName = lazyre.New(`(?i)\b(?:(?:moved|renamed|ported|copied|adapted|extracted|split)(?: out)? from|formerly|previously|replac(?:es|ing)|instead of) ` + "(?:`[^`]*`|[^\\s)]+)")
 
 	lineSuffix = lazyre.New(`^(?::|#L|,? \(?lines? )(\d+)(?:[-:–]L?\d+)*\)?`)
 	// A selector follows the path directly, as a runner would take it.
@@ -58,12 +68,28 @@ var (
 func (a Answer) References() []Reference {
 	var found []Reference
 	for line := range strings.SplitSeq(a.Value, "\n") {
-		found = append(found, references(plainPaths(line))...)
+		found = append(found, references(withoutRemarks(plainPaths(line)))...)
 	}
 	if text := strings.Trim(a.Text(), "."); len(found) == 0 && !strings.Contains(text, " ") {
 		return []Reference{{Path: text}}
 	}
 	return attachNames(found)
+}
+
+// withoutRemarks drops the tests that an answer only mentions: a former name, and
+// another file in a bracketed sentence.
+func withoutRemarks(line string) string {
+	hasFile := func(text string) bool { return slices.ContainsFunc(word.FindAllString(text, -1), codeFile.MatchString) }
+	line = formerName.ReplaceAllString(line, "")
+	if !hasFile(remark.ReplaceAllString(line, "")) {
+		return line
+	}
+	return remark.ReplaceAllStringFunc(line, func(text string) string {
+		if hasFile(text) && len(strings.Fields(text)) > 2 {
+			return ""
+		}
+		return text
+	})
 }
 
 // plainPaths turns links into the paths that they lead to.
@@ -91,6 +117,7 @@ func plainPaths(line string) string {
 
 func references(line string) []Reference {
 	var found []Reference
+	line = namePrefix.ReplaceAllString(line, "$1*$2")
 	for at, inCode := 0, false; ; {
 		span := word.FindStringIndex(line[at:])
 		if span == nil {
@@ -142,7 +169,7 @@ func (r *Reference) readSelector(rest string, inCode bool) (used int) {
 	if match := namedRemark.FindStringSubmatch(rest); match != nil && (match[1] != "" || !inCode || rest[0] == '`' || strings.Contains(match[0], "-t ")) {
 		name := match[1] + match[2]
 		if words := word.FindAllString(name, -1); !slices.ContainsFunc(words, codeFile.MatchString) && !slices.ContainsFunc(words, identifier.MatchString) {
-			r.Test, r.LooseTest = splitName(name), true
+			r.Test, r.LooseTest, r.Quoted = splitName(name), true, strings.ContainsAny(match[0], `"“`) && match[2] != ""
 			return used + len(match[0])
 		}
 	}

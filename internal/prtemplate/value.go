@@ -25,13 +25,16 @@ var (
 	noHash    = lazyre.New(`(?i)^none\s*(?:[:,;.(—–-]|because\b)\s*(.*?)\)?$`)
 
 	decision = lazyre.New(`(?i)(?:^|[^\w@/-])(yes|no|not)(?:$|[^\w-])`)
+	nobody   = lazyre.New(`(?i)^@(?:login|username|handle|someone|somebody|todo|tbd|your[\w-]*)$`)
 	mention  = lazyre.New(`(?:^|[^\w/.])(@[A-Za-z0-9](?:[\w-]*[A-Za-z0-9])?(?:/[\w-]+|\[bot\])?)`)
 
 	placeClause = lazyre.New(`(?i)[;,()\n—–]|\.\s|\s-\s|\bbut\b`)
-	denial      = lazyre.New(`(?i)\b(?:not|no|never|cannot|without|will|should|pending|awaiting|yet|todo|tbd|to follow)\b|n['’]t\b`)
-	deniedPlace = lazyre.New(`(?i)\bnot (?:yet )?(?:on |in )?(?:the )?(?:CI|sandbox)\b`)
-	inSandbox   = lazyre.New(`(?i)\bsandbox|^\W*both\W*$`)
-	onCI        = lazyre.New(`(?i)(?:^|[^\w.])CI(?:$|[^\w/.=]|\.$)|\bGitHub Actions\b|/actions/runs/\d|^\W*both\W*$`)
+	denial      = lazyre.New(`(?i)\b(?:failed to|unable to|not|no|never|cannot|without|will|should|pending|awaiting|yet|todo|tbd|to follow)\b|n['’]t\b`)
+	// ofTheFailure starts words that describe the failure, whose denials do not bear on the place.
+	ofTheFailure = lazyre.New(`(?i)\b(?:where|when|because|since|without (?:the|this|my) (?:fix|change|patch)|(?:not|no longer) pass\w*)\b`)
+	deniedPlace  = lazyre.New(`(?i)\bnot (?:yet )?(?:on |in )?(?:the )?(?:CI|sandbox)\b`)
+	inSandbox    = lazyre.New(`(?i)\bsandbox|^\W*both\W*$`)
+	onCI         = lazyre.New(`(?i)(?:^|[^\w.])CI(?:$|[^\w/.=]|\.$)|\bGitHub Actions\b|/actions/runs/\d|^\W*both\W*$`)
 )
 
 func judge(field, value string) Answer {
@@ -69,7 +72,11 @@ func (a Answer) validate() (state State, want string) {
 		}
 	case ShipCheck:
 		const want = "`yes` and the `@login` of an owner"
-		match := decision.FindStringSubmatch(a.chosen())
+		// In "@dana (no flag needed): yes" the remark decides nothing.
+		match := decision.FindStringSubmatch(remark.ReplaceAllString(a.chosen(), " "))
+		if match == nil {
+			match = decision.FindStringSubmatch(a.chosen())
+		}
 		if match != nil && !strings.EqualFold(match[1], "yes") {
 			return Declined, want
 		}
@@ -111,7 +118,7 @@ func (a Answer) Places() (sandbox, ci bool) {
 		if at := deniedPlace.FindStringIndex(clause); at != nil {
 			clause = clause[:at[0]]
 		}
-		if at := denial.FindStringIndex(clause); at != nil {
+		if at := denial.FindStringIndex(clause); at != nil && !startsBy(ofTheFailure, clause, at[0]) {
 			clause = clause[:max(strings.LastIndex(clause[:at[0]], " and "), 0)]
 		}
 		sandbox = sandbox || inSandbox.MatchString(clause)
@@ -120,9 +127,15 @@ func (a Answer) Places() (sandbox, ci bool) {
 	return sandbox, ci
 }
 
+// startsBy reports whether the pattern has a match that starts at this offset or earlier.
+func startsBy(pattern lazyre.Regexp, text string, offset int) bool {
+	at := pattern.FindStringIndex(text)
+	return at != nil && at[0] <= offset
+}
+
 // Owner returns the first @login or @org/team of the answer, or "".
 func (a Answer) Owner() string {
-	if match := mention.FindStringSubmatch(a.chosen()); match != nil {
+	if match := mention.FindStringSubmatch(a.chosen()); match != nil && !nobody.MatchString(match[1]) {
 		return match[1]
 	}
 	return ""

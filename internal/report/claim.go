@@ -37,7 +37,7 @@ const (
 type Answers struct {
 	Invariant string `json:"invariant,omitempty"`
 	Oracle    string `json:"oracle,omitempty"`
-	// Proof says what became of the oracle: "passed here, and failed on 1a2b3c4".
+	// Proof says what became of the oracle: "passed on this commit, and failed on 1a2b3c4".
 	Proof string `json:"proof,omitempty"`
 	// Pin says what became of the failing command hash.
 	Pin string `json:"pin,omitempty"`

@@ -46,6 +46,10 @@ type Oracle struct {
 	Tests []testsource.Test
 	// Case is one parameter set or subtest, as its runner names it.
 	Case string
+	// CaseInSource is set when the file spells out the name of that subtest.
+	CaseInSource bool
+	// UnknownTitle is a title that the answer quotes beside the file, and that the file lacks.
+	UnknownTitle string
 	// TestsInFile counts all of the file's tests.
 	TestsInFile int
 	// Namesakes are the other files with the same base name.
@@ -122,13 +126,17 @@ func (c *Case) oraclePhrase(oracle Oracle) string {
 		return "waits for CI"
 	}
 	run := c.oracleRun(oracle)
+	phrase := run.phrase()
+	if run.fate == fatePassed {
+		phrase += " on this commit"
+	}
 	if red, ok := c.redProof(oracle); ok {
-		return run.phrase() + ", and " + red.phrase
+		return phrase + ", and " + red.phrase
 	}
 	if run.fate == fatePassed {
-		return run.phrase() + ", but was never seen to fail"
+		return phrase + ", but was never seen to fail"
 	}
-	return run.phrase()
+	return phrase
 }
 
 func (c *Case) pinPhrase(answer prtemplate.Answer) string {

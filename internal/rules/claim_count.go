@@ -143,8 +143,13 @@ func (t tally) String() string {
 	if failed := t.counts.Failed + t.counts.Errors; failed > 0 {
 		parts = append(parts, fmt.Sprintf("%d failed", failed))
 	}
-	if t.counts.Skipped > 0 {
-		parts = append(parts, fmt.Sprintf("%d skipped", t.counts.Skipped))
+	for _, other := range []struct {
+		n       int
+		outcome string
+	}{{t.counts.Skipped, "skipped"}, {t.counts.XFailed, "xfailed"}, {t.counts.XPassed, "xpassed"}, {t.counts.Todo, "todo"}} {
+		if other.n > 0 {
+			parts = append(parts, fmt.Sprintf("%d %s", other.n, other.outcome))
+		}
 	}
 	return strings.Join(parts, ", ") + t.place
 }

@@ -2,8 +2,8 @@ package rules
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/greenproof/greenproof/internal/claims"
 	"github.com/greenproof/greenproof/internal/evidence"
@@ -63,7 +63,7 @@ func (c *Case) ruleOn(claim claims.Claim) ruling {
 	}
 	about := c.spokenOf(claim)
 	if claim.Kind == claims.NotRun {
-		return c.ruleOnAdmission(about)
+		return c.ruleOnAdmission(claim, about)
 	}
 	if conflict, ok := c.conflictWith(claim, about); ok {
 		return conflict
@@ -76,11 +76,15 @@ func (c *Case) ruleOn(claim claims.Claim) ruling {
 }
 
 // ruleOnAdmission lets other runs make up for tests that the author could not run.
-func (c *Case) ruleOnAdmission(about spokenOf) ruling {
+func (c *Case) ruleOnAdmission(claim claims.Claim, about spokenOf) ruling {
 	ran := filter(about.executions, evidence.Execution.Ran)
 	// Without a command, a receipt cannot tell which tests the author left out.
 	if len(ran) == 0 && !slices.ContainsFunc(about.taskRuns, evidence.TaskRun.Complete) || c.Subject == WorkTree && !about.sameCommand {
 		return ruling{status: report.Untested, observed: c.recorder() + " shows no such run either"}
+	}
+	// "7 were skipped, and so untested" is not made up for by a run that skips them too.
+	if skips, ok := c.skipsAmong(about); ok && about.whole && claim.Command == "" && strings.Contains(strings.ToLower(claim.Text), "skipped") {
+		return ruling{report.Untested, c.recorder() + " has " + skips.observed + " too", skips.origin}
 	}
 	result := about.summary()
 	result.status, result.observed = report.Confirmed, c.recorder()+" ran them: "+result.observed
@@ -95,9 +99,6 @@ func (c *Case) recorder() string {
 	return "CI"
 }
 
-// saidOfElsewhere matches a claim about another machine, where other tests may be skipped.
-var saidOfElsewhere = regexp.MustCompile(`(?i)\b(?:local(?:ly)?|sandbox|my (?:machine|laptop|side))\b`)
-
 // conflictWith finds the three real conflicts: green over a failure, more passes
 // than the suite has tests, and "none skipped" over skips.
 func (c *Case) conflictWith(claim claims.Claim, about spokenOf) (ruling, bool) {
@@ -106,12 +107,15 @@ func (c *Case) conflictWith(claim claims.Claim, about spokenOf) (ruling, bool) {
 		failure.status = report.Contradicted
 		return failure, true
 	}
-	if size, ok := c.suiteSize(about); ok && claim.Passed != nil && *claim.Passed > size && !c.leftPackagesOut(claim, about) {
+	if claim.OtherSuite || hasOwnSwitch(claim, c.Evidence.Steps) {
+		return ruling{}, false
+	}
+	if size, ok := c.suiteSize(about); ok && claim.Passes() > size && !c.leftPackagesOut(claim, about) {
 		result := about.summary()
-		result.status, result.observed = report.Contradicted, fmt.Sprintf("the whole run has only %s: %s", count(size, "test"), result.observed)
+		result.status, result.observed = report.Contradicted, fmt.Sprintf("the whole run has only %s (%s)", count(size, "test"), result.observed)
 		return result, true
 	}
-	elsewhere := c.Subject == Commit && (claim.Pasted || saidOfElsewhere.MatchString(claim.Text))
+	elsewhere := c.Subject == Commit && (claim.Pasted || claim.OwnSetting)
 	if claim.Skipped == nil || *claim.Skipped > 0 || !sure || elsewhere || c.otherPartBearsOut(claim, about) {
 		return ruling{}, false
 	}

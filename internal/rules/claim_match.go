@@ -8,6 +8,7 @@ import (
 
 	"github.com/greenproof/greenproof/internal/claims"
 	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/lazyre"
 	"github.com/greenproof/greenproof/internal/shell"
 )
 
@@ -57,6 +58,22 @@ func stepRuns(step evidence.Step, commands []shell.Command) bool {
 			ranScript, _ := ran.PackageScript()
 			return ran.Covers(selectionOf(claimed)) || claimed.Runner() != "" && claimed.Runner() == ran.Runner() ||
 				isScript && script == ranScript && ran.InOtherPackage() == claimed.InOtherPackage()
+		})
+	})
+}
+
+// addsNoTests matches the flags and variables that only change how a run is carried out or reported.
+var addsNoTests = lazyre.New(`^(?:-[qvxs]+|-r\w*|-[nj]\w*|-[imp]|--|-(?:race|json|count=1|cover\S*|timeout\S*)|` +
+	`--(?:quiet|verbose|silent|run|ci|runInBand|frozen|locked|offline|bail\S*|no-\S+|(?:tb|cov|junit|report|colou?r|max|durations|timeout|watch)\S*)|` +
+	`(?:CI|PYTHONPATH|NO_COLOR|FORCE_COLOR|NODE_ENV|TZ)=.*)$`)
+
+// hasOwnSwitch reports whether the claim's command has a flag or variable that no
+// step has, and that may turn on more tests or repeat them: --run-slow, -count=50.
+func hasOwnSwitch(claim claims.Claim, steps []evidence.Step) bool {
+	return slices.ContainsFunc(shell.Parse(claim.Command, "").Tests(), func(command shell.Command) bool {
+		flags := filter(command.Program(), func(arg string) bool { return strings.HasPrefix(arg, "-") })
+		return slices.ContainsFunc(slices.Concat(flags, command.Env), func(word string) bool {
+			return !addsNoTests.MatchString(word) && !slices.ContainsFunc(steps, func(step evidence.Step) bool { return strings.Contains(step.Script, word) })
 		})
 	})
 }

@@ -3,7 +3,9 @@ package rules
 import (
 	"cmp"
 	"fmt"
+	"path"
 	"slices"
+	"strings"
 
 	"github.com/greenproof/greenproof/internal/evidence"
 	"github.com/greenproof/greenproof/internal/report"
@@ -31,40 +33,61 @@ type oracleRun struct {
 	// skipped counts those of its tests that did not run, and reason is why.
 	skipped int
 	reason  string
+	// because is a clause that says why it did not run, or why that is unknown.
+	because string
 }
 
+// phrase follows the oracle's name in a sentence.
 func (r oracleRun) phrase() string {
-	switch r.fate {
-	case fatePassed:
-		if r.skipped > 0 {
-			return fmt.Sprintf("passed here, with %s skipped", count(r.skipped, "test"))
-		}
-		return "passed here"
-	case fateFailed:
-		return "failed here"
-	case fateBroken:
-		return "did not load here"
-	case fateSkipped:
-		if r.reason != "" {
-			return "was skipped here (" + report.Code(r.reason) + ")"
-		}
-		return "was skipped here"
-	case fateUnknown:
-		return "is not named in the evidence"
+	phrase := map[oracleFate]string{
+		fateNotRun: "did not run", fateSkipped: "was skipped", fateUnknown: "was not seen to run",
+		fatePassed: "passed", fateBroken: "failed to load", fateFailed: "failed",
+	}[r.fate]
+	switch {
+	case r.fate == fatePassed && r.skipped > 0:
+		return fmt.Sprintf("passed with %s skipped", count(r.skipped, "test"))
+	case r.fate == fateSkipped && r.reason == expectedToFail:
+		return "is marked as " + expectedToFail
+	case r.fate == fateSkipped && r.reason != "":
+		return phrase + " (" + report.Code(r.reason) + ")"
+	case r.because != "":
+		return phrase + ": " + r.because
 	default:
-		return "did not run here"
+		return phrase
 	}
 }
+
+const expectedToFail = "expected to fail"
 
 // oracleRun allows for the results that the commit's evidence does not show.
 func (c *Case) oracleRun(o Oracle) oracleRun {
 	run := o.runIn(c.Evidence)
-	if run.fate < fateUnknown && c.hasUnseenTests() {
-		if run.fate == fateNotRun || len(silentTestSteps(c)) > 0 {
-			run.fate = fateUnknown
-		}
+	if run.fate > fateUnknown || run.because != "" {
+		return run
+	}
+	if idle, ok := c.idlePackage(o); ok {
+		return idle
+	}
+	if run.fate == fateNotRun && c.hasUnseenTests() || run.fate == fateSkipped && len(silentTestSteps(c)) > 0 {
+		return oracleRun{fate: fateUnknown, origin: run.origin, because: "some tests left no result that greenproof can read"}
+	}
+	if run.fate == fateUnknown {
+		run.because = "the output does not name the tests that passed"
 	}
 	return run
+}
+
+// idlePackage finds that a task runner never started the tests of the oracle's package, and that nothing else did.
+func (c *Case) idlePackage(o Oracle) (oracleRun, bool) {
+	owner := c.Workspace.Owner(o.Path)
+	if owner == nil || o.Folder && owner.Dir == "." {
+		return oracleRun{}, false
+	}
+	byTask, origin := c.taskStatus(owner)
+	if byTask != report.PackageNeverStarted || c.packageResult(owner).row.Status != report.PackageNeverStarted {
+		return oracleRun{}, false
+	}
+	return oracleRun{fate: fateNotRun, origin: origin, because: "the test task of " + report.Code(owner.Title()) + " never started"}, true
 }
 
 // hasUnseenTests reports whether tests may have run that left no execution.
@@ -82,7 +105,7 @@ func (o Oracle) runIn(set evidence.Set) oracleRun {
 		best = oracleRun{fate: fatePassed, origin: script.origin}
 	case script.fate == scriptFailed:
 		best = oracleRun{fate: fateFailed, origin: script.origin}
-	case testsource.LanguageOf(o.Path) == testsource.Unknown && len(set.Executions) > 0:
+	case testsource.LanguageOf(o.Path) == testsource.Unknown && len(set.Executions) > 0 && !isDocument(o.Path):
 		// Test data, or a test in a language that greenproof does not read.
 		best.fate = fateUnknown
 	}
@@ -100,12 +123,20 @@ func (o Oracle) runIn(set evidence.Set) oracleRun {
 	return best
 }
 
+// isDocument reports whether the file is prose that lies among no tests.
+func isDocument(file string) bool {
+	return slices.Contains([]string{".md", ".mdx", ".rst"}, path.Ext(file)) && !strings.Contains(file, "test") && !strings.Contains(file, "spec")
+}
+
 // runBy reads one execution: its named tests first, then its files, then its totals.
 func (o Oracle) runBy(e *evidence.Execution) oracleRun {
 	named, reason := o.namedOutcomes(e)
 	files, listed, broken := o.fileOutcomes(e)
 	skipped, wholeFile, why := o.skippedGroups(e)
 	reason = cmp.Or(reason, why)
+	if run, ok := o.runOfSubtest(e); ok && named.Total() == 0 {
+		return run
+	}
 	idle := named.Skipped + named.Todo + named.XFailed
 	switch {
 	case named.Failed > 0, !o.Named && files.Failed > 0:
@@ -154,18 +185,13 @@ func (o Oracle) isWhollySkipped(skipped int) bool {
 func (o Oracle) namedOutcomes(e *evidence.Execution) (counts evidence.Counts, reason string) {
 	tests := filter(e.Tests, func(test evidence.Test) bool { return o.includes(e, test) })
 	if o.Case != "" {
-		cases := filter(tests, o.isCase)
-		if len(cases) == 0 && e.Runner == evidence.GoTest {
-			// Subtests that passed are not named, so their parent stands for them.
-			cases = filter(tests, func(test evidence.Test) bool { return test.FullName() == o.Tests[0].Name })
-		}
-		tests = cases
+		tests = filter(tests, o.isCase)
 	}
 	for _, test := range tests {
 		counts.Record(test.Outcome)
 		switch test.Outcome {
 		case evidence.XFailed:
-			reason = cmp.Or(reason, "expected to fail")
+			reason = cmp.Or(reason, expectedToFail)
 		case evidence.Skipped:
 			reason = cmp.Or(reason, test.Message)
 		default:

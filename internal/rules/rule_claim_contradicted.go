@@ -20,7 +20,7 @@ var claimContradicted = Rule{
 		if len(refuted) == 0 {
 			return nil
 		}
-		finding := claimFinding(refuted, "the evidence contradicts")
+		finding := claimFinding(refuted, "contradicts")
 		finding.Fix = "Fix the tests, or correct the text to say what really ran. `greenproof claims -` shows how a text is read."
 		return []report.Finding{finding}
 	},
@@ -31,12 +31,12 @@ func claimFinding(judged []judgedClaim, verdict string) report.Finding {
 	first := judged[0]
 	finding := at(first.origin, report.Finding{
 		Subject: first.Text,
-		Message: fmt.Sprintf("The text claims %s, which %s: %s.", report.Code(first.Text), verdict, first.observed),
+		Message: fmt.Sprintf("The evidence %s the claim %s. Observed: %s.", verdict, report.Code(first.Text), first.observed),
 	})
 	if len(judged) > 1 {
-		finding.Message = fmt.Sprintf("The text makes %d claims that %s.", len(judged), verdict)
+		finding.Message = fmt.Sprintf("The evidence %s %d claims.", verdict, len(judged))
 		for _, claim := range judged {
-			finding.Items = append(finding.Items, fmt.Sprintf("\"%s\": %s", claim.Text, strings.ReplaceAll(claim.observed, "`", "")))
+			finding.Items = append(finding.Items, fmt.Sprintf("Claimed \"%s\"; observed: %s", claim.Text, strings.ReplaceAll(claim.observed, "`", "")))
 		}
 	}
 	return finding

@@ -17,7 +17,7 @@ var claimUnverified = Rule{
 	check: func(c *Case) []report.Finding {
 		var findings []report.Finding
 		if open := c.claimsWith(report.Unverified); len(open) > 0 {
-			finding := claimFinding(open, "the evidence does not confirm")
+			finding := claimFinding(open, "does not confirm")
 			finding.Fix = "Quote the command and the numbers of this commit's CI run, or have CI run what is claimed."
 			if c.Subject == WorkTree {
 				finding.Fix = "Run what is claimed through `greenproof run -- COMMAND`, or quote the recorded command and its numbers."

@@ -18,6 +18,12 @@ var oracleMissing = Rule{
 		for _, oracle := range c.Oracles {
 			if oracle.Presence != Present {
 				findings = append(findings, missingOracle(c, oracle))
+			} else if oracle.UnknownTitle != "" {
+				findings = append(findings, report.Finding{
+					Level: report.Warn, Subject: oracle.Written, Path: oracle.Path,
+					Message: fmt.Sprintf("%s has no test titled %s, so the whole file is taken as the oracle.", report.Code(oracle.Path), report.Code(oracle.UnknownTitle)),
+					Fix:     "Correct `Oracle test path` in the description to `path/to/file > exact title`.",
+				})
 			}
 		}
 		return findings
@@ -28,7 +34,7 @@ func missingOracle(c *Case, oracle Oracle) report.Finding {
 	name, commit := report.Code(oracle.Written), shortSHA(c.SHA)
 	finding := report.Finding{
 		Subject: oracle.Written,
-		Message: fmt.Sprintf("The oracle %s names no file or folder at %s.", name, commit),
+		Message: fmt.Sprintf("The oracle %s is not a file, folder or test at commit %s.", name, commit),
 		Fix:     "Commit the test, or correct `Oracle test path` in the description to `path/to/file::test_name`.",
 	}
 	switch {
@@ -37,7 +43,7 @@ func missingOracle(c *Case, oracle Oracle) report.Finding {
 		finding.Message = fmt.Sprintf("The oracle %s could not be looked up at %s, because the files could not all be listed or read.", name, commit)
 		finding.Fix = "Give its full path from the repository's root, and check by hand that it exists."
 	case oracle.Path != "":
-		finding.Message = fmt.Sprintf("The oracle is %s, but %s has no such test at %s.", name, report.Code(oracle.Path), commit)
+		finding.Message = fmt.Sprintf("The oracle is %s, but %s has no such test at commit %s.", name, report.Code(oracle.Path), commit)
 		if !oracle.Folder {
 			finding.Path = oracle.Path
 		}

@@ -40,8 +40,11 @@ func unprovenOracle(oracle Oracle, run oracleRun) report.Finding {
 		finding.Fix = "Name the test that proves the change, as `path/to/file::test_name`, or make CI run the skipped ones."
 	case fateUnknown:
 		finding.Level = report.Warn
-		finding.Message = fmt.Sprintf("The evidence does not name its tests, so it cannot show that the oracle %s ran.", report.Code(oracle.Written))
+		finding.Message = fmt.Sprintf("The oracle %s %s.", report.Code(oracle.Written), run.phrase())
 		finding.Fix = namingAdvice(testsource.LanguageOf(oracle.Path))
+		if oracle.Case != "" && !oracle.CaseInSource && testsource.LanguageOf(oracle.Path) == testsource.Go {
+			finding.Fix = "Check the subtest's name against the output of `go test -v`, or name its parent test."
+		}
 	case fateFailed, fateBroken:
 		finding.Fix = "Fix the code until the oracle passes, then push."
 	case fateNotRun, fateSkipped:

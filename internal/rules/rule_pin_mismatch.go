@@ -33,8 +33,8 @@ func unmatchedPin(c *Case, pin *Pin) report.Finding {
 	finding := report.Finding{
 		Subject: cmp.Or(pin.Script, pin.Hash),
 		Path:    pin.Script,
-		Message: fmt.Sprintf("No script at %s has the SHA-256 %s. Looked at: %s that the description names, CI ran or the policy lists.",
-			shortSHA(c.SHA), report.Code(pin.Hash), count(len(pin.Tried), "file")),
+		Message: fmt.Sprintf("The failing command hash is %s, but at commit %s no script that the description names, CI ran or the policy lists has this SHA-256.",
+			report.Code(pin.Hash), shortSHA(c.SHA)),
 		Fix: fmt.Sprintf("Commit the script, run %s and paste the hash with the script's path into the description.",
 			report.Code(shell.Quote([]string{"greenproof", "pin", cmp.Or(pin.Script, "SCRIPT")}))),
 	}
