@@ -39,6 +39,7 @@ func (h *Hub) route() {
 		{"POST /issues/{id}/comments", "pull-requests", h.withPull(h.createComment)},
 		{"PATCH /issues/comments/{id}", "pull-requests", h.editComment},
 		{"DELETE /issues/comments/{id}", "pull-requests", h.deleteComment},
+		{"GET /commits", "contents", h.listCommits},
 		{"GET /commits/{ref}", "contents", h.getCommit},
 		{"GET /compare/{basehead...}", "contents", h.compare},
 		{"GET /contents/{path...}", "contents", h.getContents},
