@@ -55,6 +55,8 @@ func Main(args []string, process Process) int {
 		a.explainCommand(),
 		a.hookCommand(),
 		a.initCommand(),
+		a.landedCommand(),
+		a.liveCommand(),
 		a.pinCommand(),
 		a.proveCommand(),
 		a.readCommand(),

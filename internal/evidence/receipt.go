@@ -12,6 +12,8 @@ type Receipt struct {
 	Parents []string
 	// Proof is set on a receipt of greenproof prove.
 	Proof *Proof
+	// Live is set on a receipt of greenproof live, which has no Step and no Executions.
+	Live *Live
 
 	// Identity is equal for receipts of which the later replaces the earlier.
 	Identity string

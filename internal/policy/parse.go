@@ -60,7 +60,10 @@ func parse(data []byte, ruleIDs []string) (Policy, *Error) {
 	}
 	policy := Default()
 	d := decoder{ruleIDs: ruleIDs, valuesLeft: MaxSize}
-	return policy, d.decode(root, reflect.ValueOf(&policy).Elem(), "")
+	if fault := d.decode(root, reflect.ValueOf(&policy).Elem(), ""); fault != nil {
+		return Policy{}, fault
+	}
+	return policy, policy.Live.check(root)
 }
 
 // onlyDocument returns the root of the one YAML document that holds anything.

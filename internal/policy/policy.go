@@ -19,6 +19,7 @@ type Policy struct {
 	Skips     Skips            `yaml:"skips" doc:"Skipped tests."`
 	Commands  Commands         `yaml:"commands" doc:"Test commands."`
 	Pins      Pins             `yaml:"pins" doc:"Scripts that a failing command hash may refer to."`
+	Live      Live             `yaml:"live" doc:"Changes that need a live check, and its scenarios."`
 	Rules     map[string]Level `yaml:"rules" doc:"The level of a rule, by id."`
 }
 

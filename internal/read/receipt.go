@@ -24,6 +24,9 @@ func readReceipt(origin evidence.Origin, r io.Reader) evidence.Set {
 	if err != nil {
 		return problem(origin, err)
 	}
+	if reader.Header().Kind == receipt.KindLive {
+		return readLiveReceipt(origin, reader)
+	}
 	if kind := reader.Header().Kind; kind != receipt.KindRun && kind != receipt.KindProve {
 		detail := fmt.Sprintf("it is a receipt of the kind %q, which this release does not read", kind)
 		return evidence.Set{Problems: []evidence.Problem{{Origin: origin, Kind: evidence.Unread, Detail: detail}}}

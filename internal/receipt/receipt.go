@@ -54,6 +54,8 @@ type Header struct {
 	Started time.Time `json:"started"`
 	// Tree is nil outside a repository.
 	Tree *Tree `json:"tree,omitempty"`
+	// Scenario is set on a live receipt.
+	Scenario *Scenario `json:"scenario,omitempty"`
 }
 
 // Tree is the state of a working tree: a commit, and how the files differ from it.
@@ -107,6 +109,7 @@ type End struct {
 	Tree  *Tree   `json:"tree,omitempty"`
 	Wrote []Write `json:"wrote,omitempty"`
 	Proof *Proof  `json:"proof,omitempty"`
+	Live  *Live   `json:"live,omitempty"`
 	// Bytes is the size of all content, by which a reader tells that none was lost.
 	Bytes int64 `json:"bytes"`
 }

@@ -28,6 +28,7 @@ var examples = map[string]func() Facts{
 	"exit-masked":         exampleExitMasked,
 	"flaky":               exampleFlaky,
 	"job-skipped":         exampleJobSkipped,
+	"live-missing":        exampleLiveMissing,
 	"never-red":           exampleNeverRed,
 	"newly-skipped":       exampleNewlySkipped,
 	"no-evidence":         exampleNoEvidence,

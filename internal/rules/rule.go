@@ -43,6 +43,7 @@ func All() []Rule {
 		oracleMissing,
 		oracleNotRun,
 		pinMismatch,
+		liveMissing,
 		testsSkipped,
 		testsVanished,
 		newlySkipped,

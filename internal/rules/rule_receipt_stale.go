@@ -72,6 +72,9 @@ func mayTest(argv []string) bool {
 }
 
 func againCommand(argv []string, proves bool) string {
+	if len(argv) > 1 && argv[0] == "greenproof" && argv[1] == "live" {
+		return report.Code(shell.Quote(argv))
+	}
 	if proves {
 		return report.Code("greenproof prove -- " + shell.Quote(argv))
 	}

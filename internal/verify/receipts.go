@@ -127,7 +127,7 @@ func (c *checkout) mayBeFresh(path string) bool {
 // attempted reports whether any command was recorded since the last commit.
 func (c *checkout) attempted() bool {
 	return slices.ContainsFunc(c.receipts, func(r stored) bool {
-		return r.Tree != nil && r.Tree.Commit == c.snapshot.Commit && c.age(r) <= c.request.MaxAge
+		return r.Kind != receipt.KindLive && r.Tree != nil && r.Tree.Commit == c.snapshot.Commit && c.age(r) <= c.request.MaxAge
 	})
 }
 

@@ -69,8 +69,12 @@ func Judge(ctx context.Context, request Request) (report.Report, error) {
 	}
 	// A change that needs no tests still has to bear out those that were claimed or tried.
 	if facts.Exempt() && (checkout.attempted() || claims.AssertsGreen(claims.Extract(request.Claim))) {
-		facts.Change = nil
-		trees.Base = nil
+		if facts.NeedsLive() {
+			// Without the change, its classes would not be known.
+			facts.Policy.Exempt = nil
+		} else {
+			facts.Change, trees.Base = nil, nil
+		}
 	}
 	if err := inspect.Repository(ctx, &facts, trees); err != nil {
 		return report.Report{}, err
