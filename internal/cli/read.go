@@ -58,7 +58,7 @@ func policyInFile(path string) (policy.Policy, error) {
 	if err != nil {
 		return policy.Policy{}, fmt.Errorf("cannot read the policy: %w", err)
 	}
-	defer file.Close()
+	defer func() { _ = file.Close() }()
 	data, err := io.ReadAll(io.LimitReader(file, policy.MaxSize+1))
 	if err != nil {
 		return policy.Policy{}, fmt.Errorf("cannot read the policy: %w", err)

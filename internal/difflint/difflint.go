@@ -99,7 +99,9 @@ type inventory struct {
 }
 
 func indexTests(edits []testEdit) testIndex {
-	empty := func() inventory { return inventory{map[uint64]bool{}, map[string]bool{}, map[string]int{}, map[string]int{}} }
+	empty := func() inventory {
+		return inventory{map[uint64]bool{}, map[string]bool{}, map[string]int{}, map[string]int{}}
+	}
 	index := testIndex{empty(), empty()}
 	for _, edit := range edits {
 		index.before.add(edit.before)
@@ -121,4 +123,6 @@ func (v inventory) add(file testFile) {
 }
 
 // has reports whether the test is there, under its name or another.
-func (v inventory) has(test testsource.Test) bool { return v.digests[test.Digest] || v.names[test.Name] }
+func (v inventory) has(test testsource.Test) bool {
+	return v.digests[test.Digest] || v.names[test.Name]
+}

@@ -16,7 +16,7 @@ type sourcePatch struct {
 	// introduced holds the distinctive literals that new code returns or assigns.
 	introduced map[string]bool
 	// retired holds the names and strings that are only on removed lines.
-	retired map[string]bool
+	retired      map[string]bool
 	removedFiles []string
 	// partial is set when some of the change is not shown, so that anything may have moved there.
 	partial bool

@@ -36,6 +36,8 @@ func refusedReceipts(c *Case) []report.Finding {
 	outdone := c.Subject == WorkTree && (c.testsRan() || c.Exempt())
 	for _, r := range c.Refused {
 		switch {
+		case (r.Cause == TreeChanged || r.Cause == TooOld) && !mayTest(r.Argv):
+			// Running an echo or a linter again would prove nothing.
 		case r.Cause == StillRunning || !outdone && len(findings) < maxRefusals:
 			findings = append(findings, at(r.Origin, refusal(c, r)))
 		case outdone && (r.Cause == TooOld || r.Age <= c.MaxAge) && mayTest(r.Argv):

@@ -80,3 +80,13 @@ func TestASecondTryReplacesTheFirstButNotAnotherLeg(t *testing.T) {
 		t.Errorf("kept %v", kept)
 	}
 }
+
+func TestAStaleReceiptOfNoTestIsNotWorthRunningAgain(t *testing.T) {
+	stale := func(argv ...string) *scene {
+		return newScene().with(func(s *scene) { s.Subject, s.Refused = WorkTree, []RefusedReceipt{{Argv: argv, Cause: TreeChanged}} })
+	}
+	checkScenes(t, receiptStale, []sceneCase{
+		{"echo", stale("echo", "41 passed"), report.Fail, ""},
+		{"pytest", stale("pytest"), report.Fail, "block"},
+	})
+}

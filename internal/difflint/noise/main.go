@@ -13,6 +13,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"flag"
 	"fmt"
 	"io"
 	"io/fs"
@@ -37,13 +38,14 @@ func main() {
 	log.SetFlags(0)
 	var t tally
 	var err error
-	switch args := append(os.Args[1:], ""); args[0] {
+	flag.Parse()
+	switch flag.Arg(0) {
 	case "commits":
 		err = t.commits()
 	case "modules":
 		err = t.modules()
 	case "dirs":
-		err = t.series(os.Args[2:], readDir)
+		err = t.series(flag.Args()[1:], readDir)
 	default:
 		err = errors.New("usage: noise commits | modules | dirs A B C")
 	}
