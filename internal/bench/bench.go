@@ -46,7 +46,7 @@ func (b *bench) build(pkg string) (string, error) {
 	if runtime.GOOS == "windows" {
 		binary += ".exe"
 	}
-	cmd := exec.Command("go", "build", "-o", binary, path.Join(module, pkg))
+	cmd := exec.Command("go", "build", "-trimpath", "-ldflags=-s -w", "-o", binary, path.Join(module, pkg))
 	cmd.Env = append(os.Environ(), "CGO_ENABLED=0")
 	if output, err := cmd.CombinedOutput(); err != nil {
 		return "", fmt.Errorf("building %s: %w\n%s", pkg, err, output)
@@ -87,33 +87,48 @@ func (p *printer) printf(format string, args ...any) {
 
 // read measures greenproof read, which must pass and find every test.
 func (b *bench) read(name string, in input) (measurement, error) {
-	return b.measure(in.label("greenproof", name), fmt.Sprintf(`"passed": %d,`, in.passed), b.greenproof, "read", "--format", "json", in.path)
+	return b.measure(process{
+		name: in.label("greenproof", name), argv: []string{b.greenproof, "read", "--format", "json", in.path},
+		want: fmt.Sprintf(`"passed": %d,`, in.passed), once: in.huge(),
+	})
 }
+
+// huge reports whether one run is long enough to be steady.
+func (in input) huge() bool { return in.size > 512*mib }
 
 func (in input) label(program, name string) string {
 	return fmt.Sprintf("%s: %s (%d MiB)", program, name, in.size/mib)
 }
 
-// measure runs a command that must succeed and print want, and records its median cost.
-func (b *bench) measure(name, want string, argv ...string) (measurement, error) {
-	fmt.Fprintln(os.Stderr, "measuring", name)
+// process is a command that must succeed and print want.
+type process struct {
+	name, want string
+	argv, env  []string
+	dir        string
+	once       bool
+}
+
+// measure records a process's median cost.
+func (b *bench) measure(p process) (measurement, error) {
+	fmt.Fprintln(os.Stderr, "measuring", p.name)
 	var cpu, wall []time.Duration
 	var peak []float64
-	for range b.runs {
-		var output bytes.Buffer
-		cmd := exec.Command(argv[0], argv[1:]...)
-		if cmd.Stderr = os.Stderr; want != "" {
+	for run := 0; run == 0 || run < b.runs && !p.once; run++ {
+		var output, complaints bytes.Buffer
+		cmd := exec.Command(p.argv[0], p.argv[1:]...)
+		cmd.Dir, cmd.Env = p.dir, append(os.Environ(), p.env...)
+		if cmd.Stderr = &complaints; p.want != "" {
 			cmd.Stdout = &output
 		}
 		start := time.Now()
-		if err := cmd.Run(); err != nil || !bytes.Contains(output.Bytes(), []byte(want)) {
-			return measurement{}, errors.Join(fmt.Errorf("%s: expected success and %q, got:\n%.2000s", name, want, &output), err)
+		if err := cmd.Run(); err != nil || !bytes.Contains(output.Bytes(), []byte(p.want)) {
+			return measurement{}, errors.Join(fmt.Errorf("%s: expected success and %q, got:\n%.2000s%.2000s", p.name, p.want, &complaints, &output), err)
 		}
 		wall = append(wall, time.Since(start))
 		cpu = append(cpu, cmd.ProcessState.UserTime()+cmd.ProcessState.SystemTime())
 		peak = append(peak, float64(peakBytes(cmd.ProcessState))/mib)
 	}
-	m := measurement{name, median(cpu), median(wall), median(peak)}
+	m := measurement{p.name, median(cpu), median(wall), median(peak)}
 	b.measurements = append(b.measurements, m)
 	return m, nil
 }

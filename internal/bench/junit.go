@@ -37,7 +37,7 @@ func againstGoJUnit(b *bench, baseline, name, file, output string) (measurement,
 	if err != nil {
 		return measurement{}, err
 	}
-	theirs, err := b.measure(in.label("go-junit", name), fmt.Sprint(in.passed, " passed"), baseline, in.path)
+	theirs, err := b.measure(process{name: in.label("go-junit", name), argv: []string{baseline, in.path}, want: fmt.Sprint(in.passed, " passed")})
 	if err != nil {
 		return measurement{}, err
 	}

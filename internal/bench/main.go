@@ -2,7 +2,7 @@
 //
 //	go run ./internal/bench [-runs N] [-keep DIR] [SUITE...]
 //
-// It exits with 1 when a target is missed. A suite is one file and one line in suites.
+// It exits with 1 when a target is missed. A suite is one file and one entry in suites.
 package main
 
 import (
@@ -10,17 +10,18 @@ import (
 	"errors"
 	"flag"
 	"fmt"
-	"maps"
 	"os"
 	"runtime"
 	"slices"
 	"strings"
 )
 
-var suites = map[string]func(*bench) error{
-	"junit": benchJUnit,
-	"logs":  benchLogs,
-}
+// suites are in the order in which they run. Those that measure memory come
+// first, because Linux counts this process's own peak towards each child's.
+var suites = []struct {
+	name string
+	run  func(*bench) error
+}{{"junit", benchJUnit}, {"logs", benchLogs}, {"api", benchAPI}, {"run", benchRun}}
 
 func main() {
 	runs := flag.Int("runs", 5, "run each command `N` times, and report the medians")
@@ -33,12 +34,15 @@ func main() {
 }
 
 func run(names []string, runs int, keep string) error {
-	known := slices.Sorted(maps.Keys(suites))
+	var known []string
+	for _, suite := range suites {
+		known = append(known, suite.name)
+	}
 	if len(names) == 0 {
 		names = known
 	}
 	for _, name := range names {
-		if suites[name] == nil {
+		if !slices.Contains(known, name) {
 			return fmt.Errorf("there is no suite %q; choose from %s", name, strings.Join(known, ", "))
 		}
 	}
@@ -55,12 +59,15 @@ func run(names []string, runs int, keep string) error {
 	if b.greenproof, err = b.build("cmd/greenproof"); err != nil {
 		return err
 	}
-	for _, name := range names {
-		if err := suites[name](b); err != nil {
-			return fmt.Errorf("%s: %w", name, err)
+	for _, suite := range suites {
+		if !slices.Contains(names, suite.name) {
+			continue
+		}
+		if err := suite.run(b); err != nil {
+			return fmt.Errorf("%s: %w", suite.name, err)
 		}
 	}
-	fmt.Printf("%s, %s/%s, %d cores, median of %d\n\n", runtime.Version(), runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), runs)
+	fmt.Printf("%s, %s/%s, %d cores, median of %d (one run at 1 GiB)\n\n", runtime.Version(), runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), runs)
 	fmt.Print(b.tables())
 	if slices.ContainsFunc(b.targets, func(t target) bool { return !t.met }) {
 		return errors.New("a target was missed")
