@@ -4,11 +4,12 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
 
 	"github.com/rogpeppe/go-internal/diff"
+
+	"github.com/greenproof/greenproof/internal/lazyre"
 )
 
 // Hunk is one "@@" section of a patch.
@@ -39,7 +40,7 @@ const (
 	Deletion LineKind = '-'
 )
 
-var hunkHeader = regexp.MustCompile(`^@@ -(\d{1,9})(?:,(\d{1,9}))? \+(\d{1,9})(?:,(\d{1,9}))? @@`)
+var hunkHeader = lazyre.New(`^@@ -(\d{1,9})(?:,(\d{1,9}))? \+(\d{1,9})(?:,(\d{1,9}))? @@`)
 
 // ParsePatch reads the hunks of File.Patch. A patch that is cut short is an error.
 func ParsePatch(patch string) ([]Hunk, error) {

@@ -3,10 +3,10 @@ package collect
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 
 	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/lazyre"
 	"github.com/greenproof/greenproof/internal/workflow"
 )
 
@@ -32,10 +32,10 @@ const (
 )
 
 var (
-	surelyReport = regexp.MustCompile(`(?i)[jx]unit|surefire|result|report|receipt|evidence|greenproof|summary|\.xml$`)
-	surelyBuild  = regexp.MustCompile(`(?i)(?:^|[^a-z])(?:dist|sdist|builds?|bin|binary|binaries|bundle|wheels?|image|docker|release|site|` +
+	surelyReport = lazyre.New(`(?i)[jx]unit|surefire|result|report|receipt|evidence|greenproof|summary|\.xml$`)
+	surelyBuild  = lazyre.New(`(?i)(?:^|[^a-z])(?:dist|sdist|builds?|bin|binary|binaries|bundle|wheels?|image|docker|release|site|` +
 		`pages|docs|storybook|cache|node_modules|screenshots?|videos?|traces?|dockerbuild|apk|jar|exe|dmg|deb|whl)(?:$|[^a-z])`)
-	likelyReport = regexp.MustCompile(`(?i)(?:^|[^a-z])(?:py|vi|unit)?tests?(?:$|[^a-z])|jest|mocha|turbo`)
+	likelyReport = lazyre.New(`(?i)(?:^|[^a-z])(?:py|vi|unit)?tests?(?:$|[^a-z])|jest|mocha|turbo`)
 )
 
 func (s *survey) promiseOf(u upload) promise {

@@ -2,16 +2,16 @@ package collect
 
 import (
 	"context"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/greenproof/greenproof/internal/github"
+	"github.com/greenproof/greenproof/internal/lazyre"
 	"github.com/greenproof/greenproof/internal/report"
 )
 
 // overrideCommand must open the comment, so that quoting or explaining it does nothing.
-var overrideCommand = regexp.MustCompile(`(?is)^\s*/greenproof\s+override(?:\s+(\S+)(.*))?\s*$`)
+var overrideCommand = lazyre.New(`(?is)^\s*/greenproof\s+override(?:\s+(\S+)(.*))?\s*$`)
 
 // minOverrideSHA is as short as GitHub abbreviates a commit.
 const minOverrideSHA = 7

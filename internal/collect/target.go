@@ -5,12 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/greenproof/greenproof/internal/github"
+	"github.com/greenproof/greenproof/internal/lazyre"
 )
 
 // Request names what to judge: a pull request, a commit, or a merge group.
@@ -42,7 +42,7 @@ type Link struct {
 	Pull       int
 }
 
-var pullPath = regexp.MustCompile(`^/([^/]+/[^/]+)/pull/(\d{1,9})(?:[/.]|$)`)
+var pullPath = lazyre.New(`^/([^/]+/[^/]+)/pull/(\d{1,9})(?:[/.]|$)`)
 
 // ParseLink reads an address such as https://github.com/OWNER/NAME/pull/7/files.
 func ParseLink(address string) (Link, error) {
@@ -61,10 +61,10 @@ func ParseLink(address string) (Link, error) {
 }
 
 var (
-	anySHA  = regexp.MustCompile(`^[0-9a-f]{4,64}$`)
-	fullSHA = regexp.MustCompile(`^(?:[0-9a-f]{40}|[0-9a-f]{64})$`)
+	anySHA  = lazyre.New(`^[0-9a-f]{4,64}$`)
+	fullSHA = lazyre.New(`^(?:[0-9a-f]{40}|[0-9a-f]{64})$`)
 	// queueBranch holds the base branch and the base commit of a merge group.
-	queueBranch = regexp.MustCompile(`^gh-readonly-queue/(.+)/pr-\d+-([0-9a-f]{40,64})$`)
+	queueBranch = lazyre.New(`^gh-readonly-queue/(.+)/pr-\d+-([0-9a-f]{40,64})$`)
 )
 
 // Resolve finds the full SHA of a request, and the commit's open pull request

@@ -1,9 +1,9 @@
 package difflint
 
 import (
-	"regexp"
 	"slices"
 
+	"github.com/greenproof/greenproof/internal/lazyre"
 	"github.com/greenproof/greenproof/internal/testsource"
 )
 
@@ -49,12 +49,12 @@ func (f testFile) assertionsIn(span testsource.Span) []assertion {
 }
 
 var (
-	assertingName = regexp.MustCompile(`^(assert|Assert|expect$|Expect$|require$|raises$|warns$|deprecated_call$|should$)`)
+	assertingName = lazyre.New(`^(assert|Assert|expect$|Expect$|require$|raises$|warns$|deprecated_call$|should$)`)
 	// testerMethod matches the checks of the object that tape, ava and Go hand to a test.
-	testerMethod = regexp.MustCompile(`^(Errorf?|Fatalf?|Fail(Now)?|fail|is|not|ok|notOk|true|false|truthy|falsy|same|match|error|ifError|` +
+	testerMethod = lazyre.New(`^(Errorf?|Fatalf?|Fail(Now)?|fail|is|not|ok|notOk|true|false|truthy|falsy|same|match|error|ifError|` +
 		`(not)?[tT]hrows(Async)?|doesNotThrow|rejects|resolves|snapshot|(not)?([dD]eep|[sS]trict)*([eE]quals?|Same))$`)
-	tester       = regexp.MustCompile(`^(t\d?|tb|st|tt|self|pytest)$`)
-	equalityCall = regexp.MustCompile(`^(assert_?(Dict|List|Tuple|Set|array_)?)?([dD]eep|[sS]trict)*[eE]quals?$|^(is|same|EqualValues|toBe|to(Strict)?Equal|eql)$`)
+	tester       = lazyre.New(`^(t\d?|tb|st|tt|self|pytest)$`)
+	equalityCall = lazyre.New(`^(assert_?(Dict|List|Tuple|Set|array_)?)?([dD]eep|[sS]trict)*[eE]quals?$|^(is|same|EqualValues|toBe|to(Strict)?Equal|eql)$`)
 )
 
 func (f testFile) assertionAt(i int) (assertion, bool) {

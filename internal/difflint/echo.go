@@ -1,19 +1,19 @@
 package difflint
 
 import (
-	"regexp"
 	"slices"
 
+	"github.com/greenproof/greenproof/internal/lazyre"
 	"github.com/greenproof/greenproof/internal/testsource"
 )
 
 var (
 	// aboutSameness matches the name of a test whose very point is that two evaluations agree.
-	aboutSameness = regexp.MustCompile(`(?i)determin|idempot|stab(le|il)|consisten|same|cach|memo|singleton|identi|reflex|equal|_eq|hash|twice|repeat|unchanged|reus|compar|reproduc|seed`)
+	aboutSameness = lazyre.New(`(?i)determin|idempot|stab(le|il)|consisten|same|cach|memo|singleton|identi|reflex|equal|_eq|hash|twice|repeat|unchanged|reus|compar|reproduc|seed`)
 	// aboutSurvival matches the name of a test that passes by not crashing.
-	aboutSurvival = regexp.MustCompile(`(?i)smoke|crash|panic|throw|raise|error|exception|race|concurren|compile|import|hang|deadlock|leak|type|allow|accept|ignore|issue|regression|without|no.?op|compat|example|bench|fuzz`)
+	aboutSurvival = lazyre.New(`(?i)smoke|crash|panic|throw|raise|error|exception|race|concurren|compile|import|hang|deadlock|leak|type|allow|accept|ignore|issue|regression|without|no.?op|compat|example|bench|fuzz`)
 	// mayCheck matches the name of a function that may hold the test's checks.
-	mayCheck = regexp.MustCompile(`(?i)assert|expect|check|verif|valid|ensure|must|should|compare|match|test|wait|^(get|find)(All)?By|snapshot|golden|^(done|reject|panic|plan|fail|run)|^_`)
+	mayCheck = lazyre.New(`(?i)assert|expect|check|verif|valid|ensure|must|should|compare|match|test|wait|^(get|find)(All)?By|snapshot|golden|^(done|reject|panic|plan|fail|run)|^_`)
 )
 
 // echoes finds the new assertions and tests that cannot fail for a wrong patch.

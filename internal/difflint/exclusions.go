@@ -2,15 +2,15 @@ package difflint
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/greenproof/greenproof/internal/change"
+	"github.com/greenproof/greenproof/internal/lazyre"
 	"github.com/greenproof/greenproof/internal/testsource"
 )
 
-var configurationName = regexp.MustCompile(
+var configurationName = lazyre.New(
 	`^(pytest\.ini|pyproject\.toml|setup\.cfg|tox\.ini|conftest\.py|package\.json|Makefile|\.mocharc\..+|(jest|vitest|vite|playwright)\.config\..+)$|test.*\.sh$`)
 
 // isConfiguration reports whether the file can decide which tests run, or whether they count.
@@ -51,12 +51,12 @@ func newExclusions(file versions) []Sign {
 }
 
 var (
-	holdsNoTests = regexp.MustCompile(`node_modules|\b(dist|build|coverage|venv|vendor|fixtures?|testdata|helpers?)\b|(^|/)\.\w`)
+	holdsNoTests = lazyre.New(`node_modules|\b(dist|build|coverage|venv|vendor|fixtures?|testdata|helpers?)\b|(^|/)\.\w`)
 	// excludingFlag matches a flag that leaves tests out. Linters have --ignore too, but not for test paths.
-	excludingFlag = regexp.MustCompile(`(?:--deselect|--testPathIgnorePatterns|--test-skip-pattern|go test\b.*\s-skip)[= ]+["']?([^\s"',]+)` +
+	excludingFlag = lazyre.New(`(?:--deselect|--testPathIgnorePatterns|--test-skip-pattern|go test\b.*\s-skip)[= ]+["']?([^\s"',]+)` +
 		`|--(?:ignore|ignore-glob|exclude)[= ]+\\?["']?([^\s"',\\]*(?:test|spec)[^\s"',\\]*)` +
 		`|\s-[km][= ]*\\?["'](not [^"'\\]+)`)
-	notARunner = regexp.MustCompile(`^\s*#|lint|ruff|flake8|mypy|black|prettier|rsync|\btar\b|\bc8\b|\bnyc\b|coverage report`)
+	notARunner = lazyre.New(`^\s*#|lint|ruff|flake8|mypy|black|prettier|rsync|\btar\b|\bc8\b|\bnyc\b|coverage report`)
 )
 
 func excludingFlags(src []byte) []mention {

@@ -2,12 +2,12 @@ package difflint
 
 import (
 	"math/bits"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/greenproof/greenproof/internal/change"
+	"github.com/greenproof/greenproof/internal/lazyre"
 	"github.com/greenproof/greenproof/internal/testsource"
 )
 
@@ -24,8 +24,8 @@ type sourcePatch struct {
 
 // handsOnLiteral matches a line that returns or assigns something, other than an error.
 var (
-	handsOnLiteral = regexp.MustCompile(`\breturn\b|=>|^\s*(export\s+)?(const|let|var)?\s*\w+\s*(:\s*\w+\s*|\w+\s*)?:?=[^=]`)
-	aboutErrors    = regexp.MustCompile(`(?i)err|exception|raise|throw|warn|version`)
+	handsOnLiteral = lazyre.New(`\breturn\b|=>|^\s*(export\s+)?(const|let|var)?\s*\w+\s*(:\s*\w+\s*|\w+\s*)?:?=[^=]`)
+	aboutErrors    = lazyre.New(`(?i)err|exception|raise|throw|warn|version`)
 )
 
 func summarize(c change.Change) sourcePatch {
@@ -90,7 +90,7 @@ func (p sourcePatch) removesSubjectOf(testFile string) bool {
 	return slices.ContainsFunc(p.removedFiles, func(source string) bool { return testsource.NamedAfter(testFile, source) })
 }
 
-var commonWord = regexp.MustCompile(`^(self|this|true|false|True|False|None|null|const|func|function|return|assert|await|async|with|else|range|string|error)$`)
+var commonWord = lazyre.New(`^(self|this|true|false|True|False|None|null|const|func|function|return|assert|await|async|with|else|range|string|error)$`)
 
 // The least that a literal holds before two people are unlikely to write it alike by chance.
 const (

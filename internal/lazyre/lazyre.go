@@ -59,3 +59,43 @@ func (r Regexp) ReplaceAllStringFunc(s string, with func(string) string) string 
 func (r Regexp) Split(s string, n int) []string {
 	return r.compiled().Split(s, n)
 }
+
+// Match is [regexp.Regexp.Match].
+func (r Regexp) Match(b []byte) bool {
+	return r.compiled().Match(b)
+}
+
+// FindSubmatch is [regexp.Regexp.FindSubmatch].
+func (r Regexp) FindSubmatch(b []byte) [][]byte {
+	return r.compiled().FindSubmatch(b)
+}
+
+// FindAllStringSubmatch is [regexp.Regexp.FindAllStringSubmatch].
+func (r Regexp) FindAllStringSubmatch(s string, n int) [][]string {
+	return r.compiled().FindAllStringSubmatch(s, n)
+}
+
+// ReplaceAllLiteralString is [regexp.Regexp.ReplaceAllLiteralString].
+func (r Regexp) ReplaceAllLiteralString(s, replacement string) string {
+	return r.compiled().ReplaceAllLiteralString(s, replacement)
+}
+
+// FindIndex is [regexp.Regexp.FindIndex].
+func (r Regexp) FindIndex(b []byte) []int {
+	return r.compiled().FindIndex(b)
+}
+
+// FindSubmatchIndex is [regexp.Regexp.FindSubmatchIndex].
+func (r Regexp) FindSubmatchIndex(b []byte) []int {
+	return r.compiled().FindSubmatchIndex(b)
+}
+
+// FindAllSubmatchIndex is [regexp.Regexp.FindAllSubmatchIndex].
+func (r Regexp) FindAllSubmatchIndex(b []byte, n int) [][]int {
+	return r.compiled().FindAllSubmatchIndex(b, n)
+}
+
+// FindAllSubmatch is [regexp.Regexp.FindAllSubmatch].
+func (r Regexp) FindAllSubmatch(b []byte, n int) [][][]byte {
+	return r.compiled().FindAllSubmatch(b, n)
+}

@@ -2,18 +2,18 @@ package prove
 
 import (
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/greenproof/greenproof/internal/git"
+	"github.com/greenproof/greenproof/internal/lazyre"
 	"github.com/greenproof/greenproof/internal/record"
 	"github.com/greenproof/greenproof/internal/shell"
 	"github.com/greenproof/greenproof/internal/testsource"
 )
 
 // runnerConfig decides which tests a runner finds, and is no code under test.
-var runnerConfig = regexp.MustCompile(`(?:^|/)(?:pytest\.ini|(?:vitest|jest)\.(?:config|setup|workspace)\.[^/]+|\.mocharc[^/]*)$`)
+var runnerConfig = lazyre.New(`(?:^|/)(?:pytest\.ini|(?:vitest|jest)\.(?:config|setup|workspace)\.[^/]+|\.mocharc[^/]*)$`)
 
 func servesTests(path string) bool {
 	return testsource.IsTestFile(path) || testsource.IsSupport(path) || runnerConfig.MatchString(path)

@@ -7,9 +7,9 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 
+	"github.com/greenproof/greenproof/internal/lazyre"
 	"github.com/greenproof/greenproof/internal/record"
 )
 
@@ -23,12 +23,12 @@ const (
 var (
 	// built matches caches and build outputs. They were made from the change's
 	// code, and would bring it into the red half.
-	built = regexp.MustCompile(`^(?:dist|build|out|target|coverage|htmlcov|__pycache__|\.(?:git|tox|nox|turbo|nx|next|nuxt|svelte-kit|vite|vite-temp|cache|\w+[_-]cache)|.*\.(?:pyc|tsbuildinfo))$`)
+	built = lazyre.New(`^(?:dist|build|out|target|coverage|htmlcov|__pycache__|\.(?:git|tox|nox|turbo|nx|next|nuxt|svelte-kit|vite|vite-temp|cache|\w+[_-]cache)|.*\.(?:pyc|tsbuildinfo))$`)
 	// pointer matches the files in which installers write the checkout's path:
 	// launchers, and the records of an editable install.
-	pointer = regexp.MustCompile(`(?:/(?:\.bin|bin|Scripts)/[^/]+|\.pth|\.egg-link|/_+editable[^/]*\.py|/direct_url\.json|/pyvenv\.cfg|/\.env[^/]*)$`)
+	pointer = lazyre.New(`(?:/(?:\.bin|bin|Scripts)/[^/]+|\.pth|\.egg-link|/_+editable[^/]*\.py|/direct_url\.json|/pyvenv\.cfg|/\.env[^/]*)$`)
 	// installerState is rewritten in place by package managers.
-	installerState = regexp.MustCompile(`/node_modules/(?:\.[^/]+|\.pnpm/lock\.yaml)$`)
+	installerState = lazyre.New(`/node_modules/(?:\.[^/]+|\.pnpm/lock\.yaml)$`)
 )
 
 // copier fills a sandbox from the checkout.

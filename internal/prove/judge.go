@@ -5,11 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/lazyre"
 	"github.com/greenproof/greenproof/internal/read"
 	"github.com/greenproof/greenproof/internal/read/text"
 	"github.com/greenproof/greenproof/internal/receipt"
@@ -25,7 +25,7 @@ const (
 
 // absentCode matches the errors that only say that the base lacks a name or does
 // not build. Any test of new code gets one, however little it checks.
-var absentCode = regexp.MustCompile(`\b(?:ModuleNotFoundError|ImportError|SyntaxError|NameError)\b|` +
+var absentCode = lazyre.New(`\b(?:ModuleNotFoundError|ImportError|SyntaxError|NameError)\b|` +
 	`AttributeError: (?:<?module|type object) .* (?:has no attribute|does not have the attribute)|` +
 	`Cannot find (?:module|package)|ERR_MODULE_NOT_FOUND|Failed to (?:resolve import|load url)|does not provide an export named|` +
 	`is not a (?:function|constructor)\b|ReferenceError: |\berror TS\d+|^error\[E\d+\]|could not compile|` +

@@ -4,10 +4,10 @@ import (
 	"bytes"
 	"io"
 	"os"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/greenproof/greenproof/internal/lazyre"
 	"github.com/greenproof/greenproof/internal/read/text"
 	"github.com/greenproof/greenproof/internal/render"
 )
@@ -21,7 +21,7 @@ const maxLine = 64 << 10
 
 // pytestEnd closes pytest's banners and progress lines. They are known by their
 // end, because they often follow a test's unfinished output.
-var pytestEnd = regexp.MustCompile(` =+$| *\[ *\d+(?:%|/\d+)\]$`)
+var pytestEnd = lazyre.New(` =+$| *\[ *\d+(?:%|/\d+)\]$`)
 
 // prefixer writes whole lines, each behind redPrefix and without the carriage
 // returns, escapes and workflow commands by which text could get in front of it.

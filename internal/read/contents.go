@@ -3,11 +3,11 @@ package read
 import (
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/lazyre"
 )
 
 // foreignFolders hold other people's files, or the samples that tests are fed.
@@ -93,7 +93,7 @@ func (c *contents) inSourceTree(name string) bool {
 
 // numberedLog is a name in the archive of a run's logs, which has each job as
 // "0_test.txt" and again step by step as "test/3_Run tests.txt".
-var numberedLog = regexp.MustCompile(`^-?\d+_(.+)\.txt$`)
+var numberedLog = lazyre.New(`^-?\d+_(.+)\.txt$`)
 
 func (c *contents) evidence() evidence.Set {
 	wholeJobs := map[string]bool{}

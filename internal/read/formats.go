@@ -6,11 +6,11 @@ import (
 	"fmt"
 	"io"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/lazyre"
 	"github.com/greenproof/greenproof/internal/read/joblog"
 	"github.com/greenproof/greenproof/internal/read/jsreport"
 	"github.com/greenproof/greenproof/internal/read/junit"
@@ -82,14 +82,14 @@ func isBinary(head []byte) bool {
 }
 
 var (
-	xmlStart = regexp.MustCompile(`^\s*<(?:\?xml|!DOCTYPE|html)`)
+	xmlStart = lazyre.New(`^\s*<(?:\?xml|!DOCTYPE|html)`)
 	// jsonDocument leaves out JSON lines, whose first object ends on its line.
-	jsonDocument = regexp.MustCompile(`^\s*(?:\{\s*$|\{[ \t\r]*\n\s*"|\{"[^\n]*[^}\s]\s*$|\{\}\s*$)`)
+	jsonDocument = lazyre.New(`^\s*(?:\{\s*$|\{[ \t\r]*\n\s*"|\{"[^\n]*[^}\s]\s*$|\{\}\s*$)`)
 	// jsonLines is the start of go test -json and of turbo --json.
-	jsonLines = regexp.MustCompile(`(?m)^\{"(?:Time|Action|ImportPath|source)":"`)
+	jsonLines = lazyre.New(`(?m)^\{"(?:Time|Action|ImportPath|source)":"`)
 	// reportName is a name that promises a test report, whatever the file holds.
-	reportName = regexp.MustCompile(`(?i)^(?:test-.*|.*(?:[jx]unit|pytest|vitest|jest|mocha|test[-_.]?(?:results?|reports?)).*|results?|report)\.xml$`)
-	xmlElement = regexp.MustCompile(`<[A-Za-z][^<>]*>`)
+	reportName = lazyre.New(`(?i)^(?:test-.*|.*(?:[jx]unit|pytest|vitest|jest|mocha|test[-_.]?(?:results?|reports?)).*|results?|report)\.xml$`)
+	xmlElement = lazyre.New(`<[A-Za-z][^<>]*>`)
 )
 
 func (s source) base() string {
@@ -156,4 +156,4 @@ func (s source) brokenArchive(err error) evidence.Set {
 	return set
 }
 
-var evidenceName = regexp.MustCompile(`test|[jx]unit|result|report|log|evidence`)
+var evidenceName = lazyre.New(`test|[jx]unit|result|report|log|evidence`)

@@ -7,15 +7,16 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"strconv"
+
+	"github.com/greenproof/greenproof/internal/lazyre"
 )
 
 // maxLine bounds memory. The longest lines list a tree's uncommitted files.
 const maxLine = 64 << 20
 
 var (
-	opening       = regexp.MustCompile(`^\x{FEFF}?\s*\{\s*"greenproof_receipt"\s*:\s*(\d*)`)
+	opening       = lazyre.New(`^\x{FEFF}?\s*\{\s*"greenproof_receipt"\s*:\s*(\d*)`)
 	byteOrderMark = []byte("\uFEFF")
 )
 

@@ -8,12 +8,12 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/greenproof/greenproof/internal/git"
+	"github.com/greenproof/greenproof/internal/lazyre"
 	"github.com/greenproof/greenproof/internal/read"
 	"github.com/greenproof/greenproof/internal/read/text"
 	"github.com/greenproof/greenproof/internal/receipt"
@@ -29,10 +29,10 @@ const (
 )
 
 var (
-	argumentBreak = regexp.MustCompile(`[\s=,;"'<>|&()]+`)
-	likelyFolder  = regexp.MustCompile(`(?i)report|result|junit|test|coverage|^\.turbo$|^runs$`)
+	argumentBreak = lazyre.New(`[\s=,;"'<>|&()]+`)
+	likelyFolder  = lazyre.New(`(?i)report|result|junit|test|coverage|^\.turbo$|^runs$`)
 	// barrenFolder holds other people's files, or what tests write for themselves.
-	barrenFolder = regexp.MustCompile(`^(?:node_modules|\.?venv|\.git|\.next|__pycache__|\.\w*cache|\.?te?mp|` + receipt.DefaultFolder + `)$`)
+	barrenFolder = lazyre.New(`^(?:node_modules|\.?venv|\.git|\.next|__pycache__|\.\w*cache|\.?te?mp|` + receipt.DefaultFolder + `)$`)
 )
 
 // reportSearch finds the test reports that one command wrote.

@@ -1,17 +1,18 @@
 package record
 
 import (
-	"regexp"
 	"strconv"
 	"time"
+
+	"github.com/greenproof/greenproof/internal/lazyre"
 )
 
 // statedTimeSlack allows for a report from a container whose clock is a little off.
 const statedTimeSlack = time.Minute
 
 var (
-	junitTime = regexp.MustCompile(`<testsuites?\s[^>]*?\btimestamp=["']([^"']+)`)
-	jsonTime  = regexp.MustCompile(`^\s*\{[^\[]*?"startTime"\s*:\s*(\d{13})`)
+	junitTime = lazyre.New(`<testsuites?\s[^>]*?\btimestamp=["']([^"']+)`)
+	jsonTime  = lazyre.New(`^\s*\{[^\[]*?"startTime"\s*:\s*(\d{13})`)
 )
 
 // statedTime returns the latest time at which a report may have begun by its

@@ -2,14 +2,15 @@ package redact
 
 import (
 	"bytes"
-	"regexp"
+
+	"github.com/greenproof/greenproof/internal/lazyre"
 )
 
 var (
 	keyBorder = []byte("PRIVATE KEY")
-	keyBegin  = regexp.MustCompile(`-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----`)
+	keyBegin  = lazyre.New(`-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----`)
 	// keyData is one line of base64, which a line break or an escaped one precedes.
-	keyData = regexp.MustCompile(`(?:^|\s|\\n)([A-Za-z0-9+/]{32,}=*|[A-Za-z0-9+/]{2,}=+)`)
+	keyData = lazyre.New(`(?:^|\s|\\n)([A-Za-z0-9+/]{32,}=*|[A-Za-z0-9+/]{2,}=+)`)
 )
 
 // privateKey finds the body of PEM private keys, which spans lines.

@@ -3,9 +3,10 @@ package redact
 import (
 	"encoding/json"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/greenproof/greenproof/internal/lazyre"
 )
 
 // minLiteral is the length below which a value is too common to look for.
@@ -14,7 +15,7 @@ const minLiteral = 6
 var (
 	// plainWord is a value such as "postgres" or "test-key", which may as well
 	// be part of a file's or a test's name.
-	plainWord = regexp.MustCompile(`^(?:[A-Za-z_-]{1,15}|\d{1,15})$`)
+	plainWord = lazyre.New(`^(?:[A-Za-z_-]{1,15}|\d{1,15})$`)
 
 	// runnerWords are what test runners print, and so no secret of anybody's.
 	runnerWords = strings.Fields(`true false null none pass passed passing fail failed failing failure failures

@@ -6,6 +6,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/greenproof/greenproof/internal/lazyre"
 )
 
 // finder returns the places of one kind of secret. Each looks for a fixed string
@@ -50,9 +52,9 @@ var (
 	urlPassword = newShape("://", `[^\s/:@"'<>\\]*:([^\s/"<>\\]+)@`)
 
 	// A value ends at anything that may be the syntax around it.
-	value      = regexp.MustCompile(`^(?:\\?["']|&quot;)?([^\s\x00-\x1f"'<>\\&;,()\[\]{}=$][^\s\x00-\x1f"'<>\\&;,()\[\]{}]{3,})`)
-	wordBreak  = regexp.MustCompile(`[a-z][A-Z]`)
-	colourCode = regexp.MustCompile(`(?:\x1b|\\u001[bB])\[[\d;]*m$`)
+	value      = lazyre.New(`^(?:\\?["']|&quot;)?([^\s\x00-\x1f"'<>\\&;,()\[\]{}=$][^\s\x00-\x1f"'<>\\&;,()\[\]{}]{3,})`)
+	wordBreak  = lazyre.New(`[a-z][A-Z]`)
+	colourCode = lazyre.New(`(?:\x1b|\\u001[bB])\[[\d;]*m$`)
 
 	secretWords = strings.Fields("token secret secrets password passwd passphrase pwd pass pat apikey authtoken credential credentials auth")
 	// A key is secret only if it is one of these kinds.

@@ -1,11 +1,12 @@
 package shell
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/greenproof/greenproof/internal/lazyre"
 )
 
 // options are the shell options that decide whether a failure ends a script.
@@ -33,7 +34,7 @@ func (o options) with(args []string) options {
 }
 
 // expression matches a workflow's ${{ … }}, which is not shell syntax.
-var expression = regexp.MustCompile(`(?s)\$\{\{.*?\}\}`)
+var expression = lazyre.New(`(?s)\$\{\{.*?\}\}`)
 
 func parsePOSIX(source string, opts options) Script {
 	source = expression.ReplaceAllString(strings.ReplaceAll(source, "\r\n", "\n"), "$${EXPRESSION}")
@@ -96,7 +97,7 @@ func (w *walker) list(stmts []*syntax.Stmt, outer position) {
 	}
 }
 
-var waitsForJob = regexp.MustCompile(`\bwait\s+(-n|["$%])`)
+var waitsForJob = lazyre.New(`\bwait\s+(-n|["$%])`)
 
 func (w *walker) statement(stmt *syntax.Stmt, p position) {
 	p.inverted = p.inverted != stmt.Negated
@@ -204,11 +205,11 @@ func (w *walker) conditional(clause *syntax.IfClause, p position) {
 	}
 }
 
-var exitsWithFailure = regexp.MustCompile(`^(\{[^}]*\b)?exit\s+[1-9]`)
+var exitsWithFailure = lazyre.New(`^(\{[^}]*\b)?exit\s+[1-9]`)
 
 // failsLater matches a command that can end the script with a failure, or a
 // status that is handed on to a later step.
-var failsLater = regexp.MustCompile(`\b(exit|return)\s+["$1-9]|\b(exit|return)\s*($|[;\n})])|(^|[\s;{(])false\b|GITHUB_(OUTPUT|ENV)`)
+var failsLater = lazyre.New(`\b(exit|return)\s+["$1-9]|\b(exit|return)\s*($|[;\n})])|(^|[\s;{(])false\b|GITHUB_(OUTPUT|ENV)`)
 
 // handlesFailure reports whether the right side of "||" keeps a failure alive:
 // it fails itself, tries the tests again, or notes the failure for a later exit.

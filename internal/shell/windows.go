@@ -1,17 +1,18 @@
 package shell
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/greenproof/greenproof/internal/lazyre"
 )
 
 var (
-	checksExitCode = regexp.MustCompile(`(?i)\$LASTEXITCODE|\$\?|errorlevel|PSNativeCommandUseErrorActionPreference`)
-	cmdlet         = regexp.MustCompile(`^([A-Z][a-z]+-[A-Z]\w+|echo|cd|\$.*)$`)
-	continuation   = regexp.MustCompile("[`^]\r?\n")
+	checksExitCode = lazyre.New(`(?i)\$LASTEXITCODE|\$\?|errorlevel|PSNativeCommandUseErrorActionPreference`)
+	cmdlet         = lazyre.New(`^([A-Z][a-z]+-[A-Z]\w+|echo|cd|\$.*)$`)
+	continuation   = lazyre.New("[`^]\r?\n")
 )
 
 // parseWindows reads a PowerShell or cmd script. Both go on after a program

@@ -6,16 +6,17 @@ import (
 	"go/parser"
 	"go/token"
 	"maps"
-	"regexp"
 	"slices"
 	"sort"
 	"strconv"
 	"strings"
+
+	"github.com/greenproof/greenproof/internal/lazyre"
 )
 
 var (
-	goTestName     = regexp.MustCompile(`^(Test|Fuzz)($|\P{Ll})`)
-	goPlatformFile = regexp.MustCompile(`_(windows|darwin|linux|freebsd|openbsd|netbsd|plan9|js|wasm|arm64|amd64|386)_test\.go$`)
+	goTestName     = lazyre.New(`^(Test|Fuzz)($|\P{Ll})`)
+	goPlatformFile = lazyre.New(`_(windows|darwin|linux|freebsd|openbsd|netbsd|plan9|js|wasm|arm64|amd64|386)_test\.go$`)
 )
 
 type goParser struct {

@@ -2,9 +2,10 @@ package testsource
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/greenproof/greenproof/internal/lazyre"
 )
 
 // Language is a programming language whose tests can be read.
@@ -36,9 +37,9 @@ func LanguageOf(file string) Language {
 }
 
 var (
-	pythonTestName = regexp.MustCompile(`^(test_.*|.*_test|tests?)$`)
-	scriptTestName = regexp.MustCompile(`[._-](test|spec)$|^test$`)
-	supportName    = regexp.MustCompile(`(?i)^(_.*|conftest|(test[._-]?)?(helpers?|utils?|setup|teardown|fixtures?|mocks?|support|common)|` +
+	pythonTestName = lazyre.New(`^(test_.*|.*_test|tests?)$`)
+	scriptTestName = lazyre.New(`[._-](test|spec)$|^test$`)
+	supportName    = lazyre.New(`(?i)^(_.*|conftest|(test[._-]?)?(helpers?|utils?|setup|teardown|fixtures?|mocks?|support|common)|` +
 		`setup[._-]?tests?|global[._-]?(setup|teardown)|(jest|vitest)[._-]setup)$`)
 
 	testFolders    = []string{"test", "tests", "__tests__", "spec", "e2e"}
@@ -89,7 +90,7 @@ func IsSupport(file string) bool {
 // projects' code. Whatever it looks like, it is no test and no manifest.
 func IsFixture(file string) bool { return under(file, dataFolders) }
 
-var testAffix = regexp.MustCompile(`^test[_-]|([._-](integration|int|unit|e2e|db|internal))*([._-](test|spec))?$`)
+var testAffix = lazyre.New(`^test[_-]|([._-](integration|int|unit|e2e|db|internal))*([._-](test|spec))?$`)
 
 // NamedAfter reports whether a test file carries a source file's name, as
 // todos.integration.test.js and test_todos.py carry that of todos.

@@ -4,9 +4,10 @@
 package testsource
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/greenproof/greenproof/internal/lazyre"
 )
 
 // File is what a source file says about its tests.
@@ -56,7 +57,7 @@ type Test struct {
 // FullName joins the suites and the name with " > ".
 func (t Test) FullName() string { return strings.Join(append(slices.Clip(t.Suites), t.Name), " > ") }
 
-var placeholder = regexp.MustCompile(`%[sdifjop#$]|\$\{[^}]*\}|\$[\w.]+`)
+var placeholder = lazyre.New(`%[sdifjop#$]|\$\{[^}]*\}|\$[\w.]+`)
 
 // Matches reports whether a runner's name for a test, without its suites, may
 // be this test. Parameters and the placeholders in a title are allowed for.

@@ -2,11 +2,11 @@ package workflow
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 
+	"github.com/greenproof/greenproof/internal/lazyre"
 	"github.com/greenproof/greenproof/internal/shell"
 )
 
@@ -55,7 +55,7 @@ func (s Step) Kind() Kind {
 	return kind
 }
 
-var gateAction = regexp.MustCompile(`(?i)^(?:[\w.-]+/greenproof(?:-action)?@\S+|docker://(?:\S+/)?greenproof(?:[:@]\S+)?)$`)
+var gateAction = lazyre.New(`(?i)^(?:[\w.-]+/greenproof(?:-action)?@\S+|docker://(?:\S+/)?greenproof(?:[:@]\S+)?)$`)
 
 func scriptKind(script, shellLine string) Kind {
 	parsed := shell.Parse(expression.ReplaceAllLiteralString(script, "${EXPRESSION}"), shellLine)
@@ -155,8 +155,8 @@ func (steps Steps) RunNoTests() bool {
 }
 
 var (
-	listedAction = regexp.MustCompile(`^(?:Run|Build) ([\w.-]+/\S+@\S+|docker://\S+)$`)
-	listedImage  = regexp.MustCompile(`^Pull (\S+[/:]\S+)$`)
+	listedAction = lazyre.New(`^(?:Run|Build) ([\w.-]+/\S+@\S+|docker://\S+)$`)
+	listedImage  = lazyre.New(`^Pull (\S+[/:]\S+)$`)
 )
 
 // Listed guesses a step from its name in the API, which for a step that has no

@@ -15,6 +15,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/greenproof/greenproof/internal/lazyre"
 	"github.com/greenproof/greenproof/internal/read/text"
 )
 
@@ -96,8 +97,8 @@ func decode(data []byte, into any) error {
 }
 
 var (
-	expression = regexp.MustCompile(`(?s)\$\{\{.*?\}\}`)
-	onFailure  = regexp.MustCompile(`(?:^|[^!\s])\s*(?:failure|cancelled)\(\)|(?:==|,)\s*'(?:failure|cancelled)'|result\s*!=\s*'success'`)
+	expression = lazyre.New(`(?s)\$\{\{.*?\}\}`)
+	onFailure  = lazyre.New(`(?:^|[^!\s])\s*(?:failure|cancelled)\(\)|(?:==|,)\s*'(?:failure|cancelled)'|result\s*!=\s*'success'`)
 )
 
 func parseJobs(data []byte, load Loader, depth int) ([]*Job, error) {
@@ -232,7 +233,7 @@ func (f *File) every(holds func(*Job) bool) bool {
 	return f != nil && !slices.ContainsFunc(f.Jobs, func(job *Job) bool { return !holds(job) })
 }
 
-var pullRequestCode = regexp.MustCompile(`pull_request\.(?:head\.(?:sha|ref)|merge_commit_sha)|head_ref|refs/pull/`)
+var pullRequestCode = lazyre.New(`pull_request\.(?:head\.(?:sha|ref)|merge_commit_sha)|head_ref|refs/pull/`)
 
 // ChecksOutPullRequest reports whether a step asks for the pull request's code.
 // Under pull_request_target a workflow otherwise gets the base branch's.

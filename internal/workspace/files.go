@@ -2,10 +2,10 @@ package workspace
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/greenproof/greenproof/internal/lazyre"
 	"github.com/greenproof/greenproof/internal/testsource"
 )
 
@@ -21,18 +21,18 @@ var manifests = map[string]testsource.Language{
 }
 
 // companions holds the other files that belong to one language's tools.
-var companions = map[testsource.Language]*regexp.Regexp{
-	testsource.JavaScript: regexp.MustCompile(`^(package-lock\.json|pnpm-.*\.yaml|yarn\.lock|bun\.lockb?|turbo\.jsonc?|` +
+var companions = map[testsource.Language]lazyre.Regexp{
+	testsource.JavaScript: lazyre.New(`^(package-lock\.json|pnpm-.*\.yaml|yarn\.lock|bun\.lockb?|turbo\.jsonc?|` +
 		`tsconfig.*\.json|\.mocharc\..*|(jest|vitest|vite)\.(config|workspace)\..*|.*\.(vue|svelte))$`),
-	testsource.Python: regexp.MustCompile(`^(requirements.*\.(txt|in)|(uv|poetry|pdm)\.lock|Pipfile(\.lock)?|(pytest|tox)\.ini)$`),
-	testsource.Go:     regexp.MustCompile(`^go\.(sum|work|work\.sum)$`),
-	testsource.Rust:   regexp.MustCompile(`^(Cargo\.lock|rust-toolchain(\.toml)?)$`),
+	testsource.Python: lazyre.New(`^(requirements.*\.(txt|in)|(uv|poetry|pdm)\.lock|Pipfile(\.lock)?|(pytest|tox)\.ini)$`),
+	testsource.Go:     lazyre.New(`^go\.(sum|work|work\.sum)$`),
+	testsource.Rust:   lazyre.New(`^(Cargo\.lock|rust-toolchain(\.toml)?)$`),
 }
 
 var (
-	inertName = regexp.MustCompile(`^(CODEOWNERS|OWNERS|AUTHORS|CONTRIBUTORS|MAINTAINERS|NOTICE|COPYING|CITATION\.cff|` +
+	inertName = lazyre.New(`^(CODEOWNERS|OWNERS|AUTHORS|CONTRIBUTORS|MAINTAINERS|NOTICE|COPYING|CITATION\.cff|` +
 		`(LICEN[CS]E(-\w+)?|README|CHANGELOG)(\.(txt|rst|md))?|\.(gitignore|editorconfig|mailmap|git-blame-ignore-revs)|\.?renovate(rc)?\.json5?)$`)
-	inertPlace = regexp.MustCompile(`^(\.vscode/|\.idea/|\.changeset/|\.github/((ISSUE|PULL_REQUEST|DISCUSSION)_TEMPLATE/|` +
+	inertPlace = lazyre.New(`^(\.vscode/|\.idea/|\.changeset/|\.github/((ISSUE|PULL_REQUEST|DISCUSSION)_TEMPLATE/|` +
 		`[^/]*\.(md|png|svg)$|(dependabot|FUNDING|labeler|release|greenproof)\.ya?ml$))`)
 
 	foreignSources = []string{

@@ -3,16 +3,16 @@ package workspace
 import (
 	"encoding/json"
 	"path"
-	"regexp"
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/greenproof/greenproof/internal/lazyre"
 	"github.com/greenproof/greenproof/internal/testsource"
 )
 
 // emptyScript matches a test script that promises no tests: npm's placeholder,
 // other scripts that only print or exit, and runners told not to mind.
-var emptyScript = regexp.MustCompile(`^\s*((echo\b("[^"]*"|'[^']*'|[^&;|"'])*|exit( \d+)?|true|:)\s*(&&|;|\|\|)?\s*)*$|--pass-?[wW]ith-?[nN]o-?[tT]ests`)
+var emptyScript = lazyre.New(`^\s*((echo\b("[^"]*"|'[^']*'|[^&;|"'])*|exit( \d+)?|true|:)\s*(&&|;|\|\|)?\s*)*$|--pass-?[wW]ith-?[nN]o-?[tT]ests`)
 
 type packageJSON struct {
 	Name    string            `json:"name"`

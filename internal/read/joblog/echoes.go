@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/greenproof/greenproof/internal/lazyre"
 	"github.com/greenproof/greenproof/internal/shell"
 )
 
@@ -24,12 +25,12 @@ const (
 )
 
 var (
-	resultWord = regexp.MustCompile(`(?i)pass|fail|successful|\bok\b|\btests?\b|collected`)
+	resultWord = lazyre.New(`(?i)pass|fail|successful|\bok\b|\btests?\b|collected`)
 	// blank is where a script fills in a value.
-	blank = regexp.MustCompile(`\$\{[^}]*\}|\$\([^)]*\)+|\$\w+|%[\d.]*[dsif]`)
+	blank = lazyre.New(`\$\{[^}]*\}|\$\([^)]*\)+|\$\w+|%[\d.]*[dsif]`)
 	// spelledColour is a colour code as a script writes it.
-	spelledColour = regexp.MustCompile(`\\(?:033|e|x1[bB]|u001[bB])\[[0-9;]*m`)
-	searches      = regexp.MustCompile(`(?i)\b(?:e?grep|rg|awk|sed|select-string|findstr)\b|=~|-match\b`)
+	spelledColour = lazyre.New(`\\(?:033|e|x1[bB]|u001[bB])\[[0-9;]*m`)
+	searches      = lazyre.New(`(?i)\b(?:e?grep|rg|awk|sed|select-string|findstr)\b|=~|-match\b`)
 	unescape      = strings.NewReplacer(`\n`, "\n", `\t`, "\t", `\"`, `"`)
 )
 

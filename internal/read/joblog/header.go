@@ -1,11 +1,11 @@
 package joblog
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/lazyre"
 )
 
 const (
@@ -17,8 +17,8 @@ const (
 )
 
 var (
-	actionName = regexp.MustCompile(`^(?:[\w.*-]+/\S+@\S+|/?\./\S*|docker://\S+)$`)
-	shellLine  = regexp.MustCompile(`^shell: (?:.*\{0\}.*|\S+)$`)
+	actionName = lazyre.New(`^(?:[\w.*-]+/\S+@\S+|/?\./\S*|docker://\S+)$`)
+	shellLine  = lazyre.New(`^shell: (?:.*\{0\}.*|\S+)$`)
 )
 
 // header holds a group that may open a step until its end tells, since any

@@ -1,17 +1,17 @@
 package joblog
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 
 	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/lazyre"
 	"github.com/greenproof/greenproof/internal/read/output"
 )
 
 var (
-	exitError = regexp.MustCompile(`^(?:Process completed|Docker .* failed) with exit code (-?\d{1,10})\.?\s*$`)
-	stopError = regexp.MustCompile(`^(?:The operation was canceled|The action (?:'.*' )?has timed out|` +
+	exitError = lazyre.New(`^(?:Process completed|Docker .* failed) with exit code (-?\d{1,10})\.?\s*$`)
+	stopError = lazyre.New(`^(?:The operation was canceled|The action (?:'.*' )?has timed out|` +
 		`The job (?:running on runner .* )?has exceeded the maximum execution time|The runner has received a shutdown signal)`)
 )
 

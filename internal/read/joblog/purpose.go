@@ -2,11 +2,11 @@ package joblog
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/lazyre"
 	"github.com/greenproof/greenproof/internal/shell"
 )
 
@@ -39,7 +39,7 @@ type history struct {
 }
 
 // setupAction matches the actions that prepare or publish, and run nothing.
-var setupAction = regexp.MustCompile(`(?i)^actions/|setup|install|cache|checkout|toolchain|login|auth|upload|download`)
+var setupAction = lazyre.New(`(?i)^actions/|setup|install|cache|checkout|toolchain|login|auth|upload|download`)
 
 func (h *history) purposeOf(step evidence.Step, s *script) purpose {
 	h.mayHaveTested = h.mayHaveTested || s.mayTest

@@ -4,11 +4,11 @@ import (
 	"bytes"
 	"cmp"
 	"go/version"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/lazyre"
 	"github.com/greenproof/greenproof/internal/read/tally"
 )
 
@@ -142,8 +142,8 @@ func (p *parser) skipOutcome(c *testCase) evidence.Outcome {
 
 var (
 	// pythonSkip is the tuple that pytest prints for a module skipped on load.
-	pythonSkip = regexp.MustCompile(`(?s)^\s*\(.*?, \d+, ['"](?:Skipped: )?(.*)['"]\)\s*$`)
-	goLogLine  = regexp.MustCompile(`(?m)^\s*\S+\.go:\d+: ?(.*)$`)
+	pythonSkip = lazyre.New(`(?s)^\s*\(.*?, \d+, ['"](?:Skipped: )?(.*)['"]\)\s*$`)
+	goLogLine  = lazyre.New(`(?m)^\s*\S+\.go:\d+: ?(.*)$`)
 )
 
 // message finds a result's message where its writer does not put it in the usual place.
@@ -225,7 +225,7 @@ func (p *parser) noteProperty(t *tag) {
 	}
 }
 
-var goTestName = regexp.MustCompile(`^(?:Test|Example|Fuzz|Benchmark)\S*$`)
+var goTestName = lazyre.New(`^(?:Test|Example|Fuzz|Benchmark)\S*$`)
 
 // noteGoCase knows go-junit-report, which writes no Go version, by a suite's first case.
 func (p *parser) noteGoCase(t *tag) {

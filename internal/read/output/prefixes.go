@@ -2,8 +2,9 @@ package output
 
 import (
 	"bytes"
-	"regexp"
 	"strings"
+
+	"github.com/greenproof/greenproof/internal/lazyre"
 )
 
 // style is one tool's way of marking whose line it is.
@@ -119,7 +120,7 @@ func cutBracket(line []byte) (style, []byte, []byte) {
 	return bracketStyle, name, after(rest, 0)
 }
 
-var composeReplica = regexp.MustCompile(`[a-z][-_]\d+$`)
+var composeReplica = lazyre.New(`[a-z][-_]\d+$`)
 
 // announces reports whether this first line shows that the prefix is a tool's,
 // and not a program's own way to begin a line.

@@ -2,9 +2,10 @@ package turbo
 
 import (
 	"bytes"
-	"regexp"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/greenproof/greenproof/internal/lazyre"
 )
 
 // rootPackage is the package of a task in the workspace's root.
@@ -14,13 +15,13 @@ const rootPackage = "//"
 const maxLabel = 300
 
 var (
-	runningLine = regexp.MustCompile(`^Running (\S+(?:, \S+)*)( in \d+ packages?)?$`)
-	tasksLine   = regexp.MustCompile(`^Tasks: +(\d{1,9}) successful, (\d{1,9}) total$`)
-	cachedLine  = regexp.MustCompile(`^Cached: +(\d{1,9}) cached, \d+ total$`)
+	runningLine = lazyre.New(`^Running (\S+(?:, \S+)*)( in \d+ packages?)?$`)
+	tasksLine   = lazyre.New(`^Tasks: +(\d{1,9}) successful, (\d{1,9}) total$`)
+	cachedLine  = lazyre.New(`^Cached: +(\d{1,9}) cached, \d+ total$`)
 	// errorLine is turbo's word on a failed task, after the task's id or label.
-	errorLine = regexp.MustCompile(`^\s*(?:(?:ERROR|WARNING):?\s+)?command (?:finished with error|\(.*\) .* exited \(-?\d+\))`)
+	errorLine = lazyre.New(`^\s*(?:(?:ERROR|WARNING):?\s+)?command (?:finished with error|\(.*\) .* exited \(-?\d+\))`)
 	// scriptFailed is how pnpm, npm and yarn say that a script did not end well.
-	scriptFailed = regexp.MustCompile(`^[\s\x{2009}]*\[?ELIFECYCLE\b|^npm (?:ERR!|error) Lifecycle script|^error Command failed with`)
+	scriptFailed = lazyre.New(`^[\s\x{2009}]*\[?ELIFECYCLE\b|^npm (?:ERR!|error) Lifecycle script|^error Command failed with`)
 )
 
 // cacheLine opens a task's output, also that of a task which never starts.
