@@ -132,6 +132,10 @@ func TestReadRealTurbo(t *testing.T) {
 	for _, log := range []string{runTurbo("--log-order=stream"), runTurbo("--log-order=auto", "GITHUB_ACTIONS=true")} {
 		wantContains(t, invocation{stdin: log}.run(t, "read", "-", "--format", "json").wantExit(t, 0).stdout, `"successful": 2,`, `"passed": 2,`)
 	}
+	hidden := checkLog(t, "turbo run test | cat", runTurbo("--log-order=auto", "GITHUB_ACTIONS=true", "BREAK=1")).wantVerdict(t, report.Fail)
+	wantContains(t, wantFinding(t, hidden, "tasks-incomplete", report.Block).Message, "a#test")
+	wantFinding(t, hidden, "exit-masked", report.Block)
+
 	plan := folderWith(t, map[string]string{"plan.json": runTurbo("--dry=json", "BREAK=1")})
 	in := invocation{dir: dir, stdin: runTurbo("--summarize", "BREAK=1")}
 	r := in.run(t, "read", "-", ".turbo/runs", plan, "--format", "json").wantExit(t, 2).report(t)

@@ -6,10 +6,11 @@ import (
 	"path/filepath"
 	"testing"
 
+	"github.com/greenproof/greenproof/internal/fakehub"
 	"github.com/greenproof/greenproof/internal/report"
 )
 
-func TestReadsLivePytest(t *testing.T) {
+func TestRealPytestThroughTheGate(t *testing.T) {
 	t.Parallel()
 	pytest := needTool(t, "pytest")
 	const suite = `import os, pytest
@@ -29,7 +30,7 @@ def test_last():
     pass
 `
 	// Both runs exit 0.
-	read := func(env ...string) outcome {
+	check := func(env ...string) outcome {
 		dir := t.TempDir()
 		if err := os.WriteFile(filepath.Join(dir, "test_app.py"), []byte(suite), 0o600); err != nil {
 			t.Fatal(err)
@@ -40,14 +41,23 @@ def test_last():
 		if err != nil {
 			t.Fatalf("pytest: %v\n%s", err, log)
 		}
-		return invocation{stdin: string(log)}.run(t, "read", "-", "--format", "json")
+		return checkLog(t, "pytest -rs", string(log))
 	}
 
-	whole := read().wantExit(t, 0)
+	whole := check().wantExit(t, 0)
 	wantFinding(t, whole.report(t), "tests-skipped", report.Warn)
 	wantContains(t, whole.stdout, `"passed": 3`, "needs a database")
 
-	cut := read("LEAVE=1").wantExit(t, 2)
+	cut := check("LEAVE=1").wantExit(t, 2)
 	wantFinding(t, cut.report(t), "tests-incomplete", report.Block)
 	wantContains(t, cut.stdout, "Exit: enough")
+}
+
+// checkLog judges a pull request whose one green job printed the log.
+func checkLog(t *testing.T, script, log string) outcome {
+	t.Helper()
+	h := newHub(t)
+	h.propose(fakehub.Pull{}, fakehub.Files{"notes.txt": "x"})
+	h.ci(fakehub.ScriptJob("test", script, log))
+	return h.check(t)
 }
