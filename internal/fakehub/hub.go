@@ -24,7 +24,7 @@ const (
 	DefaultBranch = "main"
 	Token         = "fake-token-0123456789abcdef"
 	// APIURL is the address to give a client that has the Hub as its transport.
-	APIURL = "https://api.github.invalid"
+	APIURL = "http://127.0.0.1:1"
 	// WebURL starts the links to pages.
 	WebURL = "https://github.invalid"
 	// Maintainer has write access. Contributor, who opens pull requests, has none.
@@ -83,7 +83,7 @@ func New() *Hub {
 	h := &Hub{
 		Repo: Repo, Token: Token, Login: ActionsBot,
 		Access:     map[string]string{Maintainer: "write"},
-		storageURL: "https://" + storageHost,
+		storageURL: "http://" + storageHost,
 		clock:      time.Date(2026, time.December, 1, 9, 0, 0, 0, time.UTC),
 		lastID:     100,
 		commits:    map[string]*commit{},

@@ -12,7 +12,7 @@ import (
 	"time"
 )
 
-const storageHost = "storage.github.invalid"
+const storageHost = "127.0.0.1:2"
 
 // ServeHTTP answers as the API's host.
 func (h *Hub) ServeHTTP(w http.ResponseWriter, r *http.Request) { h.serve(w, r, false) }
