@@ -133,6 +133,7 @@ func TestThisRepositoryShowsWhatInitWrites(t *testing.T) {
 	upToSteps, _, _ := strings.Cut(workflow, "    steps:")
 	for file, want := range map[string]string{
 		"docs/adoption.md": workflow,
+		"README.md":        workflow,
 		workflowPath:       upToSteps,
 		templatePath:       prtemplate.Blank(policy.Default().Template.Fields),
 	} {
