@@ -35,7 +35,8 @@ var (
 	// otherWords name work that merely concerns tests: "test:lint", "build-tests".
 	otherWords = setOf("lint build compile typecheck types format fmt install setup prepare clean " +
 		"generate codegen seed report upload merge deps up down")
-	askingFlags = setOf("--version --help -h --dry --dry-run --list --no-run -DskipTests --listTests")
+	askingFlags = setOf("--version --help -h --dry --dry-run --list --no-run --listTests --clearCache --showConfig " +
+		"--notest --list-sessions --list-tests")
 )
 
 func wordsOf(name string) []string {
@@ -55,7 +56,7 @@ func IsTestName(name string) bool {
 // RunsTests reports whether the command plainly runs tests.
 func (c Command) RunsTests() bool {
 	program := c.Program()
-	if len(program) == 0 || slices.ContainsFunc(program, func(arg string) bool {
+	if len(program) == 0 || onlyPrepares(program) || slices.ContainsFunc(program, func(arg string) bool {
 		flag, _, _ := strings.Cut(arg, "=")
 		return askingFlags[flag]
 	}) {
@@ -99,11 +100,27 @@ func targets(args []string) []string {
 }
 
 // isTestScript reports whether the program is a file such as scripts/run-tests.sh.
-func isTestScript(program []string) bool {
+func isTestScript(program []string) bool { return IsTestName(scriptFile(program)) }
+
+// isChoreScript reports whether the program is a file such as scripts/deploy-preview.sh.
+// A build.sh is not: such a script often runs everything.
+func isChoreScript(program []string) bool {
+	words := wordsOf(scriptFile(program))
+	return slices.ContainsFunc(words, func(word string) bool { return setOf("deploy preview lint format fmt docs")[word] }) &&
+		!slices.ContainsFunc(slices.Concat(words, wordsOf(strings.Join(program[1:], " "))), func(word string) bool {
+			return testWords[word] || word == "and" || word == "check" || word == "verify"
+		})
+}
+
+// scriptFile returns the name of the file that the program is or interprets, or "".
+func scriptFile(program []string) string {
 	if setOf("sh bash zsh node tsx pwsh ruby")[programName(program[0])] {
 		program = skipFlags(program[1:], setOf("-o"))
 	}
-	return len(program) > 0 && strings.ContainsAny(program[0], "/.") && program[0] != "/usr/bin/test" && IsTestName(path.Base(program[0]))
+	if len(program) == 0 || !strings.ContainsAny(program[0], "/.") || program[0] == "/usr/bin/test" {
+		return ""
+	}
+	return path.Base(program[0])
 }
 
 // Runner returns the runner that the command starts directly, or "".
@@ -144,10 +161,19 @@ var (
 	otherTools = setOf("apt apt-get apk brew choco pip pip3 rustup eslint prettier biome oxlint tsc stylelint markdownlint " +
 		"markdownlint-cli2 commitlint cspell codespell typos ruff black isort flake8 mypy pyright pylint pre-commit " +
 		"golangci-lint gofmt staticcheck govulncheck actionlint zizmor shellcheck hadolint yamllint rubocop " +
+		"pip-audit safety bandit pyupgrade pydocstyle darglint vulture deptry twine cibuildwheel ty basedpyright knip publint attw " +
+		"size-limit depcheck typedoc lychee vale gosec goimports gofumpt goreleaser buf trivy snyk semgrep gitleaks osv-scanner " +
+		"tflint semantic-release changeset coveralls surge gh-pages " +
 		"vercel netlify wrangler flyctl firebase aws gcloud az kubectl mkdocs sphinx-build hugo codecov")
 	// choreWords name subcommands, scripts and targets that are not about tests.
 	choreWords = setOf("lint build typecheck format fmt prettier eslint tsc docs deploy preview install sync audit " +
 		"vet mod clippy doc fetch download login push enable")
+	// choreCommands are subcommands that are chores only in their own program.
+	choreCommands = map[string]set{
+		"cargo": setOf("check deny machete udeps outdated semver-checks clean"), "go": setOf("version env generate get"),
+		"terraform": setOf("init fmt validate plan apply"), "helm": setOf("lint template upgrade install repo"),
+		"docker": setOf("login push pull tag"),
+	}
 )
 
 // OnlyPrints reports whether the command is a plain utility such as echo or
@@ -165,11 +191,8 @@ func (c Command) PlainlyNoTests() bool {
 		return false
 	}
 	name := programName(program[0])
-	if utilities[name] || otherTools[name] {
+	if utilities[name] || otherTools[name] || onlyPrepares(program) || isChoreScript(program) {
 		return true
-	}
-	isChore := func(target string) bool {
-		return slices.ContainsFunc(wordsOf(target), func(word string) bool { return choreWords[word] })
 	}
 	if packageManagers[name] {
 		call, isScript := parsePackageCall(program)
@@ -179,5 +202,9 @@ func (c Command) PlainlyNoTests() bool {
 	if testTools[name] == byTarget {
 		return len(names) > 0 && !slices.ContainsFunc(names, func(target string) bool { return !isChore(target) })
 	}
-	return setOf("go cargo uv poetry bundle next vite")[name] && len(names) > 0 && choreWords[names[0]]
+	return len(names) > 0 && (choreCommands[name][names[0]] || setOf("go cargo uv poetry bundle next vite")[name] && choreWords[names[0]])
+}
+
+func isChore(target string) bool {
+	return slices.ContainsFunc(wordsOf(target), func(word string) bool { return choreWords[word] })
 }

@@ -2,6 +2,7 @@ package shell
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/greenproof/greenproof/internal/evidence"
@@ -51,4 +52,33 @@ func (c Command) Narrowed() bool {
 	return slices.ContainsFunc(operands(args, runnerValueFlags), func(word string) bool {
 		return !wholeSuite[word] && !strings.HasPrefix(word, "+") && strings.Trim(word, "0123456789") != ""
 	})
+}
+
+// AffectedOnly reports whether the command leaves it to its tool to work out
+// which tests a change can reach.
+func (c Command) AffectedOnly() bool {
+	return slices.ContainsFunc(c.Args, func(arg string) bool {
+		flag, _, _ := strings.Cut(arg, "=")
+		return setOf("affected --affected --since --changed --changedSince --onlyChanged")[flag]
+	}) || slices.ContainsFunc(flagValues(c.Args, "--filter -F"), func(filter string) bool { return strings.Contains(filter, "[") })
+}
+
+// Shard returns the part of the suite that the command is given, as in
+// --shard=2/3. It returns zeros when there is none, or a variable holds it.
+func (c Command) Shard() (index, total int) {
+	values := flagValues(c.Args, "--shard --test-shard --partition")
+	if group, splits := flagValues(c.Args, "--group"), flagValues(c.Args, "--splits"); len(group) > 0 && len(splits) > 0 {
+		values = []string{group[len(group)-1] + "/" + splits[0]}
+	}
+	if len(values) == 0 {
+		return 0, 0
+	}
+	// nextest puts its method first: "count:2/3".
+	part, parts, _ := strings.Cut(values[0][strings.IndexByte(values[0], ':')+1:], "/")
+	index, _ = strconv.Atoi(part)
+	total, _ = strconv.Atoi(parts)
+	if index < 1 || index > total {
+		return 0, 0
+	}
+	return index, total
 }
