@@ -64,9 +64,15 @@ func (s *survey) choose(r run, uploads []upload, budget *int64) (chosen []upload
 	reports := len(filter(uploads, func(u upload) bool { return s.promiseOf(u) == likely }))
 	// Where tests left nothing in a log, each job may have a report of its own.
 	guesses := maxGuesses + len(filter(r.jobs, func(j job) bool { return s.hasSilentTests([]job{j}) }))
+	var repeats map[int64]bool
+	if !silent && s.legsAgree(r) {
+		repeats = repeatedReports(filter(uploads, func(u upload) bool { return s.promiseOf(u) == likely }))
+	}
 	for _, u := range uploads {
 		promise := s.promiseOf(u)
 		switch {
+		case repeats[u.ID]:
+			unread.Add(u.problem(evidence.Unread, "the logs of all legs agree, and the reports of some were read"))
 		case promise == buildOutput:
 			unread.Add(u.problem(evidence.Unread, "its name suggests build output"))
 		case !questions && (promise == unremarkable || promise == likely && reports > maxSpareReports):

@@ -54,6 +54,17 @@ func (r run) givesWay(older []run) bool {
 	}
 }
 
+// cancelledFor reports whether the workflow's concurrency group cancelled the
+// run for a twin of another event, which does all that this one would have.
+func (r run) cancelledFor(twin run) bool {
+	if r.State != evidence.StateCancelled || twin.Event == r.Event || r.file == nil || !r.file.SharesGroup || !r.givesWay([]run{twin}) {
+		return false
+	}
+	return twin.State.Pending() || !slices.ContainsFunc(r.jobs, func(j job) bool {
+		return !j.skipped() && !slices.ContainsFunc(twin.jobs, func(again job) bool { return !again.skipped() && again.fills(j) })
+	})
+}
+
 func (r run) end() (end time.Time) {
 	for _, j := range r.jobs {
 		if j.Completed.After(end) {

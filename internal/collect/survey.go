@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"maps"
+	"path"
 	"slices"
 
 	"github.com/greenproof/greenproof/internal/evidence"
@@ -138,9 +139,11 @@ func (s *survey) settle(workflows [][]listedRun) []run {
 			r.noTests = s.runsNoTests(r)
 			byEvent[r.Event] = append(byEvent[r.Event], r)
 		}
+		var standing []run
 		for _, runs := range byEvent {
-			counted = append(counted, replace(runs)...)
+			standing = append(standing, replace(runs)...)
 		}
+		counted = append(counted, filter(standing, func(r run) bool { return !slices.ContainsFunc(standing, r.cancelledFor) })...)
 	}
 	slices.SortFunc(counted, func(a, b run) int { return cmp.Compare(a.ID, b.ID) })
 	return counted
@@ -192,13 +195,17 @@ func describe(runs []run) []evidence.Run {
 }
 
 // runsNoTests needs the file, because a run that dies early shows nothing of
-// the rest. Without it, every job and step must have been reached and read.
+// the rest. Without it, every name must speak of a chore, or every job and step
+// must have been reached and read.
 func (s *survey) runsNoTests(r run) bool {
 	if len(r.midway) > 0 || slices.ContainsFunc(r.jobs, func(j job) bool { return showsTests(s.logs[j.ID]) }) {
 		return false
 	}
 	if r.file != nil {
 		return r.file.RunsNoTests() && !slices.ContainsFunc(r.jobs, func(j job) bool { return len(j.declared) == 0 || j.mayTest() })
+	}
+	if workflow.NamesChore(path.Base(r.Path)) && every(r.jobs, func(j job) bool { return workflow.NamesChore(j.Name) && !j.mayTest() }) {
+		return true
 	}
 	return !r.State.Pending() && r.State != evidence.StateCancelled && every(r.jobs, func(j job) bool {
 		return len(j.Steps) > 0 && !j.stoppedShort() && !j.mayTest() && loggedSteps(s.logs[j.ID]).RunNoTests()

@@ -134,6 +134,15 @@ func NamesTests(name string) bool {
 	})
 }
 
+// NamesChore reports whether a workflow's or job's name speaks of other work than tests, and of that alone.
+func NamesChore(name string) bool {
+	hasAny := func(list string) bool {
+		return slices.ContainsFunc(words(name), func(word string) bool { return slices.Contains(strings.Fields(list), word) })
+	}
+	return hasAny("deploy deployment preview pages docs release publish title label labeler stale lint codeql cla changelog") &&
+		!hasAny("ci build and verify smoke test tests") && !shell.IsTestName(name)
+}
+
 func words(name string) []string {
 	return strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return !unicode.IsLetter(r) })
 }

@@ -21,7 +21,11 @@ import (
 
 // File is a workflow, with the local workflows and actions that it calls filled in.
 // A nil *File is a workflow of which nothing is known.
-type File struct{ Jobs []*Job }
+type File struct {
+	Jobs []*Job
+	// SharesGroup is set when it has a concurrency group, through which one run cancels another.
+	SharesGroup bool
+}
 
 // Job is a job as it is declared. A matrix is one Job.
 type Job struct {
@@ -67,7 +71,17 @@ func Parse(data []byte, load Loader) (*File, error) {
 			return nil, err
 		}
 	}
-	return &File{Jobs: jobs}, nil
+	return &File{Jobs: jobs, SharesGroup: hasConcurrency(data)}, nil
+}
+
+func hasConcurrency(data []byte) bool {
+	type scope struct{ Concurrency any }
+	var file struct {
+		Concurrency any
+		Jobs        map[string]scope
+	}
+	return decode(data, &file) == nil &&
+		(file.Concurrency != nil || slices.ContainsFunc(slices.Collect(maps.Values(file.Jobs)), func(job scope) bool { return job.Concurrency != nil }))
 }
 
 type declaredJob struct {
