@@ -71,6 +71,8 @@ func readTestSources(ctx context.Context, facts *rules.Facts, trees Trees, paths
 			source.Covers = r.changedCodeUnder(file, source.Imports)
 		}
 	}
+	r.settleGoPackages(paths)
+	r.findIdleWorkflows()
 	return r.err
 }
 

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/greenproof/greenproof/internal/change"
+	"github.com/greenproof/greenproof/internal/evidence"
 	"github.com/greenproof/greenproof/internal/report"
 	"github.com/greenproof/greenproof/internal/testsource"
 	"github.com/greenproof/greenproof/internal/workspace"
@@ -17,6 +18,8 @@ type ChangeFacts struct {
 	Sources map[string]*TestSource
 	// Departures are the tests that the change takes out of a file.
 	Departures []Departure
+	// IdleWorkflows are the changed workflows that run no tests, before or after.
+	IdleWorkflows []string
 
 	// records is made from Sources and the evidence on first use.
 	records *sourceRecords
@@ -64,10 +67,22 @@ func (c *Case) knowsChange() bool { return c.Subject != Files && c.Change != nil
 // touchesNoTestedPackage reports whether the change is known to lie outside
 // every package that has tests.
 func (c *Case) touchesNoTestedPackage() bool {
-	return c.knowsChange() && !c.Change.Truncated && len(c.Change.Files) > 0 &&
-		!slices.ContainsFunc(c.Change.Paths(), func(file string) bool {
-			return !c.Policy.Exempt.Matches(file) && c.Workspace.MayAffectTests(file)
-		})
+	if !c.knowsChange() || c.Change.Truncated || len(c.Change.Files) == 0 {
+		return false
+	}
+	weighed := c.toolWeighedChange()
+	return !slices.ContainsFunc(c.Change.Paths(), func(file string) bool {
+		harmless := c.Policy.Exempt.Matches(file) || slices.Contains(c.IdleWorkflows, file) || weighed && c.Workspace.IsSharedSetting(file)
+		return !harmless && c.Workspace.MayAffectTests(file)
+	})
+}
+
+// toolWeighedChange reports whether a tool has worked out for itself which tests the change reaches.
+func (c *Case) toolWeighedChange() bool {
+	return slices.ContainsFunc(c.Evidence.Steps, func(step evidence.Step) bool {
+		return c.stepAt(step.Origin).printed() &&
+			slices.ContainsFunc(c.commandsOf(step), func(command ranCommand) bool { return command.RunsTests() && command.AffectedOnly() })
+	})
 }
 
 // skipCondition returns the switch in the source that skipped the group, or "".

@@ -205,7 +205,7 @@ func unnamedTaskStatus(run evidence.TaskRun, p *workspace.Package) report.Packag
 func (c *Case) unreadTests(language testsource.Language) string {
 	for _, problem := range c.Evidence.Problems {
 		if problem.Kind != evidence.Unread {
-			return report.Code(problem.Origin.Source()) + " could not be read"
+			return "the evidence of " + report.Code(cmp.Or(problem.Origin.File, problem.Origin.Job.Name, "a run")) + " could not be read"
 		}
 	}
 	for _, step := range c.sourceRecords().silentSteps {

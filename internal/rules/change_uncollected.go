@@ -24,7 +24,7 @@ func uncollectedFiles(c *Case) []report.Finding {
 		g := gap{subject: r.path, path: r.path, line: 1, origin: r.witnesses[0].Origin}
 		if doubt := c.doubtOfAbsence(r); doubt != "" {
 			g.what = "may not have been collected: " + doubt + "."
-			g.fix = "Have the runner name every test in the log (`-v`), or upload its JUnit report."
+			g.fix = "Check that CI runs it. To show that, have its runner name every test in the log, or upload a JUnit report."
 		} else {
 			g.what, g.certain = fmt.Sprintf("was never collected: %s ran without it.", report.Code(executionTitle(*r.witnesses[0].Execution))), true
 			g.fix = "Check its name and folder against the runner's patterns and the paths that the command is given."
@@ -51,6 +51,12 @@ func (r *sourceRecord) ranUnderOtherName() bool {
 	return slices.ContainsFunc(r.witnesses, func(f footprint) bool {
 		// go test compiles every file of a package that no constraint holds back.
 		if f.language == testsource.Go && f.Uncounted && f.placed() && len(r.Skips) == 0 {
+			return true
+		}
+		// cargo names a file only as the target that it is the root of.
+		if f.Runner == evidence.Cargo && f.Ran() && slices.ContainsFunc(f.Files, func(target evidence.TestFile) bool {
+			return evidence.SameFile(f.Path(target.Path), r.path)
+		}) {
 			return true
 		}
 		for file := range f.files {

@@ -1,15 +1,12 @@
 package rules
 
 import (
-	"cmp"
 	"fmt"
-	"path"
 	"slices"
 	"strings"
 
 	"github.com/greenproof/greenproof/internal/evidence"
 	"github.com/greenproof/greenproof/internal/report"
-	"github.com/greenproof/greenproof/internal/shell"
 	"github.com/greenproof/greenproof/internal/testsource"
 	"github.com/greenproof/greenproof/internal/workspace"
 )
@@ -43,6 +40,8 @@ type gap struct {
 	line    int
 }
 
+const maxGapsInSentence = 5
+
 // gapFindings makes one finding of the certain gaps and one of the doubtful ones.
 func gapFindings(gaps []gap, noun string) []report.Finding {
 	var findings []report.Finding
@@ -65,7 +64,14 @@ func gapFindings(gaps []gap, noun string) []report.Finding {
 				subjects = append(subjects, g.subject)
 				finding.Items = append(finding.Items, g.subject+" "+strings.ReplaceAll(g.what, "`", ""))
 			}
-			finding.Message = fmt.Sprintf("%s %s: %s.", count(len(alike), noun), verb, codeList(subjects, 5))
+			finding.Message = fmt.Sprintf("%s %s: %s.", count(len(alike), noun), verb, codeList(subjects, maxGapsInSentence))
+			if !slices.ContainsFunc(alike, func(g gap) bool { return g.what != first.what }) {
+				finding.Message += " Each " + first.what
+				finding.Items = nil
+				if len(subjects) > maxGapsInSentence {
+					finding.Items = subjects
+				}
+			}
 		}
 		findings = append(findings, at(first.origin, finding))
 	}
@@ -74,10 +80,11 @@ func gapFindings(gaps []gap, noun string) []report.Finding {
 
 func untestedPackages(c *Case) []report.Finding {
 	var gaps []gap
+	unstarted := map[bool][]*workspace.Package{}
 	for _, p := range c.changedPackages() {
 		result := c.packageResult(p.Package)
 		g := gap{
-			subject: p.Title(), origin: result.origin, fix: c.runPackageAdvice(p.Package),
+			subject: p.Title(), origin: result.origin,
 			// Any file at all lies in a package at the root, so only its code is sure to need its tests.
 			certain: !p.Loose && !c.Workspace.Incomplete && (p.Dir != "." || p.changesCode()),
 		}
@@ -87,16 +94,22 @@ func untestedPackages(c *Case) []report.Finding {
 			continue
 		case status == report.PackageNeverStarted:
 			g.what = "has tests, and none of them ran." + allowed.ended
+			unstarted[g.certain] = append(unstarted[g.certain], p.Package)
 		case status == report.PackageSkipped:
 			g.what = "has tests, and all of them were skipped." + allowed.ended
 			g.fix = "Run them in some job, or allow them under `skips.allow` in the policy."
 		case status == report.PackageUnknown:
 			g.what, g.certain = "may not have been tested: "+result.doubt+".", false
-			g.fix = "Have the runner name its test files in the log, or upload a JUnit report that does."
+			g.fix = "Check that CI runs its tests. To show that, have the runner name its test files in the log, or upload a JUnit report."
 		default:
 			continue
 		}
 		gaps = append(gaps, g)
+	}
+	for i, g := range gaps {
+		if g.fix == "" {
+			gaps[i].fix = c.unstartedAdvice(unstarted[g.certain])
+		}
 	}
 	return gapFindings(gaps, "changed package")
 }
@@ -113,26 +126,6 @@ func (c *Case) packageAllowance(p *workspace.Package) allowedSkip {
 	tagged := filter(c.sourceRecords().files, func(r *sourceRecord) bool { return r.owner == p && p.Language == testsource.Go })
 	return allowedSkip{holds: len(skips) > 0 ||
 		len(tagged) > 0 && !slices.ContainsFunc(tagged, func(r *sourceRecord) bool { return len(r.Skips) == 0 || !c.allowsEveryTest(r) })}
-}
-
-func (c *Case) runPackageAdvice(p *workspace.Package) string {
-	var argv []string
-	switch {
-	case p.Language == testsource.Go:
-		argv = []string{"go", "test", cmp.Or(p.Name, "./"+p.Dir)}
-	case p.Language == testsource.Rust:
-		argv = []string{"cargo", "test", "--manifest-path", path.Join(p.Dir, "Cargo.toml")}
-	case p.Language == testsource.Python:
-		argv = []string{"pytest", p.Dir}
-	case len(c.Evidence.TaskRuns) > 0 && p.Name != "":
-		argv = []string{"turbo", "run", "test", "--filter=" + p.Name}
-	default:
-		argv = []string{"npm", "test", "--prefix", p.Dir}
-	}
-	if c.Subject == WorkTree {
-		return "Run " + report.Code("greenproof run -- "+shell.Quote(argv)) + "."
-	}
-	return "Widen the filter or trigger that left it out, or add a step that runs " + report.Code(shell.Quote(argv)) + "."
 }
 
 func unlistedChanges(c *Case) []report.Finding {

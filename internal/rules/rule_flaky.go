@@ -28,7 +28,8 @@ func flakyTests(c *Case) []report.Finding {
 				names, unnamed = append(names, e.Label(test)), unnamed-1
 			}
 		}
-		if unnamed > 0 {
+		// A retry in the same log names the tests that the passing run only counts.
+		if unnamed > 0 && !slices.ContainsFunc(c.Retries, func(r Retry) bool { return len(r.Names) >= unnamed && comesAfter(e.Origin, r.Origin) }) {
 			names = append(names, count(unnamed, "test")+" of "+executionTitle(e))
 		}
 		if len(names) > 0 {

@@ -2,7 +2,9 @@ package rules
 
 import (
 	"fmt"
+	"path"
 	"slices"
+	"strings"
 
 	"github.com/greenproof/greenproof/internal/evidence"
 	"github.com/greenproof/greenproof/internal/report"
@@ -33,10 +35,25 @@ var noEvidence = Rule{
 
 const uploadAdvice = "Have the runner write JUnit XML, and upload it with `actions/upload-artifact`."
 
+// silenceAdvice says how to get results from a test step that shows none.
+func (c *Case) silenceAdvice(step evidence.Step) string {
+	command := c.script(step).Tests()[0]
+	switch program := path.Base(command.Program()[0]); {
+	case len(command.Filters) > 0:
+		return fmt.Sprintf("Let its output reach the log: %s keeps it out. Or upload a JUnit report as an artifact.", report.Code(command.Filters[0]))
+	case strings.HasPrefix(program, "mvn"):
+		return "Upload `**/target/surefire-reports/TEST-*.xml` with `actions/upload-artifact`, under a name such as `test-results`."
+	case strings.HasPrefix(program, "gradle"):
+		return "Upload `**/build/test-results/**/*.xml` with `actions/upload-artifact`, under a name such as `test-results`."
+	default:
+		return uploadAdvice
+	}
+}
+
 func absentEvidence(c *Case) report.Finding {
 	if steps := silentTestSteps(c); len(steps) > 0 && c.Subject != WorkTree {
 		return at(steps[0].Origin, report.Finding{
-			Subject: steps[0].Title(), Fix: uploadAdvice,
+			Subject: steps[0].Title(), Fix: c.silenceAdvice(steps[0]),
 			Message: fmt.Sprintf("%s printed no test result that greenproof can read, and no report was found.", report.Code(steps[0].Title())),
 		})
 	}
@@ -55,7 +72,7 @@ func absentEvidence(c *Case) report.Finding {
 	default:
 		finding.Message = fmt.Sprintf("The logs and artifacts of %s for commit %s show no test running.",
 			count(len(c.Evidence.Runs), "run"), report.Code(shortSHA(c.SHA)))
-		finding.Fix = "Run the tests in a workflow. If they did run: " + uploadAdvice
+		finding.Fix = "Run the tests in a workflow. If they did run, have the runner write JUnit XML, and upload it with `actions/upload-artifact`."
 		finding.URL = c.Evidence.Runs[0].URL
 	}
 	return finding
@@ -84,7 +101,7 @@ func partlySilent(c *Case) []report.Finding {
 	for _, step := range silentTestSteps(c) {
 		if !slices.ContainsFunc(findings, func(f report.Finding) bool { return f.Subject == step.Title() }) {
 			findings = append(findings, at(step.Origin, report.Finding{
-				Level: report.Warn, Subject: step.Title(), Fix: uploadAdvice,
+				Level: report.Warn, Subject: step.Title(), Fix: c.silenceAdvice(step),
 				Message: fmt.Sprintf("%s printed no test result that greenproof can read, so its tests are not counted.", report.Code(step.Title())),
 			}))
 		}
@@ -93,7 +110,7 @@ func partlySilent(c *Case) []report.Finding {
 		findings = append(findings, at(c.Evidence.TaskRuns[0].Origin, report.Finding{
 			Level: report.Warn, Subject: "tests",
 			Message: "The test tasks succeeded, but no runner's summary is in the log, so the tests and their skips are not counted.",
-			Fix:     "Run turbo with `--output-logs=full`. If the runner is not one that greenproof reads: " + uploadAdvice,
+			Fix:     "Run turbo with `--output-logs=full`, or upload the runner's JUnit XML with `actions/upload-artifact`.",
 		}))
 	}
 	return findings

@@ -36,12 +36,16 @@ var tasksCached = Rule{
 		if len(names) == 0 {
 			return nil
 		}
+		fresh := "`turbo run test --force`"
+		if len(c.Evidence.TaskRuns) == 0 {
+			fresh = "`go test` with `-count=1`"
+		}
 		slices.Sort(names)
 		names = slices.Compact(names)
 		return []report.Finding{at(origins[0], report.Finding{
 			Subject: names[0],
 			Message: fmt.Sprintf("A cache replayed the results of %s.", codeList(names, 5)),
-			Fix:     "For fresh results, run `turbo run test --force` or `go test -count=1`.",
+			Fix:     "For fresh results, run " + fresh + ".",
 		})}
 	},
 }

@@ -1,7 +1,9 @@
 package rules
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/greenproof/greenproof/internal/evidence"
@@ -11,7 +13,7 @@ import (
 var testsIncomplete = Rule{
 	ID:     "tests-incomplete",
 	Level:  report.Block,
-	When:   "A test runner stopped early, or its numbers do not add up.",
+	When:   "A test runner stopped early, its numbers do not add up, or a shard of its suite never ran.",
 	Harm:   "A runner that is cut off still prints `3 passed` and can exit 0. The tests that it never reached are untested.",
 	Remedy: "Remove what ends the run early: an exit call in the tested code, a crash, a timeout, or a bail-out after a failure.",
 	check: func(c *Case) []report.Finding {
@@ -27,6 +29,56 @@ var testsIncomplete = Rule{
 				Fix:     "Find what cut the run short, then " + c.rerunAdvice(e.Origin) + " to the end.",
 			}))
 		}
-		return findings
+		return append(findings, missingShards(c)...)
 	},
+}
+
+// missingShards finds a suite that was cut into more parts than the jobs ran.
+func missingShards(c *Case) []report.Finding {
+	type suite struct {
+		program string
+		parts   int
+	}
+	if !c.seesEveryStep() {
+		return nil
+	}
+	ran, origins := map[suite][]int{}, map[suite]evidence.Origin{}
+	var suites []suite
+	for _, step := range c.Evidence.Steps {
+		for _, command := range c.script(step).Tests() {
+			index, parts := command.Shard()
+			script, _ := command.PackageScript()
+			key := suite{cmp.Or(string(command.Runner()), script, command.Program()[0]), parts}
+			if ran[key] == nil {
+				suites, origins[key] = append(suites, key), step.Origin
+			}
+			ran[key] = append(ran[key], index)
+		}
+	}
+	// Shards need not be complete where the same program also ran unsharded.
+	isWhole := func(s suite) bool { return len(slices.Compact(slices.Sorted(slices.Values(ran[s])))) >= s.parts }
+	var findings []report.Finding
+	for _, s := range suites {
+		if slices.ContainsFunc(suites, func(other suite) bool { return other.program == s.program && isWhole(other) }) {
+			continue
+		}
+		missing := 1
+		for slices.Contains(ran[s], missing) {
+			missing++
+		}
+		findings = append(findings, at(origins[s], report.Finding{
+			Subject: s.program,
+			Message: fmt.Sprintf("The tests of %s are cut into %d shards, but no job ran shard %d.", report.Code(s.program), s.parts, missing),
+			Fix:     "Give the matrix one leg for each shard, or lower the number of shards to match it.",
+		}))
+	}
+	return findings
+}
+
+// seesEveryStep reports whether a command that is not in the evidence did not run, and had no excuse.
+func (c *Case) seesEveryStep() bool {
+	ignored := len(c.Policy.Workflows.Ignore) + len(c.Policy.Jobs.Ignore) + len(c.Policy.Steps.Ignore)
+	return c.Subject == Commit && !c.Pending && !c.Exempt() && ignored == 0 &&
+		!slices.ContainsFunc(c.Evidence.Problems, func(p evidence.Problem) bool { return p.Kind != evidence.Unread }) &&
+		!slices.ContainsFunc(c.Evidence.Runs, func(run evidence.Run) bool { return c.matters(run) && slices.ContainsFunc(run.Jobs, isBadJob) })
 }

@@ -19,7 +19,8 @@ var testsSkipped = Rule{
 	PolicyKeys:    []string{"skips.allow"},
 	needsWholeRun: true,
 	check: func(c *Case) []report.Finding {
-		var groups, hints []string
+		var hints []string
+		var listed []listedSkip
 		var first Skip
 		total := 0
 		for _, skip := range c.Skips {
@@ -31,13 +32,17 @@ var testsSkipped = Rule{
 				first = skip
 			}
 			total += skip.Count
-			groups = append(groups, skipPhrase(group, skip.WholeFile))
+			listed = listSkip(listed, listedSkip{group, skip.WholeFile})
 			if hint := reasonHint(skip.Execution.Runner); group.Reason == "" && group.Condition == "" && !slices.Contains(hints, hint) {
 				hints = append(hints, hint)
 			}
 		}
 		if total == 0 {
 			return nil
+		}
+		var groups []string
+		for _, skip := range listed {
+			groups = append(groups, skipPhrase(skip.SkipGroup, skip.wholeFile))
 		}
 		if len(groups) > maxSkipsInSentence {
 			groups = append(groups[:maxSkipsInSentence], count(len(groups)-maxSkipsInSentence, "more group"))
@@ -52,6 +57,22 @@ var testsSkipped = Rule{
 
 // maxSkipsInSentence is few because the report lists every group.
 const maxSkipsInSentence = 3
+
+type listedSkip struct {
+	report.SkipGroup
+	wholeFile bool
+}
+
+// listSkip adds up groups that differ only in their line, as those of pytest's -rs do.
+func listSkip(listed []listedSkip, skip listedSkip) []listedSkip {
+	for i, other := range listed {
+		if other.Name == skip.Name && other.Reason == skip.Reason && other.Condition == skip.Condition && !other.wholeFile && !skip.wholeFile {
+			listed[i].Count += skip.Count
+			return listed
+		}
+	}
+	return append(listed, skip)
+}
 
 func skipPhrase(group report.SkipGroup, wholeFile bool) string {
 	phrase := count(group.Count, "test") + " in " + report.Code(group.Name)

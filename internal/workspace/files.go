@@ -32,6 +32,10 @@ var companions = map[testsource.Language]lazyre.Regexp{
 var (
 	inertName = lazyre.New(`^(CODEOWNERS|OWNERS|AUTHORS|CONTRIBUTORS|MAINTAINERS|NOTICE|COPYING|CITATION\.cff|` +
 		`(LICEN[CS]E(-\w+)?|README|CHANGELOG)(\.(txt|rst|md))?|\.(gitignore|editorconfig|mailmap|git-blame-ignore-revs)|\.?renovate(rc)?\.json5?)$`)
+	// toolSettings are read by linters, formatters and bots alone.
+	toolSettings = lazyre.New(`^(\.(eslint|prettier|stylelint|commitlint|lintstaged|release|pylint)(rc|ignore)(\.\w+)?|\.flake8|` +
+		`(eslint|prettier|stylelint|commitlint)\.config\.\w+|\.?(biome|ruff|mypy|golangci|goreleaser|rustfmt|clippy|cspell|codecov|` +
+		`markdownlint|yamllint|readthedocs|mergify|pre-commit-config)\.(json[c5]?|ya?ml|toml|ini))$`)
 	inertPlace = lazyre.New(`^(\.vscode/|\.idea/|\.changeset/|\.github/((ISSUE|PULL_REQUEST|DISCUSSION)_TEMPLATE/|` +
 		`[^/]*\.(md|png|svg)$|(dependabot|FUNDING|labeler|release|greenproof)\.ya?ml$))`)
 
@@ -52,9 +56,9 @@ func IsManifest(file string) bool {
 }
 
 // IsInert reports whether no test can depend on the file: a licence, a list of
-// owners, an issue template.
+// owners, an issue template, the repository's settings for a linter.
 func IsInert(file string) bool {
-	return !testsource.IsFixture(file) && inertName.MatchString(path.Base(file)) || inertPlace.MatchString(file)
+	return !testsource.IsFixture(file) && inertName.MatchString(path.Base(file)) || inertPlace.MatchString(file) || toolSettings.MatchString(file)
 }
 
 // MayAffectTests reports whether a change to the file may bear on a test, as
@@ -65,8 +69,11 @@ func (w Workspace) MayAffectTests(file string) bool {
 	}
 	owner := w.Owner(file)
 	switch {
-	case w.Incomplete || len(w.Packages) == 0 || path.Dir(file) == ".":
+	case w.Incomplete || len(w.Packages) == 0:
 		return true
+	case path.Dir(file) == ".":
+		return owner == nil || owner.Language != languageOf(file) ||
+			slices.ContainsFunc(w.Packages, func(p *Package) bool { return p.Tests != HasNoTests })
 	case owner == nil:
 		return isRepositoryConfig(file) || isForeignSource(file) || languageOf(file) != testsource.Unknown || testsource.IsSupport(file)
 	case owner.Loose && (IsManifest(file) || isCompanion(file)):
@@ -74,6 +81,21 @@ func (w Workspace) MayAffectTests(file string) bool {
 	default:
 		return owner.Tests != HasNoTests && !owner.Excluded
 	}
+}
+
+// IsSharedSetting reports whether the file sets up the repository as a whole, as
+// a workflow or a workspace's lock file does, and is no package's own.
+func (w Workspace) IsSharedSetting(file string) bool {
+	owner := w.Owner(file)
+	isCode := isForeignSource(file) || testsource.LanguageOf(file) != testsource.Unknown
+	return isRepositoryConfig(file) || !w.Incomplete && path.Dir(file) == "." && !isCode && owner != nil && owner.Loose
+}
+
+// isExample reports whether a project in this folder shows how to use the repository's code.
+func isExample(dir string) bool {
+	return slices.ContainsFunc(strings.Split(dir, "/"), func(folder string) bool {
+		return slices.Contains([]string{"example", "examples", "samples", "templates", "playground"}, folder)
+	})
 }
 
 // languageOf also knows a language's manifests, lock files and settings.

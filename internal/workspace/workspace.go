@@ -24,8 +24,8 @@ type Package struct {
 	// Scripts are those of its package.json.
 	Scripts map[string]string
 	// Loose is set when nothing says that its tests belong to its code: the root
-	// of a workspace, a package that the workspace does not list, or Python
-	// files with no project around them.
+	// of a workspace, a package that the workspace does not list, an example
+	// project, or Python files with no project around them.
 	Loose bool
 	// Excluded is set when the workspace leaves it out on purpose.
 	Excluded bool

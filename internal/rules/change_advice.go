@@ -1,0 +1,82 @@
+package rules
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"slices"
+
+	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/report"
+	"github.com/greenproof/greenproof/internal/shell"
+	"github.com/greenproof/greenproof/internal/testsource"
+	"github.com/greenproof/greenproof/internal/workspace"
+)
+
+// unstartedAdvice says how to get the packages' tests to start. A filter is to
+// blame only when nothing broke before their turn.
+func (c *Case) unstartedAdvice(packages []*workspace.Package) string {
+	for _, run := range c.Evidence.TaskRuns {
+		if !slices.ContainsFunc(packages, func(p *workspace.Package) bool { return cutOff(run, p) }) {
+			continue
+		}
+		if failed := taskIDs(run, isFailedTask); len(failed) > 0 {
+			return fmt.Sprintf("The run ended before their turn. Fix %s, then %s.", codeList(failed, 3), c.rerunAdvice(run.Origin))
+		}
+		return fmt.Sprintf("The run ended before their turn. Find what stopped it, then %s.", c.rerunAdvice(run.Origin))
+	}
+	command := shell.Quote(c.testCommandOf(packages))
+	if c.Subject == WorkTree {
+		return "Run " + report.Code("greenproof run -- "+command) + "."
+	}
+	advice := "add a step that runs " + report.Code(command) + "."
+	var skipped []string
+	for _, run := range filter(c.Evidence.Runs, c.matters) {
+		for _, job := range run.Jobs {
+			if _, excused := c.excused[job.Ref]; job.State.Bad() && !excused {
+				return fmt.Sprintf("Repair job %s first, which %s. If they still do not run, %s", report.Code(job.Ref.Name), pastTense(job.State), advice)
+			}
+			if job.State == evidence.StateSkipped && !slices.Contains(skipped, job.Ref.Name) {
+				skipped = append(skipped, job.Ref.Name)
+			}
+		}
+	}
+	switch {
+	case len(skipped) == 1:
+		return fmt.Sprintf("Check why %s was skipped, or %s", report.Code(skipped[0]), advice)
+	case len(skipped) > 1:
+		return fmt.Sprintf("Check why %s were skipped, or %s", codeList(skipped, 3), advice)
+	default:
+		return "Widen the filter or trigger of the test run, or " + advice
+	}
+}
+
+// cutOff reports whether a task runner meant to test the package, and stopped first.
+func cutOff(run evidence.TaskRun, p *workspace.Package) bool {
+	return !run.Complete() && (slices.Contains(run.Scope, p.Name) ||
+		slices.ContainsFunc(run.Tasks, func(task evidence.Task) bool { return p.IsCalled(task.Package()) && task.State.Unfinished() }))
+}
+
+// testCommandOf returns a command that tests the first package and, where one can, the others like it.
+func (c *Case) testCommandOf(packages []*workspace.Package) []string {
+	first := packages[0]
+	alike := filter(packages, func(p *workspace.Package) bool { return p.Language == first.Language })
+	each := func(argv []string, operand func(*workspace.Package) string) []string {
+		for _, p := range alike[:min(len(alike), maxGapsInSentence)] {
+			argv = append(argv, operand(p))
+		}
+		return argv
+	}
+	switch {
+	case first.Language == testsource.Go:
+		return each([]string{"go", "test"}, func(p *workspace.Package) string { return cmp.Or(p.Name, "./"+p.Dir) })
+	case first.Language == testsource.Rust:
+		return []string{"cargo", "test", "--manifest-path", path.Join(first.Dir, "Cargo.toml")}
+	case first.Language == testsource.Python:
+		return []string{"pytest", first.Dir}
+	case len(c.Evidence.TaskRuns) > 0:
+		return each([]string{"turbo", "run", "test"}, func(p *workspace.Package) string { return "--filter=" + cmp.Or(p.Name, "./"+p.Dir) })
+	default:
+		return []string{"npm", "test", "--prefix", first.Dir}
+	}
+}
