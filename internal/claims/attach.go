@@ -130,7 +130,7 @@ func (s *sentence) addSubject(p phrase) {
 // After "adds 6 tests", a number is that of the whole suite and no detail.
 func (s *sentence) isDetail(p phrase) bool {
 	d := &s.draft
-	return s.owns && !p.result.stated() && !d.subject.written && (p.joint == "(" || d.result.stated() && !p.lists() || d.result.notRun)
+	return s.owns && !p.result.stated() && !d.subject.written && (!p.subject.written || !d.result.stated()) && (p.joint == "(" || d.result.stated() && !p.lists() || d.result.notRun)
 }
 
 func (s *sentence) namesSameTests(p phrase) bool {
@@ -173,12 +173,24 @@ func (s *sentence) addResult(p phrase) {
 		}
 	}
 	if !d.aboutTests() && !d.other {
-		d.sure = d.sure || p.result.passed != nil && (s.section == testReport || runnerWords.MatchString(p.text)) ||
-			s.section == testReport && (p.result.notRun || p.result.failed != nil) ||
-			p.result.notRun && strings.Contains(p.text, "tested") ||
-			p.result.green && everything.MatchString(p.text) && (s.section == testReport || strings.Contains(p.text, "everything"))
+		d.sure = d.sure || s.isOfTests(p)
 		d.vague = d.vague || s.section == handReport || s.otherTopic && !p.lists()
 		s.useLabel()
+	}
+}
+
+// isOfTests reports whether a result that names no tests is about tests all the same.
+func (s *sentence) isOfTests(p phrase) bool {
+	inReport := s.section == testReport
+	switch {
+	case p.result.passed != nil && (inReport || runnerWords.MatchString(p.text) || len(s.label) == 1 && tiers[s.label[0]]):
+		return true
+	case p.result.notRun:
+		return inReport || strings.Contains(p.text, "tested")
+	case p.result.green && everything.MatchString(p.text):
+		return inReport || strings.Contains(p.text, "everything")
+	default:
+		return inReport && p.result.failed != nil
 	}
 }
 
@@ -205,7 +217,7 @@ func (s *sentence) addAside(p phrase) {
 	}
 	s.label, s.otherTopic = nil, len(words) > 3 && !ofThisRun.MatchString(p.text)
 	d.vague = d.vague || !s.owns && len(words) == 1 && s.startsWithCommand(p)
-	if len(words) <= 3 && !slices.ContainsFunc(words, func(word string) bool { return boundary[word] }) && (!s.owns || d.result.stated() && p.joint != "(") && !p.result.stated() {
+	if len(words) <= 3 && !adverbial.MatchString(p.text) && !slices.ContainsFunc(words, func(word string) bool { return boundary[word] }) && (!s.owns || d.result.stated() && p.joint != "(") && !p.result.stated() {
 		for _, word := range words {
 			if isTopic(word) && !neutral[word] {
 				s.label = append(s.label, s.spans.unmask(word))
@@ -216,6 +228,8 @@ func (s *sentence) addAside(p phrase) {
 	case s.owns:
 		if !d.result.stated() {
 			d.mark = max(d.mark, mark)
+			// "I tried `pytest`, but it is not installed."
+			d.result.notRun = tried.MatchString(strings.ToLower(s.said)) && environment.MatchString(p.text)
 		}
 	case mark != unmarked:
 		s.mark = mark

@@ -37,7 +37,7 @@ func sectionOf(title string) section {
 	title = titleTrim.ReplaceAllString(strings.ToLower(title), "")
 	switch {
 	case elsewhereTitle.MatchString(title), isTemplateLabel(title),
-		past.MatchString(title) && !present.MatchString(title) && !strings.Contains(title, "before merg") && !strings.Contains(title, "before submit"):
+		past.MatchString(title) && !present.MatchString(title):
 		return elsewhere
 	case instructionsTitle.MatchString(title):
 		return instructions

@@ -54,29 +54,51 @@ func TestExtractDescriptions(t *testing.T) {
 	}
 }
 
-func TestExtractCorpus(t *testing.T) {
-	t.Parallel()
-	data, err := os.ReadFile("testdata/claims.jsonl")
+// example is a model-written and model-labelled description.
+type example struct {
+	ID, Body  string
+	Claims    []Claim
+	Ambiguous bool
+}
+
+// examples returns those on which readers would agree.
+func examples(t *testing.T, file string) []example {
+	t.Helper()
+	data, err := os.ReadFile(file)
 	if err != nil {
 		t.Fatal(err)
 	}
+	var all []example
 	for line := range strings.Lines(string(data)) {
-		var example struct {
-			ID, Body  string
-			Claims    []Claim
-			Ambiguous bool
-		}
-		if err := json.Unmarshal([]byte(line), &example); err != nil {
+		var e example
+		if err := json.Unmarshal([]byte(line), &e); err != nil {
 			t.Fatal(err)
 		}
+		if !e.Ambiguous {
+			all = append(all, e)
+		}
+	}
+	return all
+}
+
+func TestExtractCorpus(t *testing.T) {
+	t.Parallel()
+	for _, e := range examples(t, "testdata/claims.jsonl") {
 		var got []Claim
-		for _, c := range Extract(example.Body) {
+		for _, c := range Extract(e.Body) {
 			got = append(got, Claim{Kind: c.Kind, Scope: c.Scope, Passed: c.Passed, Failed: c.Failed, Skipped: c.Skipped, Command: c.Command})
 		}
-		if len(got)+len(example.Claims) > 0 && !example.Ambiguous {
-			if diff := cmp.Diff(example.Claims, got, cmpopts.IgnoreFields(Claim{}, "Total")); diff != "" {
-				t.Errorf("%s (-want +got):\n%s", example.ID, diff)
-			}
+		if diff := cmp.Diff(e.Claims, got, cmpopts.IgnoreFields(Claim{}, "Total"), cmpopts.EquateEmpty()); diff != "" {
+			t.Errorf("%s (-want +got):\n%s", e.ID, diff)
+		}
+	}
+}
+
+func TestExtractPhrasings(t *testing.T) {
+	t.Parallel()
+	for _, e := range examples(t, "testdata/phrasings.jsonl") {
+		if got, want := gists(Extract(e.Body)), gists(e.Claims); !slices.Equal(got, want) {
+			t.Errorf("%s %q: got %q, want %q", e.ID, e.Body, got, want)
 		}
 	}
 }

@@ -52,7 +52,7 @@ var (
 	repetitions = lazyre.New(`\b(\d+)(?:x\b|×| (?:consecutive |repeated )?(?:times|runs|iterations|attempts|seeds)\b)`)
 	hundreds    = lazyre.New(`\b(\d) hundred(?: (?:and )?(\d\d?)\b)?`)
 	// otherThousands matches "1.482 tests" and ": 1 482 passed", where the mark cannot be anything else.
-	otherThousands = lazyre.New(`(?:((?:^|[:(—→]|\ball) ?\d{1,3}) |( \d{1,3}|^\d{1,3})\.)(\d{3} (?:tests|pass))`)
+	otherThousands = lazyre.New(`(?:((?:^|[:(—→]|\ball|\bthe|'s) ?\d{1,3}) |( \d{1,3}|^\d{1,3})\.)(\d{3} (?:tests|pass))`)
 	thousands      = lazyre.New(`\b\d{1,3}(?:[,_\x{2009}]\d{3})+\b`)
 )
 
@@ -71,7 +71,7 @@ var rewrites = []struct {
 	with    string
 }{
 	// Numbers that are no counts of tests: estimates, durations, versions, references.
-	{lazyre.New(`(?:[~≈>]\s?|\b(?:about|roughly|around|approx\.?|approximately|nearly|almost|more than|some) )\d[\d.]*k?\b`), "many"},
+	{lazyre.New(`(?:[~≈]\s?|(?:^| )>\s?|\b(?:about|roughly|around|approx\.?|approximately|nearly|almost|more than|some) )\d[\d.]*k?\b`), " many"},
 	{lazyre.New(`\b\d[\d.]*(?:k\b|\+)(\s|$)`), "many$1"},
 	{lazyre.New(`\b(?:in |took )?\d[\d.]*\s?(?:ms|s|secs?|seconds|m|mins?|minutes)\b`), ""},
 	{lazyre.New(`\b100\s?%`), "all"},
@@ -82,27 +82,30 @@ var rewrites = []struct {
 	{lazyre.New(`([(,]\s*|\b)(?:including|incl\.?|of which|among them) [^,;)]*`), "$1"},
 	{lazyre.New(`\(\+?\d+ (?:tests? )?(?:of them |of these )?(?:are )?(?:new|added)(?: tests?| ones?)?\)`), ""},
 	{lazyre.New(`\b(?:existing (?:and|\+|&) new|new (?:and|\+|&) (?:pre-?)?existing|old and new)\b`), "existing"},
+	{lazyre.New(`\bfailures (?:dropp?|fall|fell|go|went|are down)\w* (\d+)`), "$1 failed"},
+	{lazyre.New(`\b(pass\w*, (?:and )?)(?:as|so) (?:do|does|did) ([^,;.]*)`), "$1$2 pass"},
 	// Counts of files and tasks.
 	{lazyre.New(`\b(?:test )?(?:files|suites|snapshots):? +\d+ (?:passed|failed|total)(?:[,|\s]+\d+ (?:passed|failed|skipped|total))*(?: \(\d+\))?`), ""},
 	{lazyre.New(`\b(?:across|over|in|from) (?:all )?\d+ (?:test )?(?:files?|suites?|packages?|crates?|modules?|workspaces?|projects?)\b`), ""},
 	{lazyre.New(`\b\d+ (?:test )?(?:files?|suites?)\s*[,/]\s*(\d)`), "$1"},
-	{lazyre.New(`\b\d+(?:/\d+)? test (?:files?|suites?)\b`), "suites"},
+	{lazyre.New(`\b\d+(?:/\d+)? ((?:\pL+ )?)(?:test files?|(?:test )?suites?)\b`), "${1}suites"},
 	// Labels in front of numbers.
 	{lazyre.New(`\btests run\s*[:=]\s*(\d+)`), "$1 total"},
 	{lazyre.New(`\btotal(?: tests)?\s*[:=]\s*(\d+)\s*($|[,;|).])`), "$1 total$2"},
 	{lazyre.New(`\b(pass(?:ed|ing)?|fail(?:ed|ing|ures)?|errors|skip(?:ped)?|ignored)\s*[:=]\s*(\d+(?:/\d+)?)\s*($|[,;|).]|tests?\b)`), "$2 $1$3"},
 	{lazyre.New(`(^|[,;:|(→—] ?)(pass|passed|fail|failed|skipped) (\d+)\b([^\w ]| ?$| \|)`), "$1$3 $2$4"},
 	{lazyre.New(`(pass|passed)([,;] ?)(fail|failed|skipped) (\d+)\b`), "$1$2$4 $3"},
+	{lazyre.New(`\bpasse[sd] (\d+/\d+)([.;,)]|$)`), "$1 passed$2"},
 	{lazyre.New(`\b(failed|passed) out of (\d+)`), "$1, $2 total"},
 	{lazyre.New(`\b(green|passing|passes) (?:across|on|for) (all \d+ (?:\w+ )?tests)\b`), "$2 $1"},
 	{lazyre.New(`\b(passe[sd]) (all )?(\d+(?:/\d+| of \d+)?) ((?:\w+ )?tests)\b`), "$2$3 $4 $1"},
 	{lazyre.New(`\b(\d+)(?: ?/ ?| (?:out )?of (?:the )?)(\d+)\b`), "$1/$2"},
 	{lazyre.New(`\b(tests?(?: \w+){0,3} (?:pass\w*|green)|tests) \((\d+)\)`), "$1 ($2 total)"},
 	{lazyre.New(`\bcollected (\d+) items?\b`), "$1 total"},
-	{lazyre.New(`\b(passed|skipped|failed|todo) \((\d+)\)`), "$1, $2 total"},
+	{lazyre.New(`\b(pass(?:ed|ing)?|skipped|failed|todo) \((\d+)\)`), "$1, $2 total"},
 }
 
-var plainText = strings.NewReplacer("’", "'", "every one", "all", "each one", "all", "no one", "nobody", "this one", "this",
+var plainText = strings.NewReplacer("’", "'", "every one", "all", "each one", "all", "no one", "nobody", "this one", "this", "existing ones", "existing tests",
 	"continue to", "still", "continues to", "still", "continued to", "still",
 	":white_check_mark:", "✅", ":heavy_check_mark:", "✅", ":x:", "❌", ":warning:", "⚠", "**", "")
 
@@ -146,7 +149,7 @@ var (
 	failedCount  = lazyre.New(number + `(?:` + counted + `| pre-?existing| known| unrelated) fail(?:ed|ing|s|ures?)?\b`)
 	errorCount   = lazyre.New(number + ` errors?\b`)
 	skippedCount = lazyre.New(number + counted + ` (?:skip(?:ped|s)?|ignored|pending)\b`)
-	totalCount   = lazyre.New(number + `(?: (?:[^\s\d]\S* ){0,4}?` + testNoun + `\b| total\b)|\b(?:test count|total)(?: [a-z]+){0,3} (\d{1,9})\b|\ball (\d{1,9})$`)
+	totalCount   = lazyre.New(number + `(?: (?:[^\s\d]\S* ){0,4}?` + testNoun + `\b| total\b)|\b(?:test count|total|suite (?:now )?(?:has|is at|stands at))(?: [a-z]+){0,3} (\d{1,9})\b|\ball (\d{1,9})$`)
 	fraction     = lazyre.New(`^(?:\S+ )?(\d{1,9})/(\d{1,9})(?: tests)?$|` + testNoun + ` (\d{1,9})/(\d{1,9})$`)
 )
 

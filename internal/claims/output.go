@@ -17,6 +17,8 @@ var (
 	letters     = lazyre.New(`\pL+`)
 	hasOutcome  = lazyre.New(`(?i)\d (?:\w+ )?(?:pass|fail|skip|test|example|item|pending|successful)|(?:pass|fail|skip|tests)\w*(?:[:=] *| +)\d|^(?:OK|PASS|FAILED)\b`)
 	nodeSummary = lazyre.New(`^[ℹ#] (tests|pass|fail|skipped) (\d+)$`)
+	dartSummary = lazyre.New(`^\d+:\d+ \+(\d+)(?: ~\d+)?: All tests passed!$`)
+	toxSummary  = lazyre.New(`^congratulations :\).*`)
 	goPackage   = lazyre.New(`^(ok|FAIL)\s+(\S+)\s+(?:[\d.]+s|\(cached\)|\[)`)
 	taskPrefix  = lazyre.New(`^\S+:test\S*:\s+|^\[(?:INFO|WARNING|ERROR)\]\s+| - \S+\.dll.*$`)
 	turboTasks  = lazyre.New(`^Tasks:\s+(\d+) successful, (\d+) total`)
@@ -70,6 +72,7 @@ type outputReader struct {
 
 func (o *outputReader) line(line string) {
 	line = strings.TrimSpace(nodeSummary.ReplaceAllString(line, "$1: $2"))
+	line = toxSummary.ReplaceAllString(dartSummary.ReplaceAllString(line, "$1 passed"), "OK")
 	code := shellPrompt.ReplaceAllString(line, "")
 	lower := strings.ToLower(strings.Trim(line, "#/=-: "))
 	switch match := goPackage.FindStringSubmatch(line); {

@@ -48,6 +48,7 @@ var joints = lazyre.New(`[,;:](?:\s+|$)(?:(?:and|but|so|then|while|though|althou
 
 // split cuts a normalised sentence into phrases that are not yet read.
 func split(sentence string) []phrase {
+	sentence = betweenMarks(sentence)
 	var phrases []phrase
 	at, joint := 0, ""
 	for _, gap := range append(joints.FindAllStringIndex(sentence, -1), []int{len(sentence), len(sentence)}) {
@@ -61,6 +62,18 @@ func split(sentence string) []phrase {
 		at = gap[1]
 	}
 	return phrases
+}
+
+// betweenMarks puts joints into "tests ✅ lint ✅" and "✅ tests ✅ lint".
+func betweenMarks(sentence string) string {
+	switch {
+	case strings.Count(sentence, "✅") < 2:
+		return sentence
+	case strings.HasPrefix(sentence, "✅"):
+		return strings.ReplaceAll(sentence, " ✅ ", " | ✅ ")
+	default:
+		return strings.ReplaceAll(sentence, " ✅ ", " ✅ | ")
+	}
 }
 
 var spaced = strings.NewReplacer("✅", " ✅ ", "✔", " ✅ ", "✓", " ✅ ", "=", " ", "*", " ")
@@ -90,8 +103,11 @@ func (p *phrase) read(s spans) {
 		len(p.commands) == 0 && byHand.MatchString(p.text)
 	p.readOutcome(end)
 	if end >= 0 && p.onlyDescribes(end) {
-		p.result, p.bare = result{}, false
+		p.subject, p.result, p.bare = subjectOf{}, result{}, false
 		return
+	}
+	if p.result.notRun && standIn.MatchString(p.text) {
+		p.subject.named = true
 	}
 	if p.subject.written && !p.result.stated() {
 		p.subject.subset = true
@@ -102,19 +118,22 @@ func (p *phrase) read(s spans) {
 // onlyDescribes reports whether an outcome only says which tests are meant:
 // "fixes 4 failing tests", "a badge for tests that pass".
 func (p *phrase) onlyDescribes(end int) bool {
-	if p.subject.written {
-		return p.result.passed == nil && failingTests.MatchString(p.text)
+	if match := failingTests.FindStringSubmatch(p.text); match != nil && p.result.passed == nil {
+		return p.subject.written || match[1] != ""
 	}
-	return !p.result.any() && len(p.commands) == 0 && !p.subject.subset && thatPass.MatchString(p.text[end:])
+	if at := except.FindStringIndex(p.text); at != nil && at[0] == 0 && p.joint == "" {
+		return true
+	}
+	return !p.subject.written && !p.result.any() && len(p.commands) == 0 && !p.subject.subset && thatPass.MatchString(p.text[end:])
 }
 
 var (
-	failingTests = lazyre.New(`\d (?:failing|failed|skipped) (?:\S+ ){0,2}` + testNoun)
+	failingTests = lazyre.New(`(\bthe )?\d+ (?:failing|failed|skipped) (?:\S+ ){0,2}` + testNoun)
 	thatPass     = lazyre.New(`^ that (?:pass|fail)`)
 	commandRune  = lazyre.New(aCommand)
 	toolRune     = lazyre.New(aTool)
 	verbBefore   = lazyre.New(`(?:\bto|\bnot|n't|\bcannot) $`)
-	countFirst   = lazyre.New(`^(?:\S+ ){0,3}?\d`)
+	countFirst   = lazyre.New(`^(?:\S+ ){0,3}?\d|\d pass(?:ed|ing)$`)
 	// nounAfterCount matches "3 failed requests" and "2 passes over", which count something else.
 	nounAfterCount = lazyre.New(`\d (?:pass|fail|skip)\w* (?:(?:over|instead|through|of|per)\b|[a-z]+s\b)`)
 )
@@ -164,9 +183,12 @@ var narrowedBy = lazyre.New(`^(?: (?:suite|cases|run))? (?:(?:in|for|under|of|fr
 func readSubject(text string, noun []int, s spans) subjectOf {
 	found := subjectOf{named: true, topics: s.find(except.Split(text, 2)[0], testName)}
 	before := strings.Fields(text[:noun[0]])
-	for _, word := range slices.Backward(before[max(len(before)-4, 0):]) {
+	near := before[max(len(before)-4, 0):]
+	for i, word := range slices.Backward(near) {
 		isVerb := strings.HasSuffix(word, "ed") && !narrowing[word] && !neutral[word]
-		if boundary[word] || isVerb || strings.Trim(word, "0123456789/") == "" {
+		// An owner stands in front of the number: "the parser's 22 tests".
+		owned := i > 0 && strings.HasSuffix(near[i-1], "'s") && near[i-1] != "there's" && near[i-1] != "that's" && near[i-1] != "it's"
+		if boundary[word] || isVerb || strings.Trim(word, "0123456789/") == "" && !owned {
 			break
 		}
 		if !neutral[word] && isTopic(word) {

@@ -32,7 +32,7 @@ func (s *sentence) facts(phrases []phrase) (kept []phrase, void bool) {
 		case !inPast:
 			kept = withoutPast(kept, p)
 			// Only a marker that leads, as in "Before: …", reaches the phrases after it.
-			inPast = !p.result.stated() || past.FindStringIndex(p.text)[0] == 0
+			inPast = !p.result.stated() || past.FindStringIndex(p.text)[0] <= max(strings.IndexAny(p.text, "0123456789"), 0)
 		case len(p.commands) > 0:
 			kept = append(kept, phrase{text: "…", joint: p.joint, commands: p.commands})
 		}
@@ -55,7 +55,7 @@ func liesInPast(p, next phrase, afterPast bool) bool {
 	if next.joint == "and" && strings.HasPrefix(next.text, "after") && !next.result.stated() {
 		return afterPast
 	}
-	carriesOn := afterPast && p.joint != ";" && !strings.HasSuffix(p.joint, "but")
+	carriesOn := afterPast && !strings.HasPrefix(p.joint, ";") && !strings.HasSuffix(p.joint, "but")
 	return !present.MatchString(p.text) && (carriesOn || past.MatchString(p.text))
 }
 
@@ -70,7 +70,7 @@ func unrealAt(text string) []int {
 
 // resumes reports whether the facts go on at next, after an unreal phrase.
 func resumes(unrealPhrase, next phrase) bool {
-	return next.joint == ";" || strings.HasSuffix(next.joint, "but") || ran.MatchString(unrealPhrase.text) && next.result.stated()
+	return strings.HasPrefix(next.joint, ";") || strings.HasSuffix(next.joint, "but") || ran.MatchString(unrealPhrase.text) && next.result.stated()
 }
 
 // withoutPast removes the results that a trailing "on main" speaks of, and keeps the subject.
@@ -80,7 +80,7 @@ func withoutPast(kept []phrase, marker phrase) []phrase {
 		!marker.result.clashes(lastResult(kept).numbers)
 	// "3 failed (before)"
 	isTag := marker.joint == "(" && len(strings.Fields(marker.text)) <= 3 && !marker.result.stated() &&
-		!strings.ContainsAny(marker.text, "0123456789")
+		!strings.ContainsAny(marker.text, "0123456789") && !comparison.MatchString(marker.text)
 	trails := endsCounts || isTag
 	for i := len(kept) - 1; trails && i >= 0 && kept[i].result.stated(); i-- {
 		trails = kept[i].lists()

@@ -30,6 +30,7 @@ func pyTests(names ...string) string { return sourceOf("def %s():\n    assert ap
 func jsTests(names ...string) string {
 	return sourceOf("it('%s', () => expect(ok()).toBe(true))\n", names...)
 }
+
 func goTests(names ...string) string {
 	return "package p\n\n" + sourceOf("func %s(t *testing.T) { check(t) }\n", names...)
 }

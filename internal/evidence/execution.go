@@ -43,6 +43,8 @@ type Execution struct {
 	// like tests, so a person may have counted them in. Those that failed or
 	// were skipped are also in Tests.
 	Subtests Counts
+	// PassedSubtests names Go's subtests that passed: all of them if it is as long as their count.
+	PassedSubtests []string
 
 	// Tests holds the tests that the evidence names. AllTests says that it names every one.
 	Tests    []Test

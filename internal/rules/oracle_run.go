@@ -62,7 +62,7 @@ const expectedToFail = "expected to fail"
 // oracleRun allows for the results that the commit's evidence does not show.
 func (c *Case) oracleRun(o Oracle) oracleRun {
 	run := o.runIn(c.Evidence)
-	if run.fate > fateUnknown || run.because != "" {
+	if run.fate > fateUnknown || run.fate == fateUnknown && run.because != "" {
 		return run
 	}
 	if idle, ok := c.idlePackage(o); ok {
@@ -116,7 +116,7 @@ func (o Oracle) runIn(set evidence.Set) oracleRun {
 		}
 		run := o.runBy(e)
 		run.origin = e.Origin
-		if cmp.Or(cmp.Compare(run.fate, best.fate), cmp.Compare(best.skipped, run.skipped)) > 0 {
+		if cmp.Or(cmp.Compare(run.fate, best.fate), cmp.Compare(best.skipped, run.skipped), cmp.Compare(len(run.because), len(best.because))) > 0 {
 			best = run
 		}
 	}

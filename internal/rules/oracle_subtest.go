@@ -2,14 +2,15 @@ package rules
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/greenproof/greenproof/internal/evidence"
 	"github.com/greenproof/greenproof/internal/report"
 )
 
-// runOfSubtest judges a subtest that the execution does not name. Of Go's and
-// node's subtests it names those that failed or were skipped, so the parent
-// stands for one that the source shows to exist.
+// runOfSubtest judges a subtest that neither failed nor was skipped. Where the
+// names of passed subtests were not kept, the parent stands for one that the
+// source shows to exist.
 func (o Oracle) runOfSubtest(e *evidence.Execution) (oracleRun, bool) {
 	parent, ok := o.parentIn(e)
 	switch name := report.Code(parent.Name); {
@@ -17,15 +18,24 @@ func (o Oracle) runOfSubtest(e *evidence.Execution) (oracleRun, bool) {
 		return oracleRun{}, false
 	case parent.Outcome == evidence.Skipped:
 		return oracleRun{fate: fateSkipped, reason: parent.Message}, true
+	case slices.ContainsFunc(e.PassedSubtests, o.startsSubtest):
+		return oracleRun{fate: fatePassed}, true
+	case parent.Outcome != evidence.Passed && e.Subtests.Failed > 0:
+		return oracleRun{fate: fateUnknown, because: name + " failed in other subtests"}, true
 	case parent.Outcome != evidence.Passed:
 		return oracleRun{fate: fateFailed}, true
+	case len(e.PassedSubtests) == e.Subtests.Passed && (e.Subtests.Passed > 0 || !o.CaseInSource):
+		return oracleRun{fate: fateNotRun, because: name + " passed without such a subtest"}, true
 	case e.Runner == evidence.NodeTest || o.CaseInSource:
 		return oracleRun{fate: fatePassed}, true
-	case e.Subtests.Passed == 0:
-		return oracleRun{fate: fateNotRun, because: name + " passed without such a subtest"}, true
 	default:
 		return oracleRun{fate: fateUnknown, because: name + " passed, but its file does not spell out a subtest of this name"}, true
 	}
+}
+
+// startsSubtest reports whether the oracle is this subtest's name or, as -run takes it, the start of it.
+func (o Oracle) startsSubtest(name string) bool {
+	return strings.HasPrefix(name, strings.NewReplacer(" ", "_", "^", "", "$", "", "*", "").Replace(o.Case))
 }
 
 // parentIn returns the execution's result for the test that holds the oracle as a subtest.

@@ -31,6 +31,7 @@ func fingerprint(set evidence.Set) uint64 {
 		write(&h, [...]evidence.Counts{e.Counts, e.Subtests})
 		write(&h, [...]bool{e.Uncounted, e.AllTests, e.AllFiles, e.Replayed, e.Filtered, e.RerunsFailures, e.NoTestFiles})
 		writeAll(&h, e.Tests)
+		writeAll(&h, e.PassedSubtests)
 		writeAll(&h, e.Files)
 		writeAll(&h, e.Skips)
 		writeAll(&h, e.Faults)

@@ -8,6 +8,8 @@ const (
 	// and detailBytes the point for every other name.
 	passedBytes = 10 << 20
 	detailBytes = 16 << 20
+	// subtestBytes comes early, so that passed subtests cannot crowd out the tests.
+	subtestBytes = 2 << 20
 	// entryBytes is roughly what a kept name costs beyond its text.
 	entryBytes = 160
 	// maxText is the longest name, reason or message.

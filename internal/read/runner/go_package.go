@@ -132,6 +132,9 @@ func (p *goPackage) result(name string, outcome evidence.Outcome) *evidence.Test
 		p.subtestRan[strings.Clone(top)] = outcome != evidence.Skipped && (running == nil || !running.parent || outcome.Bad())
 	}
 	if outcome == evidence.Passed {
+		if p.budget.take(len(name), subtestBytes) {
+			p.PassedSubtests = append(p.PassedSubtests, strings.Clone(name))
+		}
 		return nil
 	}
 	return p.keepResult(test)
