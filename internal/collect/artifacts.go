@@ -83,8 +83,9 @@ func (s *survey) listUploads(ctx context.Context, r run) ([]upload, error) {
 // attribute reports whether a job that counts may have made the artifact. Only
 // the times tell, and jobs run side by side.
 func (s *survey) attribute(r run, a github.Artifact) (upload, bool) {
-	counted := filter(slices.Concat(r.jobs, r.midway), func(j job) bool { return !s.ignoresJob(j.Name) })
-	dropped := filter(r.jobs, func(j job) bool { return s.ignoresJob(j.Name) })
+	setAside := func(j job) bool { return s.ignoresJob(j.Name) || r.testsBaseBranch(j) }
+	counted := filter(slices.Concat(r.jobs, r.midway), func(j job) bool { return !setAside(j) })
+	dropped := filter(r.jobs, setAside)
 	for _, old := range r.replaced {
 		dropped = append(dropped, job{Job: old, declared: r.file.Match(old.Name)})
 	}
@@ -98,7 +99,7 @@ func (s *survey) attribute(r run, a github.Artifact) (upload, bool) {
 		makers, others = filter(counted, func(j job) bool { return j.Started.Before(a.Created) }), dropped
 	}
 	suspect := slices.ContainsFunc(others, func(j job) bool {
-		return (j.bad() || s.ignoresJob(j.Name)) && !j.declaredAs(workflow.Steps.RunNoTests)
+		return (j.bad() || setAside(j)) && !j.declaredAs(workflow.Steps.RunNoTests)
 	})
 	accountedFor := !slices.ContainsFunc(makers, func(j job) bool {
 		return j.pending() || hasSilentStep(s.logs[j.ID], workflow.Tests, workflow.UnknownScript)

@@ -26,6 +26,11 @@ func (r run) origin(j job) evidence.Origin {
 	return evidence.Origin{Job: evidence.JobRef{Run: r.ID, ID: j.ID, Name: j.Name}, URL: cmp.Or(j.URL, r.URL)}
 }
 
+// testsBaseBranch reports whether the job's results are about other code than the commit's.
+func (r run) testsBaseBranch(j job) bool {
+	return r.Event == "pull_request" && j.declaredAs(workflow.Steps.OnlyBaseBranch)
+}
+
 // job is the attempt of a job that counts.
 type job struct {
 	github.Job

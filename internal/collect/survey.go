@@ -154,7 +154,14 @@ func (s *survey) evidence(runs []run) evidence.Set {
 	set := evidence.Set{Runs: describe(runs)}
 	for _, r := range runs {
 		for _, j := range r.jobs {
-			set.Add(s.logs[j.ID])
+			if !r.testsBaseBranch(j) {
+				set.Add(s.logs[j.ID])
+			} else if len(s.logs[j.ID].Executions) > 0 {
+				set.Problems = append(set.Problems, evidence.Problem{
+					Origin: r.origin(j), Kind: evidence.Unread,
+					Detail: "it checks out the base branch; take `ref` off its checkout to test the pull request",
+				})
+			}
 		}
 		for _, j := range r.midway {
 			set.Problems = append(set.Problems, evidence.Problem{
@@ -202,7 +209,10 @@ func (s *survey) runsNoTests(r run) bool {
 		return false
 	}
 	if r.file != nil {
-		return r.file.RunsNoTests() && !slices.ContainsFunc(r.jobs, func(j job) bool { return len(j.declared) == 0 || j.mayTest() })
+		// An action that is not known is taken at the word of the workflow's name.
+		byName := workflow.NamesChore(path.Base(r.Path)) &&
+			!slices.ContainsFunc(r.file.Jobs, func(d *workflow.Job) bool { return d.Steps.Has(workflow.Tests, workflow.UnknownScript) })
+		return (byName || r.file.RunsNoTests()) && !slices.ContainsFunc(r.jobs, func(j job) bool { return len(j.declared) == 0 || j.mayTest() })
 	}
 	if workflow.NamesChore(path.Base(r.Path)) && every(r.jobs, func(j job) bool { return workflow.NamesChore(j.Name) && !j.mayTest() }) {
 		return true

@@ -57,6 +57,7 @@ func (l layout) place(set *evidence.Set) {
 	}
 	for i := range set.Executions {
 		e := &set.Executions[i]
+		eachFile(e, l.uninstall)
 		l.nameModules(e)
 		l.completeImportPath(e)
 		dir := l.packageDir(*e)
@@ -67,6 +68,17 @@ func (l layout) place(set *evidence.Set) {
 		if dir != "" {
 			l.move(e, dir)
 		}
+	}
+}
+
+// uninstall spells a file that ran from an installed copy of the repository, as under tox, by its source.
+func (l layout) uninstall(file *string) {
+	if !strings.Contains(*file, "site-packages") {
+		return
+	}
+	_, module, _ := strings.Cut(cleanPath(*file), "site-packages/")
+	if found := l.endingIn(module); len(found) == 1 {
+		*file = found[0]
 	}
 }
 

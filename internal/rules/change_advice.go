@@ -29,25 +29,32 @@ func (c *Case) unstartedAdvice(packages []*workspace.Package) string {
 	if c.Subject == WorkTree {
 		return "Run " + report.Code("greenproof run -- "+command) + "."
 	}
-	advice := "add a step that runs " + report.Code(command) + "."
+	if obstacle := c.obstacle(); obstacle != "" {
+		return obstacle + " If that is not the cause, add a step that runs " + report.Code(command) + "."
+	}
+	return "Widen the filter or trigger of the test run, or add a step that runs " + report.Code(command) + "."
+}
+
+// obstacle names a job that failed or was skipped, and so may have kept tests from starting.
+func (c *Case) obstacle() string {
 	var skipped []string
 	for _, run := range filter(c.Evidence.Runs, c.matters) {
 		for _, job := range run.Jobs {
 			if _, excused := c.excused[job.Ref]; job.State.Bad() && !excused {
-				return fmt.Sprintf("Repair job %s first, which %s. If they still do not run, %s", report.Code(job.Ref.Name), pastTense(job.State), advice)
+				return fmt.Sprintf("Repair job %s first, which %s.", report.Code(job.Ref.Name), pastTense(job.State))
 			}
 			if job.State == evidence.StateSkipped && !slices.Contains(skipped, job.Ref.Name) {
 				skipped = append(skipped, job.Ref.Name)
 			}
 		}
 	}
-	switch {
-	case len(skipped) == 1:
-		return fmt.Sprintf("Check why %s was skipped, or %s", report.Code(skipped[0]), advice)
-	case len(skipped) > 1:
-		return fmt.Sprintf("Check why %s were skipped, or %s", codeList(skipped, 3), advice)
+	switch len(skipped) {
+	case 0:
+		return ""
+	case 1:
+		return fmt.Sprintf("Check why %s was skipped.", report.Code(skipped[0]))
 	default:
-		return "Widen the filter or trigger of the test run, or " + advice
+		return fmt.Sprintf("Check why %s were skipped.", codeList(skipped, 3))
 	}
 }
 

@@ -80,7 +80,7 @@ func (c *Case) touchesNoTestedPackage() bool {
 // toolWeighedChange reports whether a tool has worked out for itself which tests the change reaches.
 func (c *Case) toolWeighedChange() bool {
 	return slices.ContainsFunc(c.Evidence.Steps, func(step evidence.Step) bool {
-		return c.stepAt(step.Origin).printed() &&
+		return !step.Failed &&
 			slices.ContainsFunc(c.commandsOf(step), func(command ranCommand) bool { return command.RunsTests() && command.AffectedOnly() })
 	})
 }

@@ -84,7 +84,7 @@ func (c *Case) packageResult(p *workspace.Package) packageResult {
 	if !reached && byTask == report.PackageUnknown {
 		result.doubt = "the task runner does not say what became of its task"
 	}
-	result.doubt = cmp.Or(result.doubt, c.unreadTests(p.Language))
+	result.doubt = cmp.Or(result.doubt, c.unreadTests(p.Language), c.unreadBrowserTests(p))
 	switch {
 	case result.row.Status == "" && (p.Tests == workspace.HasNoTests || p.Tests == workspace.MayHaveTests && reached):
 		result.row.Status, result.doubt = report.PackageHasNoTests, ""
@@ -221,6 +221,23 @@ func mayTestLanguage(command shell.Command, language testsource.Language) bool {
 	if runner := command.Runner(); runner != "" {
 		return runnerLanguage(runner) == language
 	}
-	text := strings.Join(command.Program(), " ")
-	return !strings.Contains(text, "playwright") && !strings.Contains(text, "cypress")
+	return !namesBrowserRunner(strings.Join(command.Program(), " "))
+}
+
+// unreadBrowserTests returns a clause about a browser runner that may have run
+// a package that has no other runner of its own, or "".
+func (c *Case) unreadBrowserTests(p *workspace.Package) string {
+	if script := p.Scripts["test"]; p.Language != testsource.JavaScript || script != "" && !namesBrowserRunner(script) {
+		return ""
+	}
+	for _, step := range c.Evidence.Steps {
+		if namesBrowserRunner(step.Action) || namesBrowserRunner(step.Script) && len(c.script(step).Tests()) > 0 {
+			return report.Code(step.Title()) + " printed no result that greenproof can read"
+		}
+	}
+	return ""
+}
+
+func namesBrowserRunner(text string) bool {
+	return strings.Contains(text, "playwright") || strings.Contains(text, "cypress")
 }

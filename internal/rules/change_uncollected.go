@@ -11,6 +11,7 @@ import (
 	"github.com/greenproof/greenproof/internal/evidence"
 	"github.com/greenproof/greenproof/internal/report"
 	"github.com/greenproof/greenproof/internal/testsource"
+	"github.com/greenproof/greenproof/internal/workspace"
 )
 
 // uncollectedFiles finds the test files of the change that no runner picked up.
@@ -75,6 +76,8 @@ func (c *Case) doubtOfAbsence(r *sourceRecord) string {
 	switch {
 	case !r.Read || c.Workspace.Incomplete:
 		return "it could not be read"
+	case workspace.IsExample(path.Dir(r.path)):
+		return "it lies among examples or benchmarks, which are often left out on purpose"
 	case foreign || r.owner == nil || !slices.ContainsFunc(r.witnesses, func(f footprint) bool {
 		return (runner == "" || f.Runner == runner) && f.reach(r.owner, c.Workspace) == reaches
 	}):

@@ -24,7 +24,7 @@ var changeUntested = Rule{
 		if !c.knowsChange() {
 			return nil
 		}
-		return slices.Concat(untestedPackages(c), uncollectedFiles(c), unlistedChanges(c))
+		return slices.Concat(untestedPackages(c), uncollectedFiles(c), unmappedCode(c), unlistedChanges(c))
 	},
 }
 
@@ -92,6 +92,9 @@ func untestedPackages(c *Case) []report.Finding {
 		switch status := result.row.Status; {
 		case allowed.holds:
 			continue
+		case status == report.PackageNeverStarted && c.buildConstraint(p.Package) != "":
+			g.what = "has tests, and they are " + report.Code(c.buildConstraint(p.Package)) + "." + allowed.ended
+			g.fix = "Run them in some job, or allow them under `skips.allow` in the policy."
 		case status == report.PackageNeverStarted:
 			g.what = "has tests, and none of them ran." + allowed.ended
 			unstarted[g.certain] = append(unstarted[g.certain], p.Package)
@@ -126,6 +129,28 @@ func (c *Case) packageAllowance(p *workspace.Package) allowedSkip {
 	tagged := filter(c.sourceRecords().files, func(r *sourceRecord) bool { return r.owner == p && p.Language == testsource.Go })
 	return allowedSkip{holds: len(skips) > 0 ||
 		len(tagged) > 0 && !slices.ContainsFunc(tagged, func(r *sourceRecord) bool { return len(r.Skips) == 0 || !c.allowsEveryTest(r) })}
+}
+
+// unmappedCode warns when tests ran, but none that could be in the changed code's language.
+func unmappedCode(c *Case) []report.Finding {
+	files := filter(c.Change.Paths(), func(file string) bool { return workspace.IsUnmapped(file) && !c.Policy.Exempt.Matches(file) })
+	if len(files) == 0 || !c.testsRan() || slices.ContainsFunc(c.Evidence.Executions, func(e evidence.Execution) bool { return e.Runner == "" && e.Ran() }) {
+		return nil
+	}
+	return []report.Finding{{
+		Level: report.Warn, Subject: files[0],
+		Message: fmt.Sprintf("The change edits %s, but every test that is known to have run is in another language.", codeList(files, 3)),
+		Fix:     "If that code has tests, check that CI runs them. " + uploadAdvice,
+	}}
+}
+
+// buildConstraint returns the switch that holds back every test file of a Go package, or "".
+func (c *Case) buildConstraint(p *workspace.Package) string {
+	files := filter(c.sourceRecords().files, func(r *sourceRecord) bool { return r.owner == p && p.Language == testsource.Go })
+	if len(files) == 0 || slices.ContainsFunc(files, func(r *sourceRecord) bool { return len(r.Skips) == 0 }) {
+		return ""
+	}
+	return files[0].Skips[0].Text
 }
 
 func unlistedChanges(c *Case) []report.Finding {

@@ -22,6 +22,13 @@ var evidenceUnreadable = Rule{
 		var unread []string
 		for _, problem := range c.Evidence.Problems {
 			subject := cmp.Or(problem.Origin.File, problem.Origin.Job.Name, "input")
+			if problem.Kind == evidence.Unread && problem.Origin.Job.ID != 0 && problem.Origin.File == "" {
+				findings = append(findings, at(problem.Origin, report.Finding{
+					Level: report.Note, Subject: subject, Fix: "Nothing, if other jobs run the tests.",
+					Message: fmt.Sprintf("Job %s does not count: %s.", report.Code(subject), problem.Detail),
+				}))
+				continue
+			}
 			if isSpare(c, problem) {
 				unread = append(unread, subject+": "+problem.Detail)
 				continue

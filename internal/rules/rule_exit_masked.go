@@ -85,7 +85,7 @@ func (c *Case) isTestStep(step evidence.Step) bool {
 // isCertainTest tells a test runner from a script that merely has "test" in its name.
 func isCertainTest(command shell.Command) bool {
 	_, isScript := command.PackageScript()
-	return command.Runner() != "" || isScript && !slices.Contains(command.Args, "--if-present")
+	return command.IsTestTool() || isScript && !slices.Contains(command.Args, "--if-present")
 }
 
 // hasResults reports whether any evidence can be the command's: its step's

@@ -25,12 +25,20 @@ var noEvidence = Rule{
 			return nil
 		case c.testsRan():
 			return partlySilent(c)
-		case c.runnersStarted() || c.somethingWentWrong():
+		case c.runnersStarted() || c.failureBlocks():
 			return nil
 		default:
 			return []report.Finding{c.unlessNothingToTest(absentEvidence(c))}
 		}
 	},
+}
+
+// failureBlocks reports whether a failure both explains why no test ran, and
+// blocks. One that only warns must not let a commit without tests pass.
+func (c *Case) failureBlocks() bool {
+	return c.somethingWentWrong() && slices.ContainsFunc([]Rule{testsFailed, testsIncomplete, tasksIncomplete}, func(rule Rule) bool {
+		return slices.ContainsFunc(rule.apply(c), func(f report.Finding) bool { return f.Level == report.Block })
+	})
 }
 
 const uploadAdvice = "Have the runner write JUnit XML, and upload it with `actions/upload-artifact`."
@@ -72,10 +80,23 @@ func absentEvidence(c *Case) report.Finding {
 	default:
 		finding.Message = fmt.Sprintf("The logs and artifacts of %s for commit %s show no test running.",
 			count(len(c.Evidence.Runs), "run"), report.Code(shortSHA(c.SHA)))
-		finding.Fix = "Run the tests in a workflow. If they did run, have the runner write JUnit XML, and upload it with `actions/upload-artifact`."
+		finding.Fix = c.absenceAdvice()
 		finding.URL = c.Evidence.Runs[0].URL
 	}
 	return finding
+}
+
+// absenceAdvice looks for the reason why runs that have ended show no test.
+func (c *Case) absenceAdvice() string {
+	for _, problem := range c.Evidence.Problems {
+		if problem.Kind == evidence.Unread && problem.Origin.Job.ID != 0 && problem.Origin.File == "" {
+			return fmt.Sprintf("Job %s does not count: %s.", report.Code(problem.Origin.Job.Name), problem.Detail)
+		}
+	}
+	if obstacle := c.obstacle(); obstacle != "" {
+		return obstacle
+	}
+	return "Run the tests in a workflow. If they did run, have the runner write JUnit XML, and upload it with `actions/upload-artifact`."
 }
 
 // unlessNothingToTest lowers a finding about absent tests when the change needs none.

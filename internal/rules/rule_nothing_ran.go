@@ -23,7 +23,7 @@ var nothingRan = Rule{
 			return nil
 		case c.testsRan():
 			return emptyAmongOthers(c)
-		case c.somethingWentWrong():
+		case c.failureBlocks():
 			return nil
 		default:
 			return []report.Finding{c.unlessNothingToTest(noTestExecuted(c))}

@@ -19,11 +19,7 @@ var runFailed = Rule{
 	check: func(c *Case) []report.Finding {
 		var findings []report.Finding
 		for _, run := range c.Evidence.Runs {
-			for _, job := range run.Jobs {
-				if job.State.Bad() && !mayYetBeExcused(run, job) {
-					findings = append(findings, failedJob(c, run, job))
-				}
-			}
+			findings = append(findings, failedJobs(c, run)...)
 			if run.State.Bad() && !slices.ContainsFunc(run.Jobs, isBadJob) {
 				findings = append(findings, unlessIrrelevant(c, run, report.Finding{
 					Subject: runTitle(run), URL: run.URL, Where: fmt.Sprintf("run %d", run.ID),
@@ -34,6 +30,37 @@ var runFailed = Rule{
 		}
 		return append(findings, failedStepsWithoutJob(c)...)
 	},
+}
+
+// failedJobs tells the cancelled jobs together, since one failure cancels a whole matrix.
+func failedJobs(c *Case, run evidence.Run) []report.Finding {
+	var findings, cancelled []report.Finding
+	for _, job := range run.Jobs {
+		_, excused := c.excused[job.Ref]
+		switch {
+		case !job.State.Bad() || mayYetBeExcused(run, job):
+		case job.State == evidence.StateCancelled && !excused:
+			cancelled = append(cancelled, failedJob(c, run, job))
+		default:
+			findings = append(findings, failedJob(c, run, job))
+		}
+	}
+	if len(cancelled) < 2 {
+		return append(findings, cancelled...)
+	}
+	var names []string
+	for _, finding := range cancelled {
+		names = append(names, finding.Subject)
+	}
+	all := report.Finding{
+		Subject: names[0], URL: run.URL, Where: fmt.Sprintf("run %d", run.ID),
+		Message: fmt.Sprintf("%s of %s were cancelled: %s.", count(len(names), "job"), report.Code(runTitle(run)), codeList(names, 5)),
+		Fix:     fmt.Sprintf("Run them again with `gh run rerun %d --failed`.", run.ID),
+	}
+	if len(findings) > 0 {
+		all.Fix = fmt.Sprintf("Fix job %s first: one failure cancels the rest of a matrix.", report.Code(findings[0].Subject))
+	}
+	return append(findings, unlessIrrelevant(c, run, all))
 }
 
 // mayYetBeExcused reports whether a job that is allowed to fail has failed

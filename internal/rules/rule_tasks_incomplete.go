@@ -2,27 +2,42 @@ package rules
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/greenproof/greenproof/internal/evidence"
 	"github.com/greenproof/greenproof/internal/report"
+	"github.com/greenproof/greenproof/internal/shell"
 )
 
 var tasksIncomplete = Rule{
 	ID:     "tasks-incomplete",
 	Level:  report.Block,
-	When:   "A task runner's successful tasks differ from its total, or it ended without saying.",
+	When:   "A task runner's successful tasks differ from its total, or it ended without saying. It only warns for a lint or a build beside tests that ran.",
 	Harm:   "One failed task stops turbo, and the tasks behind it never start. Their packages are untested, whatever the job's colour.",
 	Remedy: "Fix the failed task and run all tasks again. `--continue` shows every failure in one run.",
 	check: func(c *Case) []report.Finding {
 		var findings []report.Finding
 		for _, run := range c.Evidence.TaskRuns {
-			if !run.Complete() {
-				findings = append(findings, at(run.Origin, incompleteTasks(c, run)))
+			if run.Complete() || c.mayYetBeExcused(run.Origin) {
+				continue
 			}
+			finding := at(run.Origin, incompleteTasks(c, run))
+			if c.onlyChores(run) && (c.testsRan() || c.Pending || c.Exempt()) {
+				finding.Level = report.Warn
+				finding.Message += " These tasks are no tests, so this does not block."
+			}
+			findings = append(findings, finding)
 		}
-		return findings
+		return toldOnce(findings)
 	},
+}
+
+// onlyChores reports whether a task runner was plainly asked for no tests, and started none.
+func (c *Case) onlyChores(run evidence.TaskRun) bool {
+	asked := shell.Command{Args: append([]string{"turbo", "run"}, run.Targets...)}
+	step := c.stepAt(run.Origin)
+	return asked.PlainlyNoTests() && !slices.ContainsFunc(run.Tasks, isTestTask) && len(step.executions) == 0 && len(c.script(step.step).Tests()) == 0
 }
 
 func incompleteTasks(c *Case, run evidence.TaskRun) report.Finding {
@@ -49,11 +64,15 @@ func incompleteTasks(c *Case, run evidence.TaskRun) report.Finding {
 	for _, fault := range run.Faults {
 		sentences = append(sentences, "Also, "+fault.Detail+".")
 	}
-	fix := "Find out what stopped the run, then " + c.rerunAdvice(run.Origin) + " until every task succeeds."
+	again := c.rerunAdvice(run.Origin)
+	if c.onlyChores(run) {
+		again = "run it again"
+	}
+	fix := "Find out what stopped the run, then " + again + " until every task succeeds."
 	if failed := taskIDs(run, isFailedTask); len(failed) > 0 {
 		task := evidence.Task{ID: failed[0]}
 		fix = fmt.Sprintf("Fix the failure (%s), then %s until every task succeeds.",
-			report.Code("turbo run "+task.Name()+" --filter="+task.Package()), c.rerunAdvice(run.Origin))
+			report.Code("turbo run "+task.Name()+" --filter="+task.Package()), again)
 	}
 	if unnamed := run.Total - run.Successful - named; unnamed > 0 {
 		sentences = append(sentences, fmt.Sprintf("The evidence does not name %d more.", unnamed))

@@ -22,7 +22,7 @@ var testsFailed = Rule{
 				findings = append(findings, at(execution.Origin, failedTests(c, execution)))
 			}
 		}
-		return findings
+		return toldOnce(findings)
 	},
 }
 

@@ -29,7 +29,7 @@ var testsIncomplete = Rule{
 				Fix:     "Find what cut the run short, then " + c.rerunAdvice(e.Origin) + " to the end.",
 			}))
 		}
-		return append(findings, missingShards(c)...)
+		return append(toldOnce(findings), missingShards(c)...)
 	},
 }
 

@@ -83,6 +83,13 @@ func (c Command) RunsTests() bool {
 	}
 }
 
+// IsTestTool reports whether the program is a known test runner or build tool,
+// rather than a script of the repository's.
+func (c Command) IsTestTool() bool {
+	program := c.Program()
+	return c.Runner() != "" || len(program) > 0 && testTools[programName(program[0])] != ""
+}
+
 // targets returns the task names among a task runner's arguments.
 func targets(args []string) []string {
 	var names []string

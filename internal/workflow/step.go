@@ -139,7 +139,8 @@ func NamesChore(name string) bool {
 	hasAny := func(list string) bool {
 		return slices.ContainsFunc(words(name), func(word string) bool { return slices.Contains(strings.Fields(list), word) })
 	}
-	return hasAny("deploy deployment preview pages docs release publish title label labeler stale lint codeql cla changelog") &&
+	return hasAny("deploy deployment preview pages docs release publish title label labeler stale lint codeql cla changelog "+
+		"review triage scan security sonar sonarcloud sonarqube") &&
 		!hasAny("ci build and verify smoke test tests") && !shell.IsTestName(name)
 }
 
@@ -190,4 +191,22 @@ func (steps Steps) WaitsForChecks() bool {
 			return slices.Contains([]string{"wait", "await", "gatekeeper", "allcheckspassed"}, word)
 		})
 	})
+}
+
+// baseRef matches a checkout's ref that can only be the branch that a pull request is aimed at.
+var baseRef = lazyre.New(`^(main|master|\$\{\{\s*github\.(base_ref|event\.pull_request\.base\.(sha|ref))\s*\}\})$`)
+
+// OnlyBaseBranch reports whether the job checks out the base branch and nothing
+// else, as one that measures coverage before the change does.
+func (steps Steps) OnlyBaseBranch() bool {
+	base := false
+	for _, step := range steps {
+		isCheckout := strings.HasPrefix(step.Uses, "actions/checkout@")
+		mayMove := strings.Contains(step.Run, "git ") || strings.Contains(step.Run, "gh ") || strings.Contains(step.Uses, "download-artifact")
+		if mayMove || isCheckout && (step.With["repository"] != "" || !baseRef.MatchString(step.With["ref"])) {
+			return false
+		}
+		base = base || isCheckout
+	}
+	return base
 }

@@ -91,11 +91,17 @@ func (w Workspace) IsSharedSetting(file string) bool {
 	return isRepositoryConfig(file) || !w.Incomplete && path.Dir(file) == "." && !isCode && owner != nil && owner.Loose
 }
 
-// isExample reports whether a project in this folder shows how to use the repository's code.
-func isExample(dir string) bool {
-	return slices.ContainsFunc(strings.Split(dir, "/"), func(folder string) bool {
-		return slices.Contains([]string{"example", "examples", "samples", "templates", "playground"}, folder)
-	})
+// IsExample reports whether a folder shows or measures the repository's code, rather than being part of it.
+func IsExample(dir string) bool {
+	for folder := range strings.SplitSeq(dir, "/") {
+		switch folder {
+		case "test", "tests", "__tests__":
+			return false
+		case "examples", "samples", "playground", "benchmarks":
+			return true
+		}
+	}
+	return Within(dir, "example") || Within(dir, "templates") || strings.Contains(dir, "{{")
 }
 
 // languageOf also knows a language's manifests, lock files and settings.
@@ -124,4 +130,10 @@ func isRepositoryConfig(file string) bool { return strings.HasPrefix(file, ".git
 // isForeignSource reports whether the file is code whose packages are not known.
 func isForeignSource(file string) bool {
 	return slices.Contains(foreignSources, strings.ToLower(path.Ext(file))) && !testsource.IsFixture(file)
+}
+
+// IsUnmapped reports whether the file is code in a language whose tests only a
+// JUnit report can show. C and its kin are often tested from another language.
+func IsUnmapped(file string) bool {
+	return isForeignSource(file) && !slices.Contains([]string{".c", ".cc", ".cpp", ".h", ".hpp", ".m"}, path.Ext(file))
 }

@@ -32,7 +32,7 @@ func (l *loader) goPackages() []*Package {
 		if root < 0 {
 			continue
 		}
-		p := &Package{Dir: dir, Language: testsource.Go, Tests: HasNoTests, Loose: isExample(folders[root])}
+		p := &Package{Dir: dir, Language: testsource.Go, Tests: HasNoTests, Loose: IsExample(folders[root])}
 		if module := modules[folders[root]]; module != "" {
 			p.Name = path.Join(module, strings.TrimPrefix(dir, folders[root]))
 		}

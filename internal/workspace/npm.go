@@ -28,7 +28,7 @@ func (l *loader) npmPackages() []*Package {
 		workspaces = append(workspaces, newMembers(".", l.pnpmGlobs(".")))
 	}
 	for _, dir := range l.manifestDirs(testsource.JavaScript) {
-		p := &Package{Dir: dir, Language: testsource.JavaScript, Loose: isExample(dir)}
+		p := &Package{Dir: dir, Language: testsource.JavaScript, Loose: IsExample(dir)}
 		if m, ok := innermost(workspaces, dir); ok {
 			p.Excluded, p.Loose = m.matches(m.exclude, dir), !m.matches(m.include, dir)
 		}

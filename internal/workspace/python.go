@@ -18,7 +18,7 @@ type pyproject struct {
 func (l *loader) pythonProjects() []*Package {
 	var projects []*Package
 	for _, dir := range l.manifestDirs(testsource.Python) {
-		projects = append(projects, &Package{Dir: dir, Language: testsource.Python, Tests: HasNoTests, Loose: isExample(dir)})
+		projects = append(projects, &Package{Dir: dir, Language: testsource.Python, Tests: HasNoTests, Loose: IsExample(dir)})
 	}
 	declared := Of(projects...)
 	var root *Package
