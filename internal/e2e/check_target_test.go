@@ -35,7 +35,7 @@ func TestEveryWayToNameACommitFindsItsPullRequest(t *testing.T) {
 func TestCheckSaysWhatToCorrect(t *testing.T) {
 	t.Parallel()
 	for name, c := range map[string]struct{ args, env, denied, want string }{
-		"nothing named":     {want: "--pr or --sha"},
+		"nothing named":     {want: "--pr, --sha"},
 		"no repository":     {args: "--pr 7", env: "GITHUB_REPOSITORY=", want: "--repo OWNER/NAME"},
 		"half a repository": {args: "--pr 7 --repo demo", want: "OWNER/NAME"},
 		"an issue":          {args: "https://github.com/octo/demo/issues/7", want: "/pull/7"},
