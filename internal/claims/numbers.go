@@ -92,7 +92,7 @@ var rewrites = []struct {
 	// Labels in front of numbers.
 	{lazyre.New(`\btests run\s*[:=]\s*(\d+)`), "$1 total"},
 	{lazyre.New(`\btotal(?: tests)?\s*[:=]\s*(\d+)\s*($|[,;|).])`), "$1 total$2"},
-	{lazyre.New(`\b(pass(?:ed|ing)?|fail(?:ed|ing|ures)?|errors|skip(?:ped)?|ignored)\s*[:=]\s*(\d+(?:/\d+)?)\s*($|[,;|).]|tests?\b)`), "$2 $1$3"},
+	{lazyre.New(`\b(pass(?:ed|ing)?|fail(?:ed|ing|ures)?|errors|skip(?:ped)?|ignored)(?: tests)?\s*[:=]\s*(\d+(?:/\d+)?)\s*($|[,;|).]|tests?\b)`), "$2 $1$3"},
 	{lazyre.New(`(^|[,;:|(→—] ?)(pass|passed|fail|failed|skipped) (\d+)\b([^\w ]| ?$| \|)`), "$1$3 $2$4"},
 	{lazyre.New(`(pass|passed)([,;] ?)(fail|failed|skipped) (\d+)\b`), "$1$2$4 $3"},
 	{lazyre.New(`\bpasse[sd] (\d+/\d+)([.;,)]|$)`), "$1 passed$2"},
@@ -101,11 +101,13 @@ var rewrites = []struct {
 	{lazyre.New(`\b(passe[sd]) (all )?(\d+(?:/\d+| of \d+)?) ((?:\w+ )?tests)\b`), "$2$3 $4 $1"},
 	{lazyre.New(`\b(\d+)(?: ?/ ?| (?:out )?of (?:the )?)(\d+)\b`), "$1/$2"},
 	{lazyre.New(`\b(tests?(?: \w+){0,3} (?:pass\w*|green)|tests) \((\d+)\)`), "$1 ($2 total)"},
+	{lazyre.New(`\((\d+) (?:of them|in all)\)`), "($1 total)"},
 	{lazyre.New(`\bcollected (\d+) items?\b`), "$1 total"},
 	{lazyre.New(`\b(pass(?:ed|ing)?|skipped|failed|todo) \((\d+)\)`), "$1, $2 total"},
 }
 
-var plainText = strings.NewReplacer("’", "'", "every one", "all", "each one", "all", "no one", "nobody", "this one", "this", "existing ones", "existing tests",
+var plainText = strings.NewReplacer("’", "'", "every one", "all", "each one", "all", "no one", "nobody", "this one", "this", "all of which", "all", "none of which", "none", "all but ", "not all ",
+	"existing ones", "existing tests",
 	"continue to", "still", "continues to", "still", "continued to", "still",
 	":white_check_mark:", "✅", ":heavy_check_mark:", "✅", ":x:", "❌", ":warning:", "⚠", "**", "")
 

@@ -106,6 +106,10 @@ func (p *phrase) read(s spans) {
 		p.subject, p.result, p.bare = subjectOf{}, result{}, false
 		return
 	}
+	if end < 0 && !p.result.stated() && wrote.MatchString(p.text) {
+		// "added 3 cases"
+		p.result, p.bare = result{}, false
+	}
 	if p.result.notRun && standIn.MatchString(p.text) {
 		p.subject.named = true
 	}

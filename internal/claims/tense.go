@@ -32,7 +32,9 @@ func (s *sentence) facts(phrases []phrase) (kept []phrase, void bool) {
 		case !inPast:
 			kept = withoutPast(kept, p)
 			// Only a marker that leads, as in "Before: …", reaches the phrases after it.
-			inPast = !p.result.stated() || past.FindStringIndex(p.text)[0] <= max(strings.IndexAny(p.text, "0123456789"), 0)
+			// So does a past failure reach the brackets that count it.
+			inPast = !p.result.stated() || past.FindStringIndex(p.text)[0] <= max(strings.IndexAny(p.text, "0123456789"), 0) ||
+				p.result.fails && i+1 < len(phrases) && phrases[i+1].joint == "("
 		case len(p.commands) > 0:
 			kept = append(kept, phrase{text: "…", joint: p.joint, commands: p.commands})
 		}
