@@ -39,6 +39,9 @@ func cutPrefix(line []byte) (s style, name, rest []byte) {
 	case '[':
 		return cutBracket(line)
 	}
+	if !mayHavePrefix(line) {
+		return noPrefix, nil, line
+	}
 	end := wordEnd(line, 0)
 	switch {
 	case end == 0 || end == len(line) && line[end-1] != ':' || end < len(line) && line[end] != ' ':
@@ -68,6 +71,23 @@ func cutPrefix(line []byte) (s style, name, rest []byte) {
 	return noPrefix, nil, line
 }
 
+// mayHavePrefix looks at just the bytes around the first two spaces.
+func mayHavePrefix(line []byte) bool {
+	first := bytes.IndexByte(line, ' ')
+	if first < 0 || line[first-1] == ':' || first+1 == len(line) {
+		return true
+	}
+	second := line[first+1:]
+	if second[0] == ' ' || second[0] == '|' {
+		return bytes.IndexByte(second, '|') >= 0
+	}
+	if end := bytes.IndexByte(second, ' '); end >= 0 {
+		second = second[:end]
+	}
+	last := second[len(second)-1]
+	return last == ':' || last == '$'
+}
+
 var nameBytes = func() (table [256]bool) {
 	for b := range table {
 		table[b] = b|0x20 >= 'a' && b|0x20 <= 'z' || b >= '0' && b <= '9' || strings.IndexByte(`@/\._-:`, byte(b)) >= 0
@@ -76,7 +96,8 @@ var nameBytes = func() (table [256]bool) {
 }()
 
 func wordEnd(line []byte, at int) int {
-	for at < min(len(line), maxPrefix) && nameBytes[line[at]] {
+	line = line[:min(len(line), maxPrefix)]
+	for uint(at) < uint(len(line)) && nameBytes[line[at]] {
 		at++
 	}
 	return at

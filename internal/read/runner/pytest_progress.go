@@ -52,9 +52,12 @@ func cutPytestFile(body []byte) (file, marks []byte, ok bool) {
 		return body, nil, bytes.HasSuffix(body, []byte(".py")) && !bytes.ContainsAny(body, ":=")
 	}
 	file, marks = body[:space], body[space+1:]
+	if !arePytestMarks(marks) {
+		return file, marks, false
+	}
 	dot := bytes.LastIndexByte(file, '.')
 	named := bytes.HasSuffix(file, []byte(".py")) || dot > 0 && dot < len(file)-1 && bytes.IndexByte(file, ' ') < 0
-	return file, marks, named && arePytestMarks(marks) && !bytes.Contains(file, []byte(": "))
+	return file, marks, named && !bytes.Contains(file, []byte(": "))
 }
 
 func looksLikePytestProgress(body []byte) bool {

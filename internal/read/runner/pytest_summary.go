@@ -24,7 +24,14 @@ type pytestSummary struct {
 
 // parsePytestSummary reads "== 1 failed, 2 passed in 65.11s (0:01:05) ==".
 func parsePytestSummary(l *line) (pytestSummary, bool) {
-	text := bytes.Trim(l.text, "= ")
+	text := l.text
+	if text[0] == '=' || text[len(text)-1] == '=' {
+		text = bytes.Trim(text, "= ")
+	}
+	// A duration ends in "1s" or "5)", which spares most lines the search.
+	if len(text) < 2 || !isDigit(text[len(text)-2]) && !bytes.HasSuffix(text, []byte(" seconds")) {
+		return pytestSummary{}, false
+	}
 	in := bytes.LastIndex(text, []byte(" in "))
 	if in < 0 || !isPytestDuration(text[in+len(" in "):]) {
 		return pytestSummary{}, false

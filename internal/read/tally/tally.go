@@ -69,7 +69,7 @@ func (t *Tally) Add(test evidence.Test) bool {
 	}
 	if len(t.Tests) == cap(t.Tests) {
 		// Long strides leave little garbage, and pages that are never written cost no memory.
-		room := min(max(8, 8*len(t.Tests)), len(t.Tests)+longestStride)
+		room := min(max(2, 16*len(t.Tests)), len(t.Tests)+longestStride)
 		t.Tests = append(make([]evidence.Test, 0, room), t.Tests...)
 	}
 	t.Tests = append(t.Tests, test)

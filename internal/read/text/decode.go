@@ -128,22 +128,31 @@ func (r *repairer) Read(p []byte) (int, error) {
 		if r.err != nil {
 			return 0, r.err
 		}
-		r.next()
+		if len(p) < len(r.chunk) {
+			r.next(r.chunk)
+			continue
+		}
+		// A large buffer is filled directly, and stays as it is unless it needs repair.
+		if r.next(p); len(r.ready) > 0 && &r.ready[0] == &p[0] {
+			n := len(r.ready)
+			r.ready = nil
+			return n, nil
+		}
 	}
 	n := copy(p, r.ready)
 	r.ready = r.ready[n:]
 	return n, nil
 }
 
-func (r *repairer) next() {
-	kept := copy(r.chunk, r.split)
-	n, err := r.source.Read(r.chunk[kept:])
-	data := r.chunk[:kept+n]
+func (r *repairer) next(buffer []byte) {
+	kept := copy(buffer, r.split)
+	n, err := r.source.Read(buffer[kept:])
+	data := buffer[:kept+n]
 	whole := len(data)
 	if r.err = err; err == nil {
 		whole = wholeCharacters(data)
 	}
-	r.ready, r.split = data[:whole], data[whole:]
+	r.ready, r.split = data[:whole], append(r.split[:0], data[whole:]...)
 	if !utf8.Valid(r.ready) {
 		r.repaired = appendRepaired(r.repaired[:0], r.ready)
 		r.ready = r.repaired

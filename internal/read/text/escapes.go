@@ -13,27 +13,30 @@ const (
 // StripEscapes removes terminal escape sequences from line, in place. It also
 // knows them in caret notation, "^[[31m", which is how gh prints a log.
 func StripEscapes(line []byte) []byte {
-	return strip(strip(line, escape, escapeLength), '^', caretLength)
+	if at := bytes.IndexByte(line, escape); at >= 0 {
+		line = strip(line, at, escapeLength)
+	}
+	if at := bytes.IndexByte(line, '^'); at >= 0 {
+		line = strip(line, at, caretLength)
+	}
+	return line
 }
 
-// strip removes the sequences that begin with lead. length measures the one at
-// the start of its argument, and is 0 when there is none.
-func strip(line []byte, lead byte, length func([]byte) int) []byte {
-	at := bytes.IndexByte(line, lead)
-	if at < 0 {
-		return line
-	}
-	kept := at
+// strip removes the sequences that begin as the one at this position does.
+// length measures the one at the start of its argument, and is 0 when there is none.
+func strip(line []byte, at int, length func([]byte) int) []byte {
+	lead, kept := line[at], at
 	for at < len(line) {
-		if line[at] == lead {
-			if n := length(line[at:]); n > 0 {
-				at += n
-				continue
-			}
+		n := length(line[at:])
+		if at += n; n > 0 && (at == len(line) || line[at] == lead) {
+			continue
 		}
-		line[kept] = line[at]
-		kept++
-		at++
+		end := len(line)
+		if next := bytes.IndexByte(line[at+1:], lead); next >= 0 {
+			end = at + 1 + next
+		}
+		kept += copy(line[kept:], line[at:end])
+		at = end
 	}
 	return line[:kept]
 }

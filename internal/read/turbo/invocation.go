@@ -129,7 +129,7 @@ func (r *invocation) fail(id string, number int) {
 
 // feedFooter takes a line without its indentation.
 func (r *invocation) feedFooter(line []byte, number int) bool {
-	if strings.IndexByte("TCSF", line[0]) < 0 {
+	if first := line[0]; first != 'T' && first != 'C' && first != 'S' && first != 'F' || !r.certain && !startsWith(line, "Tasks: ") {
 		return false
 	}
 	key, value, _ := bytes.Cut(line, []byte(":    "))

@@ -54,10 +54,17 @@ func (l *Log) Feed(line []byte, number int) {
 	if startsWith(line, eventStart) && l.feedJSON(line, number) {
 		return
 	}
-	if !l.feedUnlabelled(line, number) && !l.feedLabelled(line, number) && !l.feedFraming(line, number) {
+	// Most lines show at their first space that they are neither a label nor behind one.
+	space := bytes.IndexByte(line, ' ')
+	taken := startsWith(line, "cache ") && l.feedUnlabelled(line, number) ||
+		(space < 0 || space > 0 && line[space-1] == ':') && l.feedLabelled(line, number) ||
+		l.feedFraming(line, number)
+	if !taken {
 		l.pass(line, number)
 	}
-	l.noteHeading(line)
+	if l.heading = l.heading[:0]; space < 0 && len(line) < maxLabel {
+		l.heading = append(l.heading, line...)
+	}
 }
 
 // Close returns the invocations and all that ran in and around them.
@@ -95,13 +102,6 @@ func (l *Log) pass(line []byte, number int) {
 	}
 	// A line after the group may be turbo's own, so it does not show that the task started.
 	l.section.output.Feed(line, number)
-}
-
-func (l *Log) noteHeading(line []byte) {
-	l.heading = l.heading[:0]
-	if len(line) > 0 && len(line) < maxLabel && line[0] != ' ' && bytes.IndexByte(line, ' ') < 0 {
-		l.heading = append(l.heading, line...)
-	}
 }
 
 // feedUnlabelled takes the first line of a task in a log without labels.
