@@ -58,7 +58,7 @@ func (c *Case) waitsForRuns() bool {
 		anyPending = anyPending || run.State.Pending()
 	}
 	// Runs register together, so once all have ended no test run is on its way.
-	return !mayTest && !c.WaitEnded && !c.Exempt() && (anyPending || len(c.Evidence.Runs) == 0)
+	return !mayTest && !c.WaitEnded && (!c.Exempt() || c.NeedsLive()) && (anyPending || len(c.Evidence.Runs) == 0)
 }
 
 // matters reports whether the verdict depends on how the run ends.

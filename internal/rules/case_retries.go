@@ -2,6 +2,7 @@ package rules
 
 import (
 	"fmt"
+	"path"
 	"slices"
 	"sort"
 	"strings"
@@ -133,8 +134,7 @@ func (c *Case) dropRetriedExecutions() {
 	// repaired holds the failures that became passes, and so can repair earlier ones.
 	repaired := map[retryTarget][]int{}
 	// Latest first, so that the second of three attempts is settled before the first.
-	for i := len(executions) - 1; i >= 0; i-- {
-		first := executions[i]
+	for i, first := range slices.Backward(executions) {
 		if !first.Failed() || !first.Forms.Has(evidence.FromLog) {
 			continue
 		}
@@ -146,6 +146,8 @@ func (c *Case) dropRetriedExecutions() {
 				continue
 			}
 			switch {
+			case c.otherEnvironment(later, first):
+				continue
 			case repeatsSuite(later, first) || c.repeatsCommand(later, first):
 				dropped[i] = true
 				executions[j].Counts.Flaky = min(later.Counts.Passed, max(later.Counts.Flaky, first.Counts.Failed))
@@ -166,6 +168,18 @@ func (c *Case) dropRetriedExecutions() {
 			c.Evidence.Executions = append(c.Evidence.Executions, execution)
 		}
 	}
+}
+
+// otherEnvironment reports whether one call of tox or its like printed both, and
+// may have failed. It runs the same tests under each interpreter.
+func (c *Case) otherEnvironment(later, first evidence.Execution) bool {
+	if later.RerunsFailures || !later.Origin.SameStep(first.Origin) {
+		return false
+	}
+	step := c.stepAt(first.Origin).step
+	tests := c.script(step).Tests()
+	return len(tests) == 1 && slices.Contains([]string{"tox", "nox", "hatch"}, path.Base(tests[0].Program()[0])) &&
+		(step.Failed || tests[0].Mask == shell.ByOr || tests[0].Mask == shell.ByPipe)
 }
 
 // retryTarget is equal for executions of which one can be a retry of the other.

@@ -51,8 +51,38 @@ func untestedSkips(executions []evidence.Execution) []Skip {
 			}
 		}
 	}
+	skips = withoutVagueCopies(skips)
 	slices.SortStableFunc(skips, func(a, b Skip) int { return cmp.Or(cmp.Compare(b.Count, a.Count), cmp.Compare(a.Name, b.Name)) })
 	return skips
+}
+
+// withoutVagueCopies drops a file's group that has no reason, where another
+// execution gave reasons for as many: a matrix leg without a report, beside one with it.
+func withoutVagueCopies(skips []Skip) []Skip {
+	explained := map[string][]Skip{}
+	for _, skip := range skips {
+		if skip.File != "" && skip.Reason != "" {
+			explained[path.Base(skip.File)] = append(explained[path.Base(skip.File)], skip)
+		}
+	}
+	return slices.DeleteFunc(skips, func(vague Skip) bool {
+		if vague.File == "" || vague.Reason != "" {
+			return false
+		}
+		n := 0
+		for _, other := range explained[path.Base(vague.File)] {
+			if other.Name == vague.Name && other.Execution != vague.Execution && other.Execution.Owner() == vague.Execution.Owner() && coversNames(other, vague) {
+				n += other.Count
+			}
+		}
+		return n >= vague.Count
+	})
+}
+
+// coversNames reports whether a group may hold some of another's tests.
+func coversNames(a, b Skip) bool {
+	return len(a.Tests) == 0 || len(b.Tests) == 0 ||
+		slices.ContainsFunc(b.Tests, func(test evidence.Test) bool { return test.Name == a.Tests[0].Name })
 }
 
 // mergeSkips joins two sightings of one group. Shards skip different tests of

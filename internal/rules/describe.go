@@ -22,6 +22,9 @@ func describeEvidence(c *Case, r *report.Report) {
 
 	r.Tasks, r.Tests = sumTasks(c.Evidence.TaskRuns), sumTests(c.Evidence.Executions)
 	r.Tests.Partial = r.Tests.Partial || r.Tests.Passed.Known && (c.silentTestTasks() > 0 || c.outputWasCut())
+	if r.Tests.Skipped.N == 0 && c.outputWasCut() {
+		r.Tests.Skipped.Known = false
+	}
 	r.Results = results(c)
 
 	r.SkipGroups = []report.SkipGroup{}
@@ -104,17 +107,19 @@ func sumTasks(runs []evidence.TaskRun) report.Tasks {
 
 func sumTests(executions []evidence.Execution) report.Tests {
 	var sum evidence.Counts
-	known, partial := false, false
+	known, partial, uncounted := false, false, false
 	for _, execution := range executions {
 		sum = sum.Plus(execution.Counts.Times(1 + execution.Repeats))
 		counted := !execution.Uncounted && (execution.Counts.Total() > 0 || len(execution.Faults) == 0)
 		known = known || counted && !execution.NoTestFiles
-		partial = partial || !counted
+		partial, uncounted = partial || !counted, uncounted || execution.Uncounted
 	}
 	// What an uncounted run did name, such as a failed test, is still known.
 	number := func(n int) report.Count { return report.Count{N: n, Known: known || n > 0} }
+	// Nothing says that an uncounted run skipped no test.
+	skipped := report.Count{N: sum.Skipped, Known: known && !uncounted || sum.Skipped > 0}
 	return report.Tests{
-		Passed: number(sum.Passed), Failed: number(sum.Failed), Errors: number(sum.Errors), Skipped: number(sum.Skipped),
+		Passed: number(sum.Passed), Failed: number(sum.Failed), Errors: number(sum.Errors), Skipped: skipped,
 		XFailed: number(sum.XFailed), XPassed: number(sum.XPassed), Todo: number(sum.Todo),
 		Deselected: number(sum.Deselected), Flaky: number(sum.Flaky), Partial: partial,
 	}
