@@ -309,23 +309,3 @@ func TestChanged(t *testing.T) {
 		}
 	}
 }
-
-// BenchmarkMatrix reports a check's time as a share of what its requests would take one by one.
-func BenchmarkMatrix(b *testing.B) {
-	const latency = 50 * time.Millisecond
-	var jobs []fakehub.Job
-	for leg := range 100 {
-		jobs = append(jobs, green(b, fmt.Sprintf("test (%d)", leg)))
-	}
-	var serial time.Duration
-	var quota int
-	for b.Loop() {
-		s := newScene(fakehub.Files{".github/workflows/ci.yml": "jobs: {test: {steps: [run: pytest]}}"})
-		s.ci(jobs...)
-		s.Edit(func() { s.Latency = latency })
-		s.wantVerdict(b, collect.Options{}, report.Pass)
-		serial, quota = serial+latency*time.Duration(len(s.Requests(""))), s.Quota()
-	}
-	b.ReportMetric(float64(b.Elapsed())/float64(serial), "of-serial")
-	b.ReportMetric(float64(quota), "requests")
-}

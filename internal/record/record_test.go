@@ -1,7 +1,6 @@
 package record
 
 import (
-	"fmt"
 	"io"
 	"os"
 	"os/exec"
@@ -85,27 +84,5 @@ func TestAReceiptSurvivesGitClean(t *testing.T) {
 	r := gittest.New(t, files{"a": "a"})
 	if got := recordIn(t, r.Dir, "git", "clean", "-fdx"); !got.Succeeded() || got.End.Bytes == 0 {
 		t.Errorf("got %+v", got.End)
-	}
-}
-
-// BenchmarkRun is what recording costs in a repository of 10,000 files, with
-// some uncommitted work: the command itself takes about a millisecond.
-func BenchmarkRun(b *testing.B) {
-	tree := files{".gitignore": "node_modules/\n"}
-	for i := range 10_000 {
-		tree[fmt.Sprintf("packages/p%d/src/d%d/file%d.js", i/500, i/20, i)] = fmt.Sprintln("export const n =", i)
-	}
-	r := gittest.New(b, nil)
-	r.Write(tree)
-	// git reads a file again for as long as it is no older than the index.
-	for path := range tree {
-		if err := os.Chtimes(r.Path(path), time.Time{}, time.Now().Add(-time.Hour)); err != nil {
-			b.Fatal(err)
-		}
-	}
-	r.Commit(nil)
-	r.Write(files{"packages/p0/src/d0/file0.js": "edited", "packages/p0/new.js": "new", "node_modules/x/index.js": ""})
-	for b.Loop() {
-		recordIn(b, r.Dir, "true")
 	}
 }

@@ -47,8 +47,9 @@ func (h *header) hold(text []byte) []byte {
 	return slices.Clip(h.held[len(h.held)-len(text):])
 }
 
-// step returns the step that the group opens, if it is the runner's.
-func (h *header) step() (evidence.Step, bool) {
+// step returns the step that the group opens, if it is the runner's. In a trimmed
+// log, a title alone is the script.
+func (h *header) step(trimmed bool) (evidence.Step, bool) {
 	title := strings.TrimSpace(string(h.records[0].text[len(headerStart):]))
 	step := evidence.Step{Started: h.records[0].time()}
 	var body []string
@@ -69,6 +70,8 @@ func (h *header) step() (evidence.Step, bool) {
 		step.Action = title
 	case len(body) == 1 && body[0] == title, len(body) > 0 && h.records[1].scriptColour && body[0] == title:
 		step.Script = strings.Join(body, "\n")
+	case trimmed && len(body) == 0:
+		step.Script = title
 	default:
 		return step, false
 	}

@@ -36,8 +36,10 @@ type job struct {
 	inMessage bool
 	// began and ended are set by the lines that the runner puts around the steps.
 	began, ended bool
-	lastLine     int
-	scratch      []byte
+	// sawShell is set by a header that the runner surely wrote.
+	sawShell bool
+	lastLine int
+	scratch  []byte
 }
 
 // step is the step that is being read. Before the first header it has number 0.
@@ -89,13 +91,14 @@ func (j *job) feed(rec *record) {
 }
 
 func (j *job) acceptHeader() bool {
-	next, ok := j.header.step()
+	next, ok := j.header.step(!j.began && !j.sawShell)
 	if !ok {
 		j.releaseHeader()
 		return false
 	}
 	j.closeStep()
 	next.Name, next.Origin = j.stepName, j.stepOrigin(j.header.records[0].number)
+	j.sawShell = j.sawShell || next.Shell != ""
 	script := j.scripts.of(next)
 	next.Script = script.source
 	j.current = step{Step: next, purpose: j.history.purposeOf(next, script), output: j.budget.NewReader(next.Origin)}

@@ -113,6 +113,8 @@ func TestMarkers(t *testing.T) {
 	check(t, map[string]logCase{
 		"none":                     {session, "3 passed in step 0"},
 		"a program's group":        {stamped(run("./ci.sh"), "##[group]Run tests\n", session, "##[endgroup]\n"), passed},
+		"an empty group":           {stamped(run("./ci.sh"), "##[group]Run tests\n##[endgroup]\n", session), passed},
+		"trimmed headers":          {stamped("##[group]Run pytest | tee log\n##[endgroup]\n", session, "##[group]Run cat log\n##[endgroup]\n", session), passed},
 		"a group that never ends":  {stamped(run("./ci.sh"), "##[group]Run tests\n", session, run("false"), exit1), passed + "; step 2 failed"},
 		"an exit code in a test":   {inside(exit1), passed},
 		"a post step in a test":    {inside("Post job cleanup.\n"), passed},

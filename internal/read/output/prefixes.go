@@ -165,8 +165,8 @@ func (s style) announces(name, rest []byte) bool {
 func (s style) plausible(name, rest []byte) bool {
 	switch s {
 	case pnpmStyle:
-		dir, _, _ := bytes.Cut(name, []byte(" "))
-		return bytes.ContainsAny(dir, `/\`)
+		dir := name[:bytes.IndexByte(name, ' ')]
+		return bytes.IndexByte(dir, '/') >= 0 || bytes.IndexByte(dir, '\\') >= 0
 	case lernaStyle:
 		return len(name) > 0 && name[0] == '@' || startsWith(rest, "$ ") || startsWith(rest, "> ")
 	default:

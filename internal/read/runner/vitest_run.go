@@ -76,20 +76,38 @@ func parseVitestEntry(text []byte, outcome evidence.Outcome) (vitestEntry, bool)
 	}
 	file, inside, _ := cutLast(rest, " (")
 	inside, _, _ = strings.Cut(inside, ")")
-	numbers, ok := parseTally(inside, "|")
-	_, one := numbers["test"]
-	_, many := numbers["tests"]
-	if !ok || !one && !many || !strings.Contains(file, ".") {
+	counts, total, ok := parseVitestNumbers(inside)
+	if !ok || !strings.Contains(file, ".") {
 		return vitestEntry{}, false
 	}
-	counts := evidence.Counts{Failed: numbers["failed"], Skipped: numbers["skipped"], Todo: numbers["todo"]}
-	unlisted := max(0, numbers["test"]+numbers["tests"]-counts.Total())
+	unlisted := max(0, total-counts.Total())
 	if outcome == evidence.Skipped {
 		counts.Skipped += unlisted
 	} else {
 		counts.Passed = unlisted
 	}
 	return vitestEntry{Test: evidence.Test{File: strings.TrimSpace(file), Outcome: outcome}, counts: counts}, true
+}
+
+// parseVitestNumbers reads "8 tests | 5 skipped", of which a log has too many for a map each.
+func parseVitestNumbers(text string) (counts evidence.Counts, total int, ok bool) {
+	for part := range strings.SplitSeq(text, "|") {
+		n, label, isNumber := cutNumber(strings.TrimSpace(part))
+		if !isNumber || !strings.HasPrefix(label, " ") {
+			return counts, 0, false
+		}
+		switch label[1:] {
+		case "test", "tests":
+			total, ok = total+n, true
+		case "failed":
+			counts.Failed += n
+		case "skipped":
+			counts.Skipped += n
+		case "todo":
+			counts.Todo += n
+		}
+	}
+	return counts, total, ok
 }
 
 // cutVitestProject removes project labels: "|api| " in plain text, " api  " once colour is stripped.

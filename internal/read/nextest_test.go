@@ -1,0 +1,38 @@
+package read
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/greenproof/greenproof/internal/evidence"
+)
+
+// Both are of one real run. The report leaves out the ignored test.
+const (
+	nextestLog = `    Starting 3 tests across 2 binaries (1 test skipped)
+        PASS [   0.027s] (1/3) demo tests::adds
+        PASS [   0.056s] (2/3) demo tests::subs
+        PASS [   0.036s] (3/3) demo::api flows
+────────────
+     Summary [   0.069s] 3 tests run: 3 passed, 1 skipped
+`
+	nextestReport = `<testsuites name="nextest-run" tests="3" failures="0" errors="0" time="0.069">
+    <testsuite name="demo" tests="2" disabled="0" errors="0" failures="0">
+        <testcase name="tests::adds" classname="demo" time="0.027"></testcase>
+        <testcase name="tests::subs" classname="demo" time="0.056"></testcase>
+    </testsuite>
+    <testsuite name="demo::api" tests="1" disabled="0" errors="0" failures="0">
+        <testcase name="flows" classname="demo::api" time="0.036"></testcase>
+    </testsuite>
+</testsuites>`
+)
+
+func TestNextestsLogAndReportCountOnce(t *testing.T) {
+	t.Parallel()
+	set := File(evidence.Origin{File: "test.log"}, strings.NewReader(nextestLog))
+	set.Add(File(evidence.Origin{File: "junit.xml"}, strings.NewReader(nextestReport)))
+	got := evidence.Join(set).Executions
+	if len(got) != 1 || got[0].Counts != (evidence.Counts{Passed: 3, Skipped: 1}) || got[0].Forms != evidence.FromLog|evidence.FromJUnit {
+		t.Errorf("got %+v", got)
+	}
+}
