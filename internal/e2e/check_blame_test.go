@@ -79,6 +79,7 @@ func TestWhereANewPythonTestMayLie(t *testing.T) {
 	}{
 		{"src/shop/tests/test_new.py", ".tox/py/lib/python3.12/site-packages/shop/tests/test_new.py", report.Pass},
 		{"examples/test_new.py", "tests/test_cart.py", report.Pass},
+		{"src/shop/templates/project/tests/test_new.py", "tests/test_cart.py", report.Pass},
 		{"benchmarks/test_new.py", "tests/test_cart.py", report.Pass},
 		{"src/shop/tests/test_new.py", "tests/test_cart.py", report.Fail},
 	} {
@@ -162,4 +163,23 @@ func TestAJobThatDiedExplainsAbsentEvidence(t *testing.T) {
 	h := cartPull(t, nil)
 	h.ci(fakehub.Job{Name: "test", Steps: []fakehub.Step{{Run: "pip install .", ExitCode: 1}, {Run: "pytest"}}})
 	wantAdvice(t, h.verdict(t, report.Fail), "no-evidence", "Repair job `test`")
+}
+
+func TestASharedWorkflowIsTakenAtItsName(t *testing.T) {
+	t.Parallel()
+	for called, want := range map[string]report.Verdict{"title.yml@v1": report.Pass, "node.yml@release": report.Fail} {
+		h := cartPull(t, fakehub.Files{".github/workflows/title.yml": "jobs: {call: {uses: org/shared/.github/workflows/" + called + "}}"})
+		h.ci(greenJob(t, "test"))
+		job := fakehub.Job{Name: "call / run", Steps: []fakehub.Step{{Uses: "some/bot@v1"}}}
+		h.AddRun(fakehub.Run{SHA: h.head, Workflow: "title.yml", Jobs: []fakehub.Job{job.Failing()}})
+		h.verdict(t, want)
+	}
+}
+
+func TestPackagesThatCouldNotBeListedAreNoted(t *testing.T) {
+	t.Parallel()
+	h := cartPull(t, nil)
+	h.ci(greenJob(t, "test"))
+	h.Fail("/git/", fakehub.NotFound, fakehub.Always)
+	wantFinding(t, h.verdict(t, report.Pass), "change-untested", report.Note)
 }

@@ -33,13 +33,14 @@ func (c *Client) Runs(ctx context.Context, sha string) ([]Run, error) {
 		// GitHub would answer with the runs of every commit.
 		return nil, errors.New("cannot list workflow runs without a commit")
 	}
+	var pages pageCounter
 	listed, err := allPages(func(page gh.ListOptions) ([]*gh.WorkflowRun, *gh.Response, error) {
 		list, response, err := c.api.Actions.ListRepositoryWorkflowRuns(ctx, c.owner, c.name,
 			&gh.ListWorkflowRunsOptions{HeadSHA: sha, ListOptions: page})
 		if err != nil {
 			return nil, nil, err
 		}
-		return list.WorkflowRuns, response, nil
+		return list.WorkflowRuns, pages.follow(response, len(list.WorkflowRuns), list.GetTotalCount()), nil
 	})
 	// Older servers ignore the filter.
 	runs := slices.DeleteFunc(convert(listed, runOf), func(run Run) bool { return run.SHA != sha })
@@ -82,13 +83,14 @@ type Step struct {
 
 // Jobs lists the jobs of every attempt of a run, by rising id.
 func (c *Client) Jobs(ctx context.Context, run int64) ([]Job, error) {
+	var pages pageCounter
 	jobs, err := allPages(func(page gh.ListOptions) ([]*gh.WorkflowJob, *gh.Response, error) {
 		list, response, err := c.api.Actions.ListWorkflowJobs(ctx, c.owner, c.name, run,
 			&gh.ListWorkflowJobsOptions{Filter: "all", ListOptions: page})
 		if err != nil {
 			return nil, nil, err
 		}
-		return list.Jobs, response, nil
+		return list.Jobs, pages.follow(response, len(list.Jobs), list.GetTotalCount()), nil
 	})
 	return byID(convert(jobs, jobOf), func(job Job) int64 { return job.ID }), c.explain(err, readActions, "list the jobs of run %d", run)
 }
@@ -146,12 +148,13 @@ type Artifact struct {
 
 // Artifacts lists a run's artifacts, by rising id.
 func (c *Client) Artifacts(ctx context.Context, run int64) ([]Artifact, error) {
+	var pages pageCounter
 	listed, err := allPages(func(page gh.ListOptions) ([]*gh.Artifact, *gh.Response, error) {
 		list, response, err := c.api.Actions.ListWorkflowRunArtifacts(ctx, c.owner, c.name, run, &page)
 		if err != nil {
 			return nil, nil, err
 		}
-		return list.Artifacts, response, nil
+		return list.Artifacts, pages.follow(response, len(list.Artifacts), int(list.GetTotalCount())), nil
 	})
 	artifacts := convert(listed, func(a *gh.Artifact) Artifact {
 		return Artifact{ID: a.GetID(), Name: a.GetName(), Size: a.GetSizeInBytes(), Expired: a.GetExpired(), Created: a.GetCreatedAt().Time}

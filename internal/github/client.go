@@ -142,6 +142,18 @@ func allPages[T any](fetch func(gh.ListOptions) ([]T, *gh.Response, error)) ([]T
 	return nil, fmt.Errorf("the list is longer than %d pages", maxPages)
 }
 
+// pageCounter goes by a listing's total where a proxy has dropped the Link
+// header. A page left unread could hold the failure.
+type pageCounter struct{ pages, items int }
+
+func (p *pageCounter) follow(response *gh.Response, items, total int) *gh.Response {
+	p.pages, p.items = p.pages+1, p.items+items
+	if response.Header.Get("Link") == "" && items > 0 && p.items < total {
+		response.NextPage = p.pages + 1
+	}
+	return response
+}
+
 func convert[From, To any](items []From, to func(From) To) []To {
 	converted := make([]To, len(items))
 	for i, item := range items {

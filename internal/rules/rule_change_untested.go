@@ -154,6 +154,13 @@ func (c *Case) buildConstraint(p *workspace.Package) string {
 }
 
 func unlistedChanges(c *Case) []report.Finding {
+	if c.Workspace.Incomplete && len(c.Workspace.Packages) == 0 && !c.Change.Truncated {
+		return []report.Finding{{
+			Level: report.Note, Subject: "packages",
+			Message: "The repository's files could not be listed, so the change was not held against its packages.",
+			Fix:     "Check that the token has `contents: read`.",
+		}}
+	}
 	if !c.Change.Truncated {
 		return nil
 	}

@@ -39,7 +39,10 @@ const (
 
 // Kind tells what the step does.
 func (s Step) Kind() Kind {
+	called, _, _ := strings.Cut(s.Uses, "@")
 	switch {
+	case s.opaque && NamesChore(path.Base(called)):
+		return UnknownAction
 	case s.opaque:
 		return UnknownScript
 	case s.localGate || gateAction.MatchString(s.Uses):

@@ -97,11 +97,11 @@ func IsExample(dir string) bool {
 		switch folder {
 		case "test", "tests", "__tests__":
 			return false
-		case "examples", "samples", "playground", "benchmarks":
+		case "examples", "samples", "templates", "playground", "benchmarks":
 			return true
 		}
 	}
-	return Within(dir, "example") || Within(dir, "templates") || strings.Contains(dir, "{{")
+	return Within(dir, "example") || strings.Contains(dir, "{{")
 }
 
 // languageOf also knows a language's manifests, lock files and settings.
