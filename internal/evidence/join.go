@@ -2,7 +2,6 @@ package evidence
 
 import (
 	"cmp"
-	"maps"
 	"reflect"
 	"slices"
 )
@@ -21,13 +20,17 @@ func Join(set Set) Set {
 	set.Executions = sorted(set.Executions, compareExecutions)
 	set = joinTaskRuns(set)
 
-	byRun := map[int64][]Execution{}
-	for _, execution := range sorted(set.Executions, compareExecutions) {
-		byRun[execution.Origin.Job.Run] = append(byRun[execution.Origin.Job.Run], execution)
-	}
+	// The order puts each workflow run's executions together.
+	rest := set.Executions
+	slices.SortStableFunc(rest, compareExecutions)
 	set.Executions = nil
-	for _, run := range slices.Sorted(maps.Keys(byRun)) {
-		set.Executions = append(set.Executions, joinExecutions(byRun[run], jobNames(set.Runs, run, byRun[run]))...)
+	for len(rest) > 0 {
+		run, n := rest[0].Origin.Job.Run, 1
+		for n < len(rest) && rest[n].Origin.Job.Run == run {
+			n++
+		}
+		set.Executions = append(set.Executions, joinExecutions(rest[:n], jobNames(set.Runs, run, rest[:n]))...)
+		rest = rest[n:]
 	}
 	slices.SortStableFunc(set.Executions, compareExecutions)
 	return set

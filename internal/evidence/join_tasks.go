@@ -237,9 +237,8 @@ func countSuccessful(tasks []Task) int {
 	return n
 }
 
-// withTaskDirs gives executions the folder that only a summary or plan knows.
+// withTaskDirs gives executions the folder that only a summary or plan knows, in place.
 func withTaskDirs(executions []Execution, runs []TaskRun) []Execution {
-	executions = slices.Clone(executions)
 	for _, run := range runs {
 		if !run.Forms.Has(FromJSON | FromPlan) {
 			continue

@@ -127,10 +127,15 @@ func (c *Case) somethingWentWrong() bool {
 // filter returns the items that keep accepts, in a new slice.
 func filter[T any](items []T, keep func(T) bool) []T {
 	var kept []T
-	for _, item := range items {
-		if keep(item) {
-			kept = append(kept, item)
+	for i, item := range items {
+		if !keep(item) {
+			continue
 		}
+		// Growing step by step would leave a long list's size in garbage several times over.
+		if i == len(kept) && i == 64 {
+			kept = slices.Grow(kept, len(items)-i)
+		}
+		kept = append(kept, item)
 	}
 	return kept
 }

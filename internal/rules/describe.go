@@ -52,7 +52,7 @@ func (c *Case) describeSkip(skip Skip) report.SkipGroup {
 func results(c *Case) []report.Result {
 	type share struct {
 		origin     evidence.Origin
-		executions []evidence.Execution
+		executions []*evidence.Execution
 		taskRuns   []evidence.TaskRun
 	}
 	shares := map[evidence.Origin]*share{}
@@ -68,9 +68,9 @@ func results(c *Case) []report.Result {
 		}
 		return shares[key]
 	}
-	for _, execution := range c.Evidence.Executions {
+	for i, execution := range c.Evidence.Executions {
 		s := shareAt(execution.Origin)
-		s.executions = append(s.executions, execution)
+		s.executions = append(s.executions, &c.Evidence.Executions[i])
 	}
 	for _, run := range c.Evidence.TaskRuns {
 		s := shareAt(run.Origin)
@@ -82,7 +82,7 @@ func results(c *Case) []report.Result {
 		_, job, _ := c.Evidence.JobAt(s.origin)
 		results = append(results, report.Result{
 			Name: cmp.Or(s.origin.Job.Name, s.origin.File, "artifacts"), Run: s.origin.Job.Run, URL: job.URL,
-			Tasks: sumTasks(s.taskRuns), Tests: sumTests(s.executions),
+			Tasks: sumTasks(s.taskRuns), Tests: sumTests(values(s.executions)),
 		})
 	}
 	return results

@@ -61,8 +61,13 @@ func (l *log) keep(set evidence.Set) {
 	for _, step := range set.Steps {
 		partAt(step.Origin).Add(evidence.Set{Steps: []evidence.Step{step}})
 	}
-	for i, e := range set.Executions {
-		partAt(e.Origin).Add(evidence.Set{Executions: set.Executions[i : i+1]})
+	for rest := set.Executions; len(rest) > 0; {
+		n := 1
+		for n < len(rest) && rest[n].Origin.Step == rest[0].Origin.Step {
+			n++
+		}
+		partAt(rest[0].Origin).Add(evidence.Set{Executions: rest[:n]})
+		rest = rest[n:]
 	}
 	for i, run := range set.TaskRuns {
 		partAt(run.Origin).Add(evidence.Set{TaskRuns: set.TaskRuns[i : i+1]})

@@ -54,6 +54,11 @@ func (l *List) Close() evidence.Set {
 	if len(l.latest) == 0 {
 		return l.first
 	}
+	executions := 0
+	for _, p := range l.latest {
+		executions += len(p.Executions)
+	}
+	l.first.Executions = slices.Grow(l.first.Executions, executions)
 	for _, p := range slices.SortedFunc(maps.Values(l.latest), func(a, b part) int { return cmp.Compare(a.position, b.position) }) {
 		l.first.Add(p.Set)
 	}
