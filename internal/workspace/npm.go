@@ -3,10 +3,13 @@ package workspace
 import (
 	"encoding/json"
 	"path"
+	"slices"
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/greenproof/greenproof/internal/evidence"
 	"github.com/greenproof/greenproof/internal/lazyre"
+	"github.com/greenproof/greenproof/internal/shell"
 	"github.com/greenproof/greenproof/internal/testsource"
 )
 
@@ -52,7 +55,7 @@ func (l *loader) describeNPM(p *Package) []string {
 	var manifest packageJSON
 	_ = json.Unmarshal(data, &manifest) // a field of another type leaves the others usable
 	p.Name, p.Scripts, p.Tests = manifest.Name, manifest.Scripts, HasTests
-	if emptyScript.MatchString(manifest.Scripts["test"]) {
+	if script := manifest.Scripts["test"]; emptyScript.MatchString(script) || runsOtherWork(script) {
 		p.Tests = HasNoTests
 	}
 	if globs := l.pnpmGlobs(p.Dir); len(globs) > 0 {
@@ -63,6 +66,15 @@ func (l *loader) describeNPM(p *Package) []string {
 		_ = json.Unmarshal(manifest.Workspaces, &yarn.Packages) // without either form there is no workspace
 	}
 	return yarn.Packages
+}
+
+// runsOtherWork reports whether a script only lints, builds, or tests another language.
+func runsOtherWork(script string) bool {
+	parsed := shell.Parse(script, "")
+	return !parsed.Opaque && !slices.ContainsFunc(parsed.Commands, func(command shell.Command) bool {
+		foreign := slices.Contains([]evidence.Runner{evidence.Pytest, evidence.Unittest, evidence.GoTest, evidence.Cargo}, command.Runner())
+		return !foreign && !command.PlainlyNoTests()
+	})
 }
 
 func (l *loader) pnpmGlobs(dir string) []string {

@@ -182,3 +182,16 @@ func TestCannotTell(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestATestScriptThatRunsNoJavaScriptTests(t *testing.T) {
+	t.Parallel()
+	for script, want := range map[string]Presence{
+		"tsc --noEmit && npm run lint": HasNoTests, "go test ./...": HasNoTests,
+		"tsc && vitest run": HasTests, "node check.js": HasTests,
+	} {
+		tree := change.MapTree{"package.json": `{"scripts": {"test": "` + script + `"}}`}
+		if w, err := Load(t.Context(), tree, []string{"a.js"}); err != nil || w.Owner("a.js").Tests != want {
+			t.Errorf("%s: want presence %d, got %+v, %v", script, want, w.Owner("a.js"), err)
+		}
+	}
+}
