@@ -75,6 +75,8 @@ type document struct {
 	// heading is the section of the last heading, to which a lead-in's section gives way again.
 	heading  section
 	borrowed bool
+	// borrowsDetails is set under a heading such as "Release Notes", whose every <details> is borrowed.
+	borrowsDetails bool
 	// muted is the last statement, if what it introduces or holds is no claim either.
 	muted *prose.Block
 	// depth is that of the last paragraph, and introduces is set if that ended in a colon.
@@ -121,10 +123,12 @@ func (d *document) isMuted(block prose.Block) bool {
 func (d *document) title(block prose.Block) {
 	title := prose.Cell(block.Lines).String()
 	const summaryLevel = 6
+	borrows := borrowedTitle.MatchString(strings.ToLower(title))
 	if block.Level != summaryLevel {
 		d.flush()
+		d.borrowsDetails = borrows
 	}
-	d.borrowed = block.Level == summaryLevel && borrowedTitle.MatchString(strings.ToLower(title))
+	d.borrowed = block.Level == summaryLevel && (borrows || d.borrowsDetails)
 	d.heading, d.local = sectionOf(title), ownSetting.MatchString(strings.ToLower(title))
 	d.section, d.depth, d.introduces = d.heading, 0, false
 	if d.section != elsewhere && (block.Level == summaryLevel || len(strings.Fields(title)) > 2) {

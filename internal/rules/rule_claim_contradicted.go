@@ -31,7 +31,7 @@ func claimFinding(judged []judgedClaim, verdict string) report.Finding {
 	first := judged[0]
 	finding := at(first.origin, report.Finding{
 		Subject: first.Text,
-		Message: fmt.Sprintf("The evidence %s the claim %s. Observed: %s.", verdict, report.Code(first.Text), first.observed),
+		Message: fmt.Sprintf("The evidence %s the claim %s. Observed: %s.", verdict, report.Code(strings.TrimSuffix(first.Text, ".")), first.observed),
 	})
 	if len(judged) > 1 {
 		finding.Message = fmt.Sprintf("The evidence %s %d claims.", verdict, len(judged))

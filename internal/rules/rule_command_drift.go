@@ -45,7 +45,7 @@ type ranCommand struct {
 
 func (c *Case) commandsOf(step evidence.Step) []ranCommand {
 	var ran []ranCommand
-	for _, command := range c.throughScripts(shell.Parse(step.Script, step.Shell).Commands, map[string]bool{}) {
+	for _, command := range c.throughScripts(c.script(step).Commands, map[string]bool{}) {
 		ran = append(ran, ranCommand{command, step.Origin})
 	}
 	return ran

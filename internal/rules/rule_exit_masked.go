@@ -20,14 +20,13 @@ var exitMasked = Rule{
 	PolicyKeys: []string{"steps.ignore"},
 	check: func(c *Case) []report.Finding {
 		var findings []report.Finding
+		told := map[string]bool{}
 		for _, step := range c.Evidence.Steps {
 			finding, ok := maskedStep(c, step)
 			// The legs of a matrix share their script, and one warning serves them all.
-			repeated := finding.Level != report.Block && slices.ContainsFunc(findings, func(earlier report.Finding) bool {
-				return earlier.Message == finding.Message
-			})
+			repeated := finding.Level != report.Block && told[finding.Message]
 			if ok && !repeated && !c.mayYetBeExcused(step.Origin) {
-				finding.Subject = step.Title()
+				finding.Subject, told[finding.Message] = step.Title(), true
 				findings = append(findings, at(step.Origin, finding))
 			}
 		}

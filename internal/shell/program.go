@@ -85,6 +85,9 @@ func unwrap(args []string) []string {
 		return append([]string{call.script}, call.args...)
 	}
 	for _, w := range wrappers {
+		if !strings.HasPrefix(w.words, name) {
+			continue
+		}
 		words := strings.Fields(w.words)
 		if name != words[0] || len(args) < len(words) || !slices.Equal(args[1:len(words)], words[1:]) {
 			continue
