@@ -34,7 +34,9 @@ type Case struct {
 func NewCase(facts Facts) *Case {
 	c := &Case{Facts: facts, scripts: map[[2]string]shell.Script{}}
 	c.Evidence = inScope(facts.Evidence, facts.Policy)
-	for _, settle := range []func(){c.dropRejectedReceipts, c.dropIntendedFailures, c.dropRetriedFailures, c.excuseAllowedFailures} {
+	for _, settle := range []func(){
+		c.dropRejectedReceipts, c.discountBenchmarks, c.dropIntendedFailures, c.dropRetriedFailures, c.excuseAllowedFailures,
+	} {
 		c.index()
 		settle()
 	}

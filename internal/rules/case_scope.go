@@ -84,3 +84,16 @@ func (c *Case) dropIntendedFailures() {
 	c.Evidence.Executions = filter(c.Evidence.Executions, func(e evidence.Execution) bool { return !intended[stepKey(e.Origin)] || !e.Failed() })
 	c.Evidence.TaskRuns = filter(c.Evidence.TaskRuns, func(r evidence.TaskRun) bool { return !intended[stepKey(r.Origin)] || r.Complete() })
 }
+
+// discountBenchmarks keeps the "ok" of a step that ran only benchmarks from passing for tests.
+func (c *Case) discountBenchmarks() {
+	for _, step := range c.Evidence.Steps {
+		tests := c.script(step).Tests()
+		if len(tests) == 0 || slices.ContainsFunc(tests, func(t shell.Command) bool { return !t.OnlyBenchmarks() }) {
+			continue
+		}
+		for _, execution := range c.stepAt(step.Origin).executions {
+			execution.Uncounted, execution.Filtered = false, true
+		}
+	}
+}

@@ -32,7 +32,7 @@ var testsSkipped = Rule{
 				first = skip
 			}
 			total += skip.Count
-			listed = listSkip(listed, listedSkip{group, skip.WholeFile})
+			listed = append(listed, listedSkip{group, skip.WholeFile})
 			if hint := reasonHint(skip.Execution.Runner); group.Reason == "" && group.Condition == "" && !slices.Contains(hints, hint) {
 				hints = append(hints, hint)
 			}
@@ -41,7 +41,7 @@ var testsSkipped = Rule{
 			return nil
 		}
 		var groups []string
-		for _, skip := range listed {
+		for _, skip := range sumByReason(listed) {
 			groups = append(groups, skipPhrase(skip.SkipGroup, skip.wholeFile))
 		}
 		if len(groups) > maxSkipsInSentence {
@@ -63,15 +63,19 @@ type listedSkip struct {
 	wholeFile bool
 }
 
-// listSkip adds up groups that differ only in their line, as those of pytest's -rs do.
-func listSkip(listed []listedSkip, skip listedSkip) []listedSkip {
-	for i, other := range listed {
-		if other.Name == skip.Name && other.Reason == skip.Reason && other.Condition == skip.Condition && !other.wholeFile && !skip.wholeFile {
-			listed[i].Count += skip.Count
-			return listed
+// sumByReason adds up groups that differ only in their line, as those of pytest's -rs do.
+func sumByReason(skips []listedSkip) []listedSkip {
+	var sums []listedSkip
+	position := map[[3]string]int{}
+	for _, skip := range skips {
+		key := [3]string{skip.Name, skip.Reason, skip.Condition}
+		if i, seen := position[key]; seen && !skip.wholeFile && !sums[i].wholeFile {
+			sums[i].Count += skip.Count
+			continue
 		}
+		position[key], sums = len(sums), append(sums, skip)
 	}
-	return append(listed, skip)
+	return sums
 }
 
 func skipPhrase(group report.SkipGroup, wholeFile bool) string {

@@ -82,3 +82,15 @@ func (c Command) Shard() (index, total int) {
 	}
 	return index, total
 }
+
+// selectsNoTest holds the usual ways to write a -run pattern that nothing matches.
+var selectsNoTest = setOf("^$ $^ - none xxx nothing ^# ^benchmark benchmark")
+
+// OnlyBenchmarks reports whether the command is a go test that runs benchmarks
+// and no test. It prints the same "ok" as one that ran them all.
+func (c Command) OnlyBenchmarks() bool {
+	words := c.canonical()
+	run := slices.Index(words, "-run")
+	return c.Runner() == evidence.GoTest && slices.Contains(words, "-bench") &&
+		run >= 0 && run+1 < len(words) && selectsNoTest[strings.ToLower(words[run+1])]
+}

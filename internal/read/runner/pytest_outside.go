@@ -1,7 +1,6 @@
 package runner
 
 import (
-	"bytes"
 	"strings"
 
 	"github.com/greenproof/greenproof/internal/evidence"
@@ -58,7 +57,11 @@ func isPytestHint(l *line) bool {
 		return l.starts("!!!") && l.ends("!")
 	case isDigit(first):
 		// A line of --durations.
-		return hasPrefix(bytes.TrimLeft(l.text, "0123456789."), "s call ")
+		end := 1
+		for end < len(l.text) && (isDigit(l.text[end]) || l.text[end] == '.') {
+			end++
+		}
+		return hasPrefix(l.text[end:], "s call ")
 	case l.starts("TOTAL ") && l.ends("%"), l.starts("Required test coverage of "), l.starts("Coverage ") && l.has(" written to "):
 		return true
 	case l.starts("PASSED"), l.ends(" PASSED"), l.starts("XFAIL "), l.starts("XPASS "), l.ends(" durations.)"):
