@@ -14,6 +14,8 @@ import (
 // with that text was printed by the script, not by a runner.
 type echoes struct {
 	literals []string
+	// longest is the length of the longest literal.
+	longest int
 	// templates are texts whose numbers the script fills in.
 	templates []*regexp.Regexp
 }
@@ -60,7 +62,7 @@ func echoesOf(source string, script shell.Script) echoes {
 
 func (e *echoes) addLiteral(line string) {
 	if len(e.literals) < maxEchoes && resultWord.MatchString(line) {
-		e.literals = append(e.literals, line)
+		e.literals, e.longest = append(e.literals, line), max(e.longest, len(line))
 	}
 }
 
@@ -83,14 +85,20 @@ func (e *echoes) with(other echoes) echoes {
 		return *e
 	}
 	literals, templates := slices.Concat(e.literals, other.literals), slices.Concat(e.templates, other.templates)
-	return echoes{literals[max(0, len(literals)-maxEchoes):], templates[max(0, len(templates)-maxEchoes):]}
+	return echoes{
+		literals: literals[max(0, len(literals)-maxEchoes):], longest: max(e.longest, other.longest),
+		templates: templates[max(0, len(templates)-maxEchoes):],
+	}
 }
 
 func (e *echoes) matches(line []byte) bool {
+	// Only a line with space around it can be longer than the literal that holds it.
+	fits := len(line) <= e.longest || e.longest > 0 && (line[0] <= ' ' || line[len(line)-1] <= ' ')
+	return (fits || len(e.templates) > 0) && len(line) <= longestEcho && e.search(line)
+}
+
+func (e *echoes) search(line []byte) bool {
 	const shortestCount, shortestBanner = len("# pass 1"), len("= test session starts =")
-	if len(e.literals)+len(e.templates) == 0 || len(line) > longestEcho {
-		return false
-	}
 	// A runner's "OK" or "PASS" stands, even if the script says the same.
 	line = bytes.TrimSpace(line)
 	if len(line) < shortestCount || len(line) < shortestBanner && !bytes.ContainsAny(line, "0123456789") {

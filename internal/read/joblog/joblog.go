@@ -43,6 +43,8 @@ type log struct {
 	job    *job
 	// jobName and stepName are gh's columns on the last line that had them.
 	jobName, stepName string
+	// columns is both as they stand in the line.
+	columns string
 	// steps counts those in kept.
 	steps int
 }
@@ -80,17 +82,22 @@ func (l *log) keep(set evidence.Set) {
 	l.kept.Add(evidence.Set{Problems: set.Problems})
 }
 
-func (l *log) feed(line []byte, number int) {
+func (l *log) feed(line *text.Line) {
 	if l.overLimit() {
 		return
 	}
-	stamp := stampLength(line)
+	rest := line.Text
+	stamp := stampLength(rest)
 	if stamp == 0 {
-		line = l.cutColumns(line)
-		stamp = stampLength(line)
+		rest = l.cutColumns(rest)
+		stamp = stampLength(rest)
 	}
-	var rec record
-	rec.parse(line, stamp, number)
+	rec := record{number: line.Number, stamp: rest[:stamp]}
+	if stamp > 0 {
+		rest = rest[min(len(rest), stamp+1):]
+		rec.scriptColour = startsWith(rest, "\x1b[36;1m") || startsWith(rest, "^[[36;1m")
+	}
+	rec.text = line.Strip(rest)
 	// Logs that were saved one after another.
 	if rec.beginsJob() && (l.job.began || l.job.ended) && l.origin.Job.ID == 0 {
 		l.nextJob(l.job.origin.Job.Name)
@@ -105,11 +112,15 @@ func (l *log) feed(line []byte, number int) {
 // cutColumns follows gh's job and step columns. Only a timestamp after them
 // tells them from other text with tabs, such as the lines of go test.
 func (l *log) cutColumns(line []byte) []byte {
+	if l.columns != "" && startsWith(line, l.columns) {
+		return line[len(l.columns):]
+	}
 	jobName, stepName, rest, ok := cutColumns(line)
 	sameJob := ok && l.jobName != "" && string(jobName) == l.jobName
 	if !sameJob && (!ok || stampLength(rest) == 0) {
 		return line
 	}
+	l.columns = string(line[:len(line)-len(rest)])
 	if !sameJob {
 		l.jobName, l.stepName = string(jobName), ""
 		l.nextJob(l.jobName)

@@ -3,8 +3,6 @@ package joblog
 import (
 	"bytes"
 	"time"
-
-	"github.com/greenproof/greenproof/internal/read/text"
 )
 
 // record is a line of a log without its framing and colour.
@@ -15,14 +13,6 @@ type record struct {
 	stamp []byte
 	// scriptColour is set on a line in the colour in which the runner echoes a script.
 	scriptColour bool
-}
-
-// parse takes a line whose first stamp bytes are its timestamp.
-func (r *record) parse(line []byte, stamp, number int) {
-	rest := line[min(len(line), stamp+min(stamp, 1)):]
-	r.number, r.stamp = number, line[:stamp]
-	r.scriptColour = stamp > 0 && (startsWith(rest, "\x1b[36;1m") || startsWith(rest, "^[[36;1m"))
-	r.text = text.StripEscapes(rest)
 }
 
 func (r *record) time() time.Time {

@@ -59,7 +59,7 @@ func (g *goJSON) begin(action, path []byte, at place) *goPackage {
 	if g.open == nil {
 		g.open = map[string]*goPackage{}
 	}
-	p := newGoPackage(g.out.begin(evidence.GoTest, at))
+	p := &goPackage{run: g.out.begin(evidence.GoTest, at)}
 	p.Package, p.verbose = string(path), true
 	g.open[p.Package] = p
 	return p
@@ -82,16 +82,16 @@ func (p *goPackage) output(name, event []byte) {
 	quoted := jsonField(event, `"Output":"`)
 	switch {
 	case hasPrefix(quoted, "    "):
-		if test := p.running[unquote(name)]; test != nil && isGoLogLine(bytes.TrimLeft(quoted, " ")) {
-			test.log(bytes.TrimSpace([]byte(unquote(quoted))))
+		if test := p.running.find(unquote(name)); test != nil && isGoLogLine(bytes.TrimLeft(quoted, " ")) {
+			test.log(bytes.TrimSpace(unquote(quoted)))
 		}
 	case hasPrefix(quoted, "panic: ") || hasPrefix(quoted, "fatal error: "):
-		p.note(bytes.TrimSpace([]byte(unquote(quoted))))
+		p.note(bytes.TrimSpace(unquote(quoted)))
 	case name != nil:
 	case string(quoted) == `PASS\n` || string(quoted) == `FAIL\n`:
 		p.marked = true
 	default:
-		if verdict, ok := parseGoVerdict(bytes.TrimSpace([]byte(unquote(quoted)))); ok {
+		if verdict, ok := parseGoVerdict(bytes.TrimSpace(unquote(quoted))); ok {
 			p.verdict = &verdict
 		}
 	}
@@ -128,10 +128,13 @@ func jsonField(object []byte, key string) []byte {
 	}
 }
 
-func unquote(escaped []byte) string {
-	var text string
-	if bytes.IndexByte(escaped, '\\') < 0 || json.Unmarshal(slices.Concat([]byte(`"`), escaped, []byte(`"`)), &text) != nil {
-		return string(escaped)
+func unquote(escaped []byte) []byte {
+	if bytes.IndexByte(escaped, '\\') < 0 {
+		return escaped
 	}
-	return text
+	var text string
+	if json.Unmarshal(slices.Concat([]byte(`"`), escaped, []byte(`"`)), &text) != nil {
+		return escaped
+	}
+	return []byte(text)
 }

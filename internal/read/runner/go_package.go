@@ -2,8 +2,6 @@ package runner
 
 import (
 	"bytes"
-	"maps"
-	"slices"
 	"strings"
 
 	"github.com/greenproof/greenproof/internal/evidence"
@@ -14,11 +12,8 @@ type goPackage struct {
 	*run
 	// verbose is set when passed tests are listed too.
 	verbose bool
-	// running holds the tests that began and have no verdict yet.
-	running map[string]*goRunning
-	// spare is the record of the test that ended last, for the next one to reuse.
-	spare *goRunning
-	// active counts the top-level tests among them that are not paused.
+	running goRunningSet
+	// active counts the top-level tests that are running and are not paused.
 	active int
 	// named finds a test in Tests. With -count one has several verdicts.
 	named map[string]int
@@ -35,41 +30,27 @@ type goPackage struct {
 	crash string
 }
 
-type goRunning struct {
-	paused, parent bool
-	// first and last are its log lines: a failure's cause and a skip's reason.
-	first, last []byte
-}
-
-func newGoPackage(r *run) *goPackage {
-	return &goPackage{run: r, running: map[string]*goRunning{}, named: map[string]int{}, subtestRan: map[string]bool{}}
-}
-
 func isSubtest(name string) bool { return strings.Contains(name, "/") }
 
-func (p *goPackage) start(name string) {
+// start returns the test's record, or nil if it is not followed.
+func (p *goPackage) start(name []byte) *goRunning {
 	p.verbose = true
 	// A benchmark that passes gets no verdict.
-	if p.running[name] != nil || p.budget.running >= maxRunning || strings.HasPrefix(name, "Benchmark") || len(name) > maxText {
-		return
+	test := p.running.find(name)
+	if test != nil || p.budget.running >= maxRunning || hasPrefix(name, "Benchmark") || len(name) > maxText {
+		return test
 	}
-	test := p.spare
-	if p.spare = nil; test == nil {
-		test = new(goRunning)
-	}
-	*test = goRunning{first: test.first[:0], last: test.last[:0]}
-	p.running[name] = test
-	p.budget.running++
-	parent, _, ok := cutLast(name, "/")
-	if !ok {
+	if bytes.IndexByte(name, '/') < 0 {
 		p.active++
-	} else if above := p.running[parent]; above != nil {
+	} else if above := p.running.find(name[:bytes.LastIndexByte(name, '/')]); above != nil {
 		above.parent = true
 	}
+	p.budget.running++
+	return p.running.add(name)
 }
 
 func (p *goPackage) pause(name []byte, paused bool) {
-	test := p.running[string(name)]
+	test := p.running.find(name)
 	if test == nil || test.paused == paused || bytes.IndexByte(name, '/') >= 0 {
 		return
 	}
@@ -78,15 +59,6 @@ func (p *goPackage) pause(name []byte, paused bool) {
 	} else {
 		p.active++
 	}
-}
-
-// log takes a line that t.Log, t.Skip or t.Error printed.
-func (t *goRunning) log(text []byte) {
-	text = text[:min(len(text), maxText)]
-	if len(t.first) == 0 {
-		t.first = append(t.first, text...)
-	}
-	t.last = append(t.last[:0], text...)
 }
 
 // isGoLogLine recognises "db_test.go:14: text".
@@ -106,45 +78,52 @@ func explain(test *evidence.Test, logged string) {
 }
 
 // result takes a test's verdict, and returns the test if it is kept by name.
-func (p *goPackage) result(name string, outcome evidence.Outcome) *evidence.Test {
-	test := evidence.Test{Name: name, Outcome: outcome}
-	running := p.running[name]
-	top, _, sub := strings.Cut(name, "/")
+func (p *goPackage) result(name []byte, outcome evidence.Outcome) *evidence.Test {
+	running, slash := p.running.find(name), bytes.IndexByte(name, '/')
 	if running != nil {
-		delete(p.running, name)
+		p.running.remove(running)
 		p.budget.running--
-		p.spare = running
-		if !sub && !running.paused {
+		if slash < 0 && !running.paused {
 			p.active--
 		}
-		if outcome == evidence.Skipped && len(running.last) > 0 {
-			explain(&test, string(running.last))
-		} else if outcome == evidence.Failed && len(running.first) > 0 {
-			explain(&test, string(running.first))
-		}
 	}
-	if !sub {
-		return p.keepResult(test)
+	if slash >= 0 {
+		p.subtestResult(name[:slash], outcome, running != nil && running.parent)
 	}
-	p.Subtests.Record(outcome)
-	ran, known := p.subtestRan[top]
-	if !ran && (known || p.budget.take(len(top), detailBytes)) {
-		p.subtestRan[strings.Clone(top)] = outcome != evidence.Skipped && (running == nil || !running.parent || outcome.Bad())
-	}
-	if outcome == evidence.Passed {
+	switch {
+	case outcome != evidence.Passed:
+	case slash >= 0:
 		if p.budget.take(len(name), subtestBytes) {
-			p.PassedSubtests = append(p.PassedSubtests, strings.Clone(name))
+			p.PassedSubtests = append(p.PassedSubtests, string(name))
 		}
 		return nil
+	case p.budget.spent >= passedBytes:
+		p.unnamed.Passed++
+		return nil
+	}
+	test := evidence.Test{Name: string(name), Outcome: outcome}
+	switch {
+	case running == nil:
+	case outcome == evidence.Skipped && len(running.last) > 0:
+		explain(&test, string(running.last))
+	case outcome == evidence.Failed && len(running.first) > 0:
+		explain(&test, string(running.first))
 	}
 	return p.keepResult(test)
 }
 
-func (p *goPackage) keepResult(test evidence.Test) *evidence.Test {
-	if test.Outcome == evidence.Passed && p.budget.spent >= passedBytes {
-		p.unnamed.Passed++
-		return nil
+func (p *goPackage) subtestResult(top []byte, outcome evidence.Outcome, isParent bool) {
+	p.Subtests.Record(outcome)
+	if ran, known := p.subtestRan[string(top)]; ran || !known && !p.budget.take(len(top), detailBytes) {
+		return
 	}
+	if p.subtestRan == nil {
+		p.subtestRan = map[string]bool{}
+	}
+	p.subtestRan[string(top)] = outcome != evidence.Skipped && (!isParent || outcome.Bad())
+}
+
+func (p *goPackage) keepResult(test evidence.Test) *evidence.Test {
 	if i, again := p.named[test.Name]; again {
 		if p.Tests[i].Outcome != evidence.Failed && test.Outcome != evidence.Skipped {
 			test.Name = p.Tests[i].Name
@@ -157,6 +136,9 @@ func (p *goPackage) keepResult(test evidence.Test) *evidence.Test {
 			p.unnamed.Record(test.Outcome)
 		}
 		return nil
+	}
+	if p.named == nil {
+		p.named = map[string]int{}
 	}
 	kept := &p.Tests[len(p.Tests)-1]
 	p.named[kept.Name] = len(p.Tests) - 1
@@ -177,12 +159,12 @@ func (p *goPackage) finish(out *sink) {
 	} else {
 		p.conclude(*p.verdict)
 	}
-	if len(p.running) > 0 && !p.marked {
-		p.fault(evidence.Incomplete, "%s began and never ended", slices.Min(slices.Collect(maps.Keys(p.running))))
+	if p.running.size() > 0 && !p.marked {
+		p.fault(evidence.Incomplete, "%s began and never ended", p.running.firstName())
 	}
-	p.AllTests = p.verbose && p.unnamed.Total() == 0 && len(p.Faults) == 0 && len(p.running) == 0 && p.Counts.Errors == 0
-	p.budget.running -= len(p.running)
-	p.running, p.named, p.subtestRan, p.spare = nil, nil, nil, nil
+	p.AllTests = p.verbose && p.unnamed.Total() == 0 && len(p.Faults) == 0 && p.running.size() == 0 && p.Counts.Errors == 0
+	p.budget.running -= p.running.size()
+	p.running, p.named, p.subtestRan = goRunningSet{}, nil, nil
 	out.add(p.run)
 }
 
@@ -191,7 +173,10 @@ func (p *goPackage) count() {
 	for _, test := range p.Tests {
 		// A parent fails or is idle for its subtests' reason.
 		top, _, sub := strings.Cut(test.Name, "/")
-		if i, ok := p.named[top]; sub && ok && p.Tests[i].Message == "" {
+		if !sub {
+			continue
+		}
+		if i, ok := p.named[top]; ok && p.Tests[i].Message == "" {
 			parent := &p.Tests[i]
 			idle := parent.Outcome == evidence.Passed && !p.subtestRan[top]
 			if idle || parent.Outcome == test.Outcome {

@@ -80,7 +80,7 @@ func (g *goText) push(at place) *goPackage {
 		g.finish(g.open[0])
 		g.open = slices.Delete(g.open, 0, 1)
 	}
-	p := newGoPackage(g.out.begin(evidence.GoTest, at))
+	p := &goPackage{run: g.out.begin(evidence.GoTest, at)}
 	g.open = append(g.open, p)
 	return p
 }
@@ -92,7 +92,7 @@ func (g *goText) finishTop() {
 
 func (g *goText) finish(p *goPackage) {
 	// A test binary that is run by hand ends with its marker and names no package.
-	if p.verdict == nil && p.marked && len(p.running) == 0 {
+	if p.verdict == nil && p.marked && p.running.size() == 0 {
 		p.verdict = &goVerdict{at: place{number: p.Origin.Line, seq: p.last}}
 	}
 	// Verdicts without a start or an end were picked from a log.
@@ -111,7 +111,7 @@ func (g *goText) forget(test string) {
 	if p == nil || p.verdict != nil {
 		return
 	}
-	if _, ended := p.named[test]; ended || p.running[test] != nil {
+	if _, ended := p.named[test]; ended || p.running.find([]byte(test)) != nil {
 		g.open, g.current, g.unexplained = g.open[:len(g.open)-1], nil, nil
 	}
 }
@@ -125,15 +125,15 @@ func (g *goText) close() {
 // event takes "=== RUN   TestA", and PAUSE, CONT and NAME likewise.
 func (g *goText) event(l *line) bool {
 	const width = len("=== RUN   ")
-	if len(l.text) <= width || !isGoTestName(l.text[width:]) {
+	if len(l.text) <= width || !startsAsGoTest(l.text[width:]) || bytes.IndexByte(l.text[width:], ' ') >= 0 {
 		return false
 	}
 	name, p := l.text[width:], g.top()
 	g.unexplained = nil
 	switch string(l.text[:width]) {
 	case "=== RUN   ":
-		p = g.packageFor(name, l.place)
-		p.start(string(name))
+		g.current = g.packageFor(name, l.place).start(name)
+		return true
 	case "=== PAUSE ", "=== CONT  ":
 		if p != nil {
 			p.pause(name, l.starts("=== PAUSE"))
@@ -143,24 +143,23 @@ func (g *goText) event(l *line) bool {
 		return false
 	}
 	if p != nil {
-		g.current = p.running[string(name)]
+		g.current = p.running.find(name)
 	}
 	return true
 }
 
-func isGoTestName(name []byte) bool {
-	return (hasPrefix(name, "Test") || hasPrefix(name, "Example") || hasPrefix(name, "Fuzz") || hasPrefix(name, "Benchmark")) &&
-		bytes.IndexByte(name, ' ') < 0
+func startsAsGoTest(text []byte) bool {
+	return hasPrefix(text, "Test") || hasPrefix(text, "Example") || hasPrefix(text, "Fuzz") || hasPrefix(text, "Benchmark")
 }
 
 // packageFor returns the package in which a test of this name starts.
 func (g *goText) packageFor(name []byte, at place) *goPackage {
 	p := g.top()
-	if p != nil && p.marked && len(p.running) == 0 {
+	if p != nil && p.marked && p.running.size() == 0 {
 		g.finishTop()
 		p = g.top()
 	}
-	if p == nil || bytes.IndexByte(name, '/') < 0 && (p.verdict != nil || p.active > 0 && p.running[string(name)] == nil) {
+	if p == nil || (p.verdict != nil || p.active > 0 && p.running.find(name) == nil) && bytes.IndexByte(name, '/') < 0 {
 		p = g.push(at)
 		p.headed = true
 	}
@@ -175,17 +174,22 @@ func (g *goText) testVerdict(l *line) bool {
 			return false
 		}
 	}
-	word, rest, _ := bytes.Cut(l.text[start+len("--- "):], []byte(": "))
-	name, elapsed, _ := bytes.Cut(rest, []byte(" "))
-	outcome := goOutcome(word)
-	if outcome == evidence.NotRun || !hasPrefix(elapsed, "(") || !isGoTestName(name) {
+	const wordEnd, nameStart = len("--- PASS"), len("--- PASS: ")
+	text := l.text[start:]
+	if len(text) < nameStart || !hasPrefix(text[wordEnd:], ": ") {
 		return false
 	}
+	outcome, rest := goOutcome(text[len("--- "):wordEnd]), text[nameStart:]
+	space := bytes.IndexByte(rest, ' ')
+	if outcome == evidence.NotRun || space < 0 || !hasPrefix(rest[space:], " (") || !startsAsGoTest(rest) {
+		return false
+	}
+	name := rest[:space]
 	p := g.owner(name)
 	if p == nil {
 		// Without a start, a verdict is that of a plain run or of one whose head was cut off.
 		top := g.top()
-		if start > 0 || l.indent > 0 && bytes.IndexByte(name, '/') < 0 || top != nil && top.verdict == nil && len(top.running) > 0 {
+		if start > 0 || l.indent > 0 && bytes.IndexByte(name, '/') < 0 || top != nil && top.verdict == nil && top.running.size() > 0 {
 			return false
 		}
 		if p = top; p == nil || p.verdict != nil {
@@ -194,7 +198,7 @@ func (g *goText) testVerdict(l *line) bool {
 		p.verbose = p.verbose || outcome != evidence.Failed
 	}
 	p.marked, p.last, g.current, g.unexplained = false, l.seq, nil, nil
-	if test := p.result(string(name), outcome); test != nil && outcome == evidence.Failed && test.Message == "" {
+	if test := p.result(name, outcome); test != nil && outcome == evidence.Failed && test.Message == "" {
 		g.unexplained = test
 	}
 	return true
@@ -216,7 +220,7 @@ func goOutcome(word []byte) evidence.Outcome {
 // ended since then was that test's output.
 func (g *goText) owner(name []byte) *goPackage {
 	for i, p := range slices.Backward(g.open) {
-		if p.running[string(name)] != nil {
+		if p.running.find(name) != nil {
 			g.open, p.verdict, p.crash = g.open[:i+1], nil, ""
 			return p
 		}
@@ -234,7 +238,7 @@ func (g *goText) packageVerdict(verdict goVerdict) {
 		}
 	}
 	p.verdict, g.crash = &verdict, ""
-	if len(p.running) == 0 || p.marked && !verdict.failed {
+	if p.running.size() == 0 || p.marked && !verdict.failed {
 		g.finishTop()
 	} else {
 		p.marked = false

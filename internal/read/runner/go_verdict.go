@@ -20,23 +20,34 @@ func parseGoVerdict(text []byte) (goVerdict, bool) {
 	if !hasPrefix(text, "ok  ") && !hasPrefix(text, "FAIL\t") && !hasPrefix(text, "FAIL  ") && !hasPrefix(text, "?   ") {
 		return goVerdict{}, false
 	}
-	fields := strings.Fields(string(text))
-	if len(fields) < 3 {
-		return goVerdict{}, false
-	}
-	verdict := goVerdict{path: keep(fields[1]), failed: fields[0] == "FAIL"}
-	rest := strings.Join(fields[2:], " ")
+	word, rest := cutField(string(text))
+	path, rest := cutField(rest)
+	first, _ := cutField(rest)
+	verdict := goVerdict{path: keep(path), failed: word == "FAIL"}
 	switch {
-	case fields[0] == "?":
+	case word == "?":
 		verdict.noFiles = true
 		return verdict, rest == "[no test files]"
 	case rest == "[build failed]" || rest == "[setup failed]":
 		verdict.unbuilt = keep(strings.Trim(rest, "[]"))
 		return verdict, verdict.failed
 	}
-	verdict.cached, verdict.noneSelected = fields[2] == "(cached)", strings.HasSuffix(rest, "[no tests to run]")
-	whole, decimals, _ := strings.Cut(fields[2], ".")
+	verdict.cached, verdict.noneSelected = first == "(cached)", strings.HasSuffix(rest, "[no tests to run]")
+	whole, decimals, _ := strings.Cut(first, ".")
 	_, unit, _ := cutNumber(decimals)
-	timed := strings.Trim(whole, "0123456789") == "" && unit == "s" && (len(decimals) == len("001s") || bytes.IndexByte(text, '\t') >= 0)
+	timed := strings.Trim(whole, digits) == "" && unit == "s" && (len(decimals) == len("001s") || bytes.IndexByte(text, '\t') >= 0)
 	return verdict, verdict.cached || timed
+}
+
+// cutField splits text at its first run of spaces and tabs.
+func cutField(text string) (field, rest string) {
+	end := 0
+	for end < len(text) && text[end] > ' ' {
+		end++
+	}
+	next := end
+	for next < len(text) && text[next] <= ' ' {
+		next++
+	}
+	return text[:end], text[next:]
 }

@@ -43,7 +43,7 @@ func (r *gotestsumRun) pkg(path string, at place) *gotestsumPackage {
 	}
 	p := r.byPath[path]
 	if p == nil {
-		p = &gotestsumPackage{goPackage: newGoPackage(r.out.begin(evidence.GoTest, at)), lastFailure: map[string]int{}}
+		p = &gotestsumPackage{goPackage: &goPackage{run: r.out.begin(evidence.GoTest, at)}, lastFailure: map[string]int{}}
 		p.Package = keep(path)
 		r.packages, r.byPath[p.Package] = append(r.packages, p), p
 	}
@@ -66,7 +66,7 @@ func (r *gotestsumRun) listed(path, name string, outcome evidence.Outcome, at pl
 	r.ownFormat = true
 	p := r.pkg(path, at)
 	if p.verbose = true; !rerun {
-		p.result(name, outcome)
+		p.result([]byte(name), outcome)
 	}
 }
 
@@ -87,7 +87,7 @@ func (r *gotestsumRun) repeated(l *line) *evidence.Test {
 	var test *evidence.Test
 	if i, known := p.named[name]; known {
 		test = &p.Tests[i]
-	} else if test = p.result(name, outcome); test == nil {
+	} else if test = p.result([]byte(name), outcome); test == nil {
 		return nil
 	}
 	if outcome == evidence.Failed {

@@ -51,14 +51,13 @@ const maxDigits = 9
 // cutNumber splits "12 passed" into 12 and " passed".
 func cutNumber(text string) (n int, rest string, ok bool) {
 	end := 0
-	for end < len(text) && isDigit(text[end]) {
-		end++
+	for ; end < len(text) && isDigit(text[end]); end++ {
+		n = 10*n + int(text[end]-'0')
 	}
 	if end == 0 || end > maxDigits {
 		return 0, text, false
 	}
-	n, err := strconv.Atoi(text[:end])
-	return n, text[end:], err == nil
+	return n, text[end:], true
 }
 
 // leadingNumber is the number that text starts with, or 0.

@@ -86,8 +86,8 @@ type truth struct {
 func readLog(tb testing.TB, log string) []evidence.Execution {
 	tb.Helper()
 	stream := NewStream(evidence.Origin{File: "log"})
-	err := text.EachLine(strings.NewReader(log), func(line []byte, number int) {
-		stream.Feed(text.StripEscapes(line), number)
+	err := text.EachLine(strings.NewReader(log), func(line *text.Line) {
+		stream.Feed(line.Strip(line.Text), line.Number)
 	})
 	if err != nil {
 		tb.Fatal(err)

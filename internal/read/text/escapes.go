@@ -12,29 +12,22 @@ const (
 
 // StripEscapes removes terminal escape sequences from line, in place. It also
 // knows them in caret notation, "^[[31m", which is how gh prints a log.
-func StripEscapes(line []byte) []byte {
-	if at := bytes.IndexByte(line, escape); at >= 0 {
-		line = strip(line, at, escapeLength)
-	}
-	if at := bytes.IndexByte(line, '^'); at >= 0 {
-		line = strip(line, at, caretLength)
-	}
-	return line
-}
+func StripEscapes(line []byte) []byte { return stripCarets(stripTerminal(line)) }
 
-// strip removes the sequences that begin as the one at this position does.
-// length measures the one at the start of its argument, and is 0 when there is none.
-func strip(line []byte, at int, length func([]byte) int) []byte {
-	lead, kept := line[at], at
+func stripTerminal(line []byte) []byte { return strip(line, escape, escapeLength) }
+func stripCarets(line []byte) []byte   { return strip(line, '^', caretLength) }
+
+// strip removes the sequences that begin with lead. length measures the one at
+// the start of its argument, and is 0 when there is none.
+func strip(line []byte, lead byte, length func([]byte) int) []byte {
+	at := find(line, 0, lead)
+	kept := at
 	for at < len(line) {
 		n := length(line[at:])
 		if at += n; n > 0 && (at == len(line) || line[at] == lead) {
 			continue
 		}
-		end := len(line)
-		if next := bytes.IndexByte(line[at+1:], lead); next >= 0 {
-			end = at + 1 + next
-		}
+		end := find(line, at+1, lead)
 		kept += copy(line[kept:], line[at:end])
 		at = end
 	}

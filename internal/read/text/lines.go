@@ -14,18 +14,38 @@ const (
 	keptTail = MaxLine / 4
 )
 
-// EachLine calls visit with every line of r and its number, in bounded memory.
-// The line has no terminator; visit may change it but must not keep it.
+// Line is a line without its terminator.
+type Line struct {
+	Text   []byte
+	Number int
+	// The flags are unset for a line that surely has no such byte.
+	escapes, carets bool
+}
+
+// Strip is StripEscapes for a part of Text. It is faster, as most lines need no search.
+func (l *Line) Strip(part []byte) []byte {
+	if l.escapes {
+		part = stripTerminal(part)
+	}
+	if l.carets {
+		part = stripCarets(part)
+	}
+	return part
+}
+
+// EachLine calls visit with every line of r, in bounded memory. visit may change
+// the line's text but must not keep it.
 //
 // A bare carriage return also ends a line, as a progress bar means it to. Such
 // pieces share one number, unless the text has no other kind of line ending.
-func EachLine(r io.Reader, visit func(line []byte, number int)) error {
-	s := splitter{visit: visit, number: 1}
+func EachLine(r io.Reader, visit func(*Line)) error {
+	s := splitter{visit: visit, line: Line{Number: 1}}
 	buffer := make([]byte, MaxLine)
 	held := 0
 	for {
 		n, err := r.Read(buffer[held:])
 		rest := s.split(buffer[:held+n], held)
+		s.line.escapes, s.line.carets = true, true
 		if err != nil {
 			if len(rest) > 0 {
 				s.emit(rest)
@@ -46,8 +66,8 @@ func EachLine(r io.Reader, visit func(line []byte, number int)) error {
 }
 
 type splitter struct {
-	visit  func(line []byte, number int)
-	number int
+	visit func(*Line)
+	line  Line
 	// sawFeed is set once a line feed has ended a line.
 	sawFeed bool
 }
@@ -55,31 +75,43 @@ type splitter struct {
 // split emits the whole lines in data and returns the rest. The first searched
 // bytes are known to hold no line feed.
 func (s *splitter) split(data []byte, searched int) []byte {
-	hasReturns := bytes.IndexByte(data, '\r') >= 0
-	for {
-		end := bytes.IndexByte(data[searched:], '\n')
-		if end < 0 {
-			return data
+	// Each rare byte is sought once up to its next place, not once in each line.
+	start, nextEscape, nextCaret, nextReturn := 0, -1, -1, -1
+	for end := find(data, searched, '\n'); end < len(data); end = find(data, start, '\n') {
+		if nextEscape < start {
+			nextEscape = find(data, start, escape)
 		}
-		end += searched
-		s.sawFeed = true
-		if hasReturns {
-			s.emit(data[:end:end])
+		if nextCaret < start {
+			nextCaret = find(data, start, '^')
+		}
+		if nextReturn < start {
+			nextReturn = find(data, start, '\r')
+		}
+		s.sawFeed, s.line.escapes, s.line.carets = true, nextEscape < end, nextCaret < end
+		if last := min(end, nextReturn); last >= end-1 {
+			s.line.Text = data[start:last:last]
+			s.visit(&s.line)
 		} else {
-			s.visit(data[:end:end], s.number)
+			s.emit(data[start:end:end])
 		}
-		s.number++
-		data, searched = data[end+1:], 0
+		s.line.Number++
+		start = end + 1
 	}
+	return data[start:]
+}
+
+// find returns the next place of b, or the length of data.
+func find(data []byte, from int, b byte) int {
+	if at := bytes.IndexByte(data[from:], b); at >= 0 {
+		return from + at
+	}
+	return len(data)
 }
 
 // emit visits the pieces of a line that may hold carriage returns.
 func (s *splitter) emit(line []byte) {
-	for len(line) > 0 && line[len(line)-1] == '\r' {
-		line = line[:len(line)-1]
-	}
-	last := s.emitPieces(line)
-	s.visit(last, s.number)
+	s.line.Text = s.emitPieces(bytes.TrimRight(line, "\r"))
+	s.visit(&s.line)
 }
 
 // emitPieces visits what ends in a carriage return, and returns the rest.
@@ -89,9 +121,10 @@ func (s *splitter) emitPieces(line []byte) []byte {
 		if end < 0 {
 			return line
 		}
-		s.visit(line[:end:end], s.number)
+		s.line.Text = line[:end:end]
+		s.visit(&s.line)
 		if !s.sawFeed {
-			s.number++
+			s.line.Number++
 		}
 		line = line[end+1:]
 	}

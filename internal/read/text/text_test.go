@@ -63,7 +63,7 @@ func TestACutSourceIsNotAnEnd(t *testing.T) {
 	t.Parallel()
 	for _, size := range []int{0, 10, 100_000} {
 		cut := io.MultiReader(strings.NewReader(strings.Repeat("x", size)), iotest.ErrReader(io.ErrUnexpectedEOF))
-		if err := EachLine(Decode(cut), func([]byte, int) {}); !errors.Is(err, io.ErrUnexpectedEOF) {
+		if err := EachLine(Decode(cut), func(*Line) {}); !errors.Is(err, io.ErrUnexpectedEOF) {
 			t.Errorf("cut after %d bytes: got %v", size, err)
 		}
 	}
@@ -72,7 +72,7 @@ func TestACutSourceIsNotAnEnd(t *testing.T) {
 func numberedLines(tb testing.TB, r io.Reader) []string {
 	tb.Helper()
 	var lines []string
-	if err := EachLine(r, func(line []byte, n int) { lines = append(lines, fmt.Sprint(n, ":", string(line))) }); err != nil {
+	if err := EachLine(r, func(line *Line) { lines = append(lines, fmt.Sprint(line.Number, ":", string(line.Text))) }); err != nil {
 		tb.Fatal(err)
 	}
 	return lines
