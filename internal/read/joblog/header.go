@@ -1,6 +1,7 @@
 package joblog
 
 import (
+	"bytes"
 	"slices"
 	"strings"
 
@@ -16,10 +17,13 @@ const (
 	maxHeader = 2 << 20
 )
 
-var (
-	actionName = lazyre.New(`^(?:[\w.*-]+/\S+@\S+|/?\./\S*|docker://\S+)$`)
-	shellLine  = lazyre.New(`^shell: (?:.*\{0\}.*|\S+)$`)
-)
+var actionName = lazyre.New(`^(?:[\w.*-]+/\S+@\S+|/?\./\S*|docker://\S+)$`)
+
+// isShellLine recognises "shell: /usr/bin/bash -e {0}" and "shell: bash".
+func isShellLine(line []byte) bool {
+	command, ok := bytes.CutPrefix(line, []byte(shellStart))
+	return ok && len(command) > 0 && (bytes.Contains(command, []byte("{0}")) || !bytes.ContainsAny(command, " \t"))
+}
 
 // header holds a group that may open a step until its end tells, since any
 // program can print "::group::Run tests".
@@ -57,7 +61,7 @@ func (h *header) step(trimmed bool) (evidence.Step, bool) {
 		if isInputs(body) {
 			break
 		}
-		if !rec.scriptColour && startsWith(rec.text, shellStart) && shellLine.Match(rec.text) {
+		if !rec.scriptColour && isShellLine(rec.text) {
 			if step.Script, step.Shell = strings.Join(body, "\n"), string(rec.text[len(shellStart):]); step.Script == "" {
 				step.Script = title
 			}
@@ -66,7 +70,7 @@ func (h *header) step(trimmed bool) (evidence.Step, bool) {
 		body = append(body, string(rec.text))
 	}
 	switch {
-	case actionName.MatchString(title) && (len(body) == 0 || isInputs(body)):
+	case (len(body) == 0 || isInputs(body)) && actionName.MatchString(title):
 		step.Action = title
 	case len(body) == 1 && body[0] == title, len(body) > 0 && h.records[1].scriptColour && body[0] == title:
 		step.Script = strings.Join(body, "\n")

@@ -46,7 +46,8 @@ type job struct {
 type step struct {
 	evidence.Step
 	purpose purpose
-	output  output.Reader
+	// output is nil for a step that only talks.
+	output output.Reader
 	// markers seem to end it, but are believed only once it is known that no
 	// runner went on after them: tests can print the same lines.
 	markers []marker
@@ -101,7 +102,10 @@ func (j *job) acceptHeader() bool {
 	j.sawShell = j.sawShell || next.Shell != ""
 	script := j.scripts.of(next)
 	next.Script = script.source
-	j.current = step{Step: next, purpose: j.history.purposeOf(next, script), output: j.budget.NewReader(next.Origin)}
+	j.current = step{Step: next, purpose: j.history.purposeOf(next, script)}
+	if j.current.purpose.role != talks {
+		j.current.output = j.budget.NewReader(next.Origin)
+	}
 	j.header, j.inMessage, j.ended = nil, false, false
 	return true
 }
@@ -139,8 +143,8 @@ func (j *job) feedOutput(rec *record) {
 	default:
 		j.current.errorLast = false
 	}
-	if !j.current.purpose.echoes.matches(line) {
-		j.current.output.Feed(line, rec.number)
+	if s := &j.current; s.output != nil && !s.purpose.echoes.matches(line) {
+		s.output.Feed(line, rec.number)
 	}
 }
 
@@ -212,7 +216,10 @@ func (j *job) mark(m marker) {
 
 func (j *job) closeStep() {
 	s := j.current
-	results := s.output.Close()
+	var results evidence.Set
+	if s.output != nil {
+		results = s.output.Close()
+	}
 	lastResult := lastResultLine(results)
 	s.Failed = s.errorLast && s.Action != "" && len(s.markers) == 0
 	steps := []evidence.Step{s.Step}

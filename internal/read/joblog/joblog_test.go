@@ -149,6 +149,8 @@ func TestPrintedSummariesAreNoResults(t *testing.T) {
 		"the runner's own":  {stamped(run("./x.sh; echo '3 steps passed'"), banner, summary), "3 passed in step 1"},
 		"a real run's grep": {stamped(run("pytest | tee log; grep -q 'collected 3 items' log"), session), "3 passed in step 1"},
 		"a real run's echo": {stamped(run(`pytest; echo "$N passed"`), session, "3 passed\n"), "3 passed in step 1"},
+		"a commit message":  {stamped(uses("actions/checkout@v5"), session), ""},
+		"another action":    {stamped(uses("actions/github-script@v8"), session), "3 passed in step 1"},
 		"a build's hook":    {stamped(run("npm run build"), session, footer), "3 passed in step 1; 4 tasks in step 1"},
 	})
 }

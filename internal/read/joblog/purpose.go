@@ -41,6 +41,9 @@ type history struct {
 // setupAction matches the actions that prepare or publish, and run nothing.
 var setupAction = lazyre.New(`(?i)^actions/|setup|install|cache|checkout|toolchain|login|auth|upload|download`)
 
+// fetchAction matches GitHub's own actions among them, which surely run no test.
+var fetchAction = lazyre.New(`^actions/(?:checkout|cache(?:/\w+)?|setup-\w+|(?:up|down)load-artifact)@`)
+
 func (h *history) purposeOf(step evidence.Step, s *script) purpose {
 	h.mayHaveTested = h.mayHaveTested || s.mayTest
 	if step.Action != "" {
@@ -82,7 +85,11 @@ func (s *scripts) of(step evidence.Step) *script {
 
 func readScript(step evidence.Step) *script {
 	if step.Action != "" {
-		return &script{mayTest: !setupAction.MatchString(step.Action)}
+		s := &script{mayTest: !setupAction.MatchString(step.Action)}
+		if fetchAction.MatchString(step.Action) {
+			s.purpose.role = talks
+		}
+		return s
 	}
 	parsed := shell.Parse(step.Script, step.Shell)
 	s := &script{source: step.Script, purpose: purpose{role: runs, echoes: echoesOf(step.Script, parsed), repeats: showsOwnOutput(parsed.Commands)}}
@@ -152,7 +159,7 @@ func showsOwnOutput(commands []shell.Command) bool {
 // admit adds a step's results to those of the job, as far as they are evidence.
 func (h *history) admit(job *evidence.Set, results evidence.Set, p purpose) {
 	switch {
-	case p.role == talks, p.role == shows && !h.mayHaveTested:
+	case p.role == shows && !h.mayHaveTested:
 	case p.role == shows:
 		if p.excerpts {
 			// The excerpt is cut off, not the run that an earlier step printed.

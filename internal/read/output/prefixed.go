@@ -83,14 +83,15 @@ func (p *program) feed(line []byte, number int) {
 
 func (p *prefixed) Close() evidence.Set {
 	set := p.rest.Close()
-	unprefixed := slices.Clone(set.Executions)
+	lastUnprefixed := -1
+	if n := len(set.Executions); n > 0 {
+		lastUnprefixed = set.Executions[n-1].Origin.Line
+	}
 	for _, prog := range p.programs {
 		results := prog.close(p.origin)
 		// A doubtful prefix is a test's own output if a runner ended after it.
 		if !prog.announced {
-			results.Executions = slices.DeleteFunc(results.Executions, func(e evidence.Execution) bool {
-				return len(unprefixed) > 0 && unprefixed[len(unprefixed)-1].Origin.Line >= e.Origin.Line
-			})
+			results.Executions = slices.DeleteFunc(results.Executions, func(e evidence.Execution) bool { return e.Origin.Line <= lastUnprefixed })
 		}
 		set.Add(results)
 	}

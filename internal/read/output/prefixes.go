@@ -39,12 +39,12 @@ func cutPrefix(line []byte) (s style, name, rest []byte) {
 	case '[':
 		return cutBracket(line)
 	}
-	if !mayHavePrefix(line) {
+	if !nameBytes[line[0]] || line[0] == '-' || !mayHavePrefix(line) {
 		return noPrefix, nil, line
 	}
 	end := wordEnd(line, 0)
 	switch {
-	case end == 0 || end == len(line) && line[end-1] != ':' || end < len(line) && line[end] != ' ':
+	case end == len(line) && line[end-1] != ':' || end < len(line) && line[end] != ' ':
 		return noPrefix, nil, line
 	case line[end-1] == ':':
 		// A name with a colon in it is turbo's label.

@@ -1,81 +1,89 @@
 package runner
 
-// cues are the lines that can matter to a reader while it is idle. Most lines
+import "strings"
+
+// A cue describes lines that can matter to a reader while it is idle. Most lines
 // of a log matter to none, and this spares them all the readers.
-type cues struct {
-	// first and last hold the bytes that such a line can begin or end with.
-	first, last string
-	// symbols stands for every first byte beyond ASCII, and gap for any line after two blank ones.
-	symbols, gap bool
+type cue struct {
+	// Such a line has one of the starts and one of the ends. An empty list allows any.
+	starts, ends []string
+	// gap makes the cue stand for every line after two blank ones.
+	gap bool
 }
 
-// readerSet has a bit for each of newReaders.
-type readerSet uint16
+func starting(starts ...string) cue { return cue{starts: starts} }
+func ending(ends ...string) cue     { return cue{ends: ends} }
 
-// cued tells which readers a line's first byte, its last byte and a gap before it concern.
-var cued = func() (table struct {
-	first, last [256]readerSet
-	gap         readerSet
-},
-) {
-	for i, r := range newReaders(nil) {
-		c, bit := r.cues(), readerSet(1)<<i
-		for _, b := range []byte(c.first) {
-			table.first[b] |= bit
-		}
-		for _, b := range []byte(c.last) {
-			table.last[b] |= bit
-		}
-		for b := 0x80; c.symbols && b < len(table.first); b++ {
-			table.first[b] |= bit
-		}
-		if c.gap {
-			table.gap |= bit
-		}
-	}
-	return table
-}()
+func (c cue) ending(ends ...string) cue { return cue{starts: c.starts, ends: ends} }
+
+// anyOf lists each character by itself.
+func anyOf(characters string) []string { return strings.Split(characters, "") }
 
 const digits = "0123456789"
 
-func (*goJSON) cues() cues { return cues{first: "{"} }
-func (*goJSON) idle() bool { return true }
+// symbol stands for a line that starts beyond ASCII.
+var symbol = func() (c cue) {
+	for b := 0x80; b <= 0xFF; b++ {
+		c.starts = append(c.starts, string([]byte{byte(b)}))
+	}
+	return c
+}()
 
-func (*pytest) cues() cues   { return cues{first: digits + "=-!.,CEFIPRSTXnsuxy", last: "=])D"} }
-func (p *pytest) idle() bool { return p.results == nil && len(p.open) == 0 }
+// cueSet has a bit for each cue, in the order of newReaders.
+type cueSet uint64
 
-func (*vitest) cues() cues   { return cues{first: "DEFNRT", symbols: true} }
-func (v *vitest) idle() bool { return v.block == nil && len(v.open) == 0 }
+// cueTable finds the cues that a line may fit, from a few bytes at its ends.
+type cueTable struct {
+	// head and tail are indexed by the distance from that end of the line, then by the byte there.
+	head [3][256]cueSet
+	tail [2][256]cueSet
+	gap  cueSet
+	// reader gives each cue's place in newReaders, and of each reader's cues.
+	reader [64]uint8
+	of     []cueSet
+}
 
-func (*vitestTAP) cues() cues   { return cues{first: "T"} }
-func (v *vitestTAP) idle() bool { return v.version.seq == 0 }
+var cued = newCueTable(newReaders(nil))
 
-func (*nodeTAP) cues() cues   { return cues{first: "T#"} }
-func (n *nodeTAP) idle() bool { return n.yamlAt == 0 && n.open == nil }
+func newCueTable(readers []reader) *cueTable {
+	t := &cueTable{of: make([]cueSet, len(readers))}
+	next := 0
+	for i, r := range readers {
+		for _, c := range r.cues() {
+			bit := cueSet(1) << next
+			t.reader[next], t.of[i] = uint8(i), t.of[i]|bit
+			if next++; c.gap {
+				t.gap |= bit
+				continue
+			}
+			allow(t.head[:], bit, c.starts, func(word string, at int) byte { return word[at] })
+			allow(t.tail[:], bit, c.ends, func(word string, at int) byte { return word[len(word)-1-at] })
+		}
+	}
+	return t
+}
 
-func (*mochaTAP) cues() cues { return cues{first: "on#"} }
-func (*mochaTAP) idle() bool { return true }
+// allow sets the bit for each word's bytes, and for any byte past the shortest word.
+func allow(rows [][256]cueSet, bit cueSet, words []string, byteAt func(word string, at int) byte) {
+	for at := range rows {
+		open := len(words) == 0
+		for _, word := range words {
+			if open = open || at >= len(word); !open {
+				rows[at][byteAt(word, at)] |= bit
+			}
+		}
+		for b := 0; open && b < len(rows[at]); b++ {
+			rows[at][b] |= bit
+		}
+	}
+}
 
-func (*nodeSpec) cues() cues   { return cues{symbols: true} }
-func (n *nodeSpec) idle() bool { return !n.inFailures && n.unexplained == nil }
-
-func (*jest) cues() cues   { return cues{first: "FJNPST", symbols: true} }
-func (j *jest) idle() bool { return j.open == nil || !j.open.listing && !j.open.unexplained }
-
-func (*mocha) cues() cues   { return cues{first: digits + ">$+E", symbols: true, gap: true} }
-func (m *mocha) idle() bool { return m.open == nil }
-
-func (*gotestsum) cues() cues   { return cues{first: "=:#DEFPS", last: "·", symbols: true} }
-func (g *gotestsum) idle() bool { return g.open == nil || g.open.sectionsAt == 0 }
-
-func (*goText) cues() cues   { return cues{first: "=-?FPfop", last: "s"} }
-func (g *goText) idle() bool { return len(g.open) == 0 && g.current == nil && g.unexplained == nil }
-
-func (*nextest) cues() cues   { return cues{first: "S"} }
-func (n *nextest) idle() bool { return n.open == nil }
-
-func (*cargo) cues() cues   { return cues{first: "DRert"} }
-func (c *cargo) idle() bool { return len(c.open) == 0 }
-
-func (*unittest) cues() cues   { return cues{first: "-=.EFRrstux"} }
-func (u *unittest) idle() bool { return u.open == nil }
+// match returns every cue that the text fits, and perhaps a few more.
+func (t *cueTable) match(text []byte) cueSet {
+	last := len(text) - 1
+	set := t.head[0][text[0]] & t.tail[0][text[last]]
+	if last >= 2 {
+		set &= t.head[1][text[1]] & t.head[2][text[2]] & t.tail[1][text[last-1]]
+	}
+	return set
+}

@@ -1,47 +1,46 @@
 package runner
 
 import (
-	"bytes"
 	"math/rand/v2"
-	"os"
-	"path/filepath"
-	"reflect"
+	"strings"
 	"testing"
+
+	"github.com/google/go-cmp/cmp"
 
 	"github.com/greenproof/greenproof/internal/evidence"
 	"github.com/greenproof/greenproof/internal/read/text"
 )
 
-// Pieces of real runs, spliced at random, put the readers in every state.
+// readAwake shows each line to every reader, idle or not.
+func readAwake(lines []string) []evidence.Execution {
+	stream := NewStream(evidence.Origin{File: "log"})
+	for i, line := range lines {
+		for _, set := range cued.of {
+			stream.busy |= set
+		}
+		stream.Feed([]byte(line), i+1)
+	}
+	return stream.Close()
+}
+
 func TestCuesHideNoLineThatMatters(t *testing.T) {
 	t.Parallel()
-	var lines [][]byte
-	for _, pattern := range []string{"../../../testdata/runs/*/*/output.log", "testdata/*.*", "testdata/*/*.*"} {
-		paths, _ := filepath.Glob(pattern)
-		for _, path := range paths {
-			data, err := os.ReadFile(path)
-			if err != nil {
-				t.Fatal(err)
-			}
-			for line := range bytes.Lines(data) {
-				lines = append(lines, text.StripEscapes(line))
-			}
-		}
-	}
 	random := rand.New(rand.NewPCG(1, 2))
-	for start := range lines {
-		spared, all := NewStream(evidence.Origin{}), NewStream(evidence.Origin{})
-		var fed [][]byte
-		for _, at := range []int{start, random.IntN(len(lines))} {
-			fed = append(fed, lines[at:min(len(lines), at+1+random.IntN(25))]...)
+	for _, name := range recordingNames(t) {
+		var lines []string
+		for line := range strings.Lines(recording(t, name)) {
+			lines = append(lines, strings.Split(string(text.StripEscapes([]byte(strings.TrimRight(line, "\r\n")))), "\r")...)
 		}
-		for i, line := range fed {
-			spared.Feed(line, i+1)
-			all.busy = 1<<len(all.readers) - 1
-			all.Feed(line, i+1)
-		}
-		if got, want := spared.Close(), all.Close(); !reflect.DeepEqual(got, want) {
-			t.Fatalf("got %+v\nwant %+v\nof:\n%s", got, want, bytes.Join(fed, nil))
+		// A log that begins in the middle meets idle readers with every kind of line.
+		for try := range 12 {
+			rest := lines[min(try, 1)*random.IntN(len(lines)+1):]
+			stream := NewStream(evidence.Origin{File: "log"})
+			for i, line := range rest {
+				stream.Feed([]byte(line), i+1)
+			}
+			if diff := cmp.Diff(readAwake(rest), stream.Close()); diff != "" {
+				t.Fatalf("%s without its first %d lines (-awake +cued):\n%s", name, len(lines)-len(rest), diff)
+			}
 		}
 	}
 }

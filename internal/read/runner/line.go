@@ -84,11 +84,13 @@ func parseTally(text, separator string) (tally, bool) {
 
 // cutLast is strings.Cut at the last separator.
 func cutLast(text, separator string) (before, after string, found bool) {
-	i := strings.LastIndex(text, separator)
-	if i < 0 {
-		return text, "", false
+	// strings.LastIndex hashes, which is slower for separators this short.
+	for i := len(text) - len(separator); i >= 0; i-- {
+		if text[i] == separator[0] && text[i:i+len(separator)] == separator {
+			return text[:i], text[i+len(separator):], true
+		}
 	}
-	return text[:i], text[i+len(separator):], true
+	return text, "", false
 }
 
 // cutLineNumber splits "a/b.py:12" into the file and the line.

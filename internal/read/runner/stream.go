@@ -19,7 +19,7 @@ type reader interface {
 	close()
 	// While idle reports true, feed is spared the lines that are none of cues.
 	idle() bool
-	cues() cues
+	cues() []cue
 }
 
 // newReaders lists the runners. Where two print alike, the one that can tell
@@ -48,8 +48,8 @@ func newReaders(out *sink) []reader {
 type Stream struct {
 	out     *sink
 	readers []reader
-	// busy holds the readers that are not idle.
-	busy   readerSet
+	// busy holds the cues of the readers that are not idle.
+	busy   cueSet
 	line   line
 	blanks int
 }
@@ -78,7 +78,7 @@ func (s *Stream) Feed(text []byte, number int) {
 		indent++
 	}
 	l := &s.line
-	wanted := s.busy | cued.first[text[indent]] | cued.last[text[end-1]]
+	wanted := s.busy | cued.match(text[indent:end])
 	if s.blanks >= 2 {
 		wanted |= cued.gap
 	}
@@ -86,11 +86,12 @@ func (s *Stream) Feed(text []byte, number int) {
 	l.number = number
 	l.seq++
 	s.blanks = 0
-	for ; wanted != 0; wanted &= wanted - 1 {
-		i := bits.TrailingZeros16(uint16(wanted))
-		taken := s.readers[i].feed(l)
-		if s.busy &^= 1 << i; !s.readers[i].idle() {
-			s.busy |= 1 << i
+	for wanted != 0 {
+		i := cued.reader[bits.TrailingZeros64(uint64(wanted))]
+		r, own := s.readers[i], cued.of[i]
+		taken := r.feed(l)
+		if wanted, s.busy = wanted&^own, s.busy&^own; !r.idle() {
+			s.busy |= own
 		}
 		if taken {
 			return

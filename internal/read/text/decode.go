@@ -4,6 +4,7 @@ package text
 import (
 	"bufio"
 	"bytes"
+	"encoding/binary"
 	"io"
 	"unicode/utf8"
 
@@ -187,8 +188,8 @@ func wholeCharacters(data []byte) int {
 
 func appendRepaired(out, data []byte) []byte {
 	for len(data) > 0 {
-		if data[0] < utf8.RuneSelf {
-			out, data = append(out, data[0]), data[1:]
+		if n := asciiLength(data); n > 0 {
+			out, data = append(out, data[:n]...), data[n:]
 			continue
 		}
 		char, size := utf8.DecodeRune(data)
@@ -201,4 +202,17 @@ func appendRepaired(out, data []byte) []byte {
 		data = data[size:]
 	}
 	return out
+}
+
+// asciiLength measures the ASCII that data starts with.
+func asciiLength(data []byte) int {
+	const highBits = 0x8080808080808080
+	rest := data
+	for len(rest) >= 8 && binary.LittleEndian.Uint64(rest)&highBits == 0 {
+		rest = rest[8:]
+	}
+	for len(rest) > 0 && rest[0] < utf8.RuneSelf {
+		rest = rest[1:]
+	}
+	return len(data) - len(rest)
 }
