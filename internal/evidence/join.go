@@ -93,9 +93,10 @@ func joinExecutions(executions []Execution, jobs []string) []Execution {
 	for _, kind := range kinds {
 		joined = append(joined, foldInto(joined, kind)...)
 	}
-	executions = make([]Execution, len(joined))
-	for i, r := range joined {
-		executions[i] = r.Execution
+	// The accounts hold copies, so the list can be used again.
+	executions = slices.Clip(executions)[:0]
+	for _, r := range joined {
+		executions = append(executions, r.Execution)
 	}
 	return executions
 }

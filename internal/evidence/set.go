@@ -3,6 +3,8 @@
 // It does no I/O. Readers and collectors fill it; rules judge it.
 package evidence
 
+import "slices"
+
 // Set is everything known about one commit, working tree or pile of files.
 // The lists are flat, and each item's Origin says where it belongs.
 type Set struct {
@@ -22,6 +24,15 @@ func (s *Set) Add(other Set) {
 	s.TaskRuns = append(s.TaskRuns, other.TaskRuns...)
 	s.Problems = append(s.Problems, other.Problems...)
 	s.Receipts = append(s.Receipts, other.Receipts...)
+}
+
+// Take is Add for a set that nobody uses afterwards. It spares a copy of the
+// executions, of which one log can hold thousands.
+func (s *Set) Take(other Set) {
+	if len(s.Executions) == 0 && len(other.Executions) > cap(s.Executions) {
+		s.Executions, other.Executions = slices.Clip(other.Executions), nil
+	}
+	s.Add(other)
 }
 
 // EachOrigin lets a collector complete the origins that a reader left, for

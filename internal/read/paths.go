@@ -21,7 +21,7 @@ func Paths(paths []string, stdin io.Reader) (evidence.Set, error) {
 	for _, name := range paths {
 		if name == "-" {
 			if d.firstVisit(name) {
-				d.set.Add(File(evidence.Origin{File: "standard input"}, stdin))
+				d.set.Take(File(evidence.Origin{File: "standard input"}, stdin))
 			}
 			continue
 		}
@@ -33,7 +33,7 @@ func Paths(paths []string, stdin io.Reader) (evidence.Set, error) {
 		if err != nil {
 			return evidence.Set{}, fmt.Errorf("cannot read %s: %w", name, cause(err))
 		}
-		d.set.Add(set)
+		d.set.Take(set)
 	}
 	for _, name := range folders {
 		if err := d.readFolder(name); err != nil {

@@ -47,6 +47,8 @@ type log struct {
 	columns string
 	// steps counts those in kept.
 	steps int
+	// stopped is set once the log is over a limit.
+	stopped bool
 }
 
 func (l *log) overLimit() bool { return l.steps > maxSteps || l.job.scripts.size > maxScripts }
@@ -68,7 +70,12 @@ func (l *log) keep(set evidence.Set) {
 		for n < len(rest) && rest[n].Origin.Step == rest[0].Origin.Step {
 			n++
 		}
-		partAt(rest[0].Origin).Add(evidence.Set{Executions: rest[:n]})
+		// A small part is copied, or it would keep the whole list in memory.
+		if part := (evidence.Set{Executions: rest[:n]}); 2*n > len(set.Executions) {
+			partAt(rest[0].Origin).Take(part)
+		} else {
+			partAt(rest[0].Origin).Add(part)
+		}
 		rest = rest[n:]
 	}
 	for i, run := range set.TaskRuns {
@@ -83,7 +90,7 @@ func (l *log) keep(set evidence.Set) {
 }
 
 func (l *log) feed(line *text.Line) {
-	if l.overLimit() {
+	if l.stopped {
 		return
 	}
 	rest := line.Text
@@ -102,11 +109,19 @@ func (l *log) feed(line *text.Line) {
 	if rec.beginsJob() && (l.job.began || l.job.ended) && l.origin.Job.ID == 0 {
 		l.nextJob(l.job.origin.Job.Name)
 	}
-	l.job.feed(&rec)
+	// Only a header can add a step.
+	inHeader := l.job.header != nil
+	if l.job.feed(&rec); inHeader {
+		l.boundSteps()
+	}
+}
+
+func (l *log) boundSteps() {
 	if j := l.job; len(j.set.Steps) > maxJobSteps {
 		l.keep(j.set)
 		j.firstStep, j.set = j.firstStep+len(j.set.Steps), evidence.Set{}
 	}
+	l.stopped = l.overLimit()
 }
 
 // cutColumns follows gh's job and step columns. Only a timestamp after them
@@ -145,5 +160,5 @@ func (l *log) nextJob(name string) {
 	next := newJob(origin, l.job.budget, l.job.scripts)
 	// No two steps of a log share a number.
 	next.firstStep = l.job.firstStep + len(results.Steps)
-	l.job = next
+	l.job, l.stopped = next, l.overLimit()
 }

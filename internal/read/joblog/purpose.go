@@ -182,6 +182,6 @@ func (h *history) admit(job *evidence.Set, results evidence.Set, p purpose) {
 		}
 		job.Add(once)
 	default:
-		job.Add(results)
+		job.Take(results)
 	}
 }

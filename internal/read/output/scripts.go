@@ -47,7 +47,8 @@ func (s *scripts) Feed(line []byte, number int) {
 func (s *scripts) Close() evidence.Set {
 	set := s.reports
 	if s.stream != nil {
-		set.Executions = append(set.Executions, s.stream.Close()...)
+		set.Take(evidence.Set{Executions: s.stream.Close()})
+		s.stream = nil
 	}
 	slices.SortStableFunc(set.Executions, func(a, b evidence.Execution) int { return a.Origin.Line - b.Origin.Line })
 	var task banner
@@ -67,12 +68,6 @@ func (s *scripts) Close() evidence.Set {
 			e.Package, e.Dir = cmp.Or(e.Package, script.pkg), cmp.Or(e.Dir, script.dir)
 		}
 	}
-	if len(set.Executions) <= repeats.Verbatim {
-		return set
-	}
-	var folded repeats.List
-	for _, e := range set.Executions {
-		folded.Add(evidence.Set{Executions: []evidence.Execution{e}})
-	}
-	return folded.Close()
+	set.Executions = repeats.Fold(set.Executions)
+	return set
 }

@@ -28,9 +28,10 @@ type part struct {
 // Add appends a part. If it differs from an earlier one only in where and when
 // it was printed, it takes that one's place and count, and the earlier one is
 // returned. The later one stays because a pass repairs only the failures before it.
+// The list owns the part from then on.
 func (l *List) Add(set evidence.Set) (replaced evidence.Set) {
 	if Size(l.first) < Verbatim || Size(set) == 0 {
-		l.first.Add(set)
+		l.first.Take(set)
 		return evidence.Set{}
 	}
 	if l.latest == nil {
@@ -64,6 +65,27 @@ func (l *List) Close() evidence.Set {
 	}
 	l.latest = nil
 	return l.first
+}
+
+// Fold does to executions what a List would do to each as a part, in place.
+func Fold(executions []evidence.Execution) []evidence.Execution {
+	if len(executions) <= Verbatim {
+		return executions
+	}
+	latest := map[uint64]int{}
+	for i := Verbatim; i < len(executions); i++ {
+		key := fingerprint(evidence.Set{Executions: executions[i : i+1]})
+		if earlier, ok := latest[key]; ok {
+			executions[i].Repeats += executions[earlier].Repeats + 1
+		}
+		latest[key] = i
+	}
+	kept := executions[:Verbatim]
+	for _, i := range slices.Sorted(maps.Values(latest)) {
+		kept = append(kept, executions[i])
+	}
+	clear(executions[len(kept):])
+	return kept
 }
 
 // Size counts what a log gave.

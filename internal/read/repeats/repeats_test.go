@@ -34,6 +34,22 @@ func TestTheLatestOfEqualPartsStaysWithTheirCount(t *testing.T) {
 	}
 }
 
+func TestFoldKeepsTheLatestOfEqualExecutionsInOrder(t *testing.T) {
+	t.Parallel()
+	var executions []evidence.Execution
+	for line, pkg := range append(make([]string, Verbatim), "a", "b", "a", "c", "a", "b") {
+		executions = append(executions, evidence.Execution{Origin: evidence.Origin{Line: line - Verbatim}, Package: pkg})
+	}
+	want := []evidence.Execution{
+		{Origin: evidence.Origin{Line: 3}, Package: "c"},
+		{Origin: evidence.Origin{Line: 4}, Package: "a", Repeats: 2},
+		{Origin: evidence.Origin{Line: 5}, Package: "b", Repeats: 1},
+	}
+	if got := Fold(executions)[Verbatim:]; !reflect.DeepEqual(got, want) {
+		t.Errorf("got %+v, want %+v", got, want)
+	}
+}
+
 // A field that the fingerprint forgot would let unlike results fold.
 func TestEveryFieldTellsPartsApart(t *testing.T) {
 	t.Parallel()

@@ -219,8 +219,8 @@ func goOutcome(word []byte) evidence.Outcome {
 // owner returns the package in which the test is running. Whatever began or
 // ended since then was that test's output.
 func (g *goText) owner(name []byte) *goPackage {
-	for i, p := range slices.Backward(g.open) {
-		if p.running.find(name) != nil {
+	for i := len(g.open) - 1; i >= 0; i-- {
+		if p := g.open[i]; p.running.find(name) != nil {
 			g.open, p.verdict, p.crash = g.open[:i+1], nil, ""
 			return p
 		}

@@ -51,6 +51,12 @@ func (l *Log) Feed(line []byte, number int) {
 		l.section.feed(line, number)
 		return
 	}
+	// Neither a label nor turbo's own text starts as a rule or a bracket does.
+	if len(line) > 0 && (line[0] == '=' || line[0] == '-' || line[0] == '[') && l.section == nil {
+		l.heading = l.heading[:0]
+		l.rest.Feed(line, number)
+		return
+	}
 	if startsWith(line, eventStart) && l.feedJSON(line, number) {
 		return
 	}
@@ -71,7 +77,7 @@ func (l *Log) Feed(line []byte, number int) {
 func (l *Log) Close() evidence.Set {
 	l.endRun()
 	set := l.ended.Close()
-	set.Add(l.rest.Close())
+	set.Take(l.rest.Close())
 	return set
 }
 
