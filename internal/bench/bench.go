@@ -89,12 +89,9 @@ func (p *printer) printf(format string, args ...any) {
 func (b *bench) read(name string, in input) (measurement, error) {
 	return b.measure(process{
 		name: in.label("greenproof", name), argv: []string{b.greenproof, "read", "--format", "json", in.path},
-		want: fmt.Sprintf(`"passed": %d,`, in.passed), once: in.huge(),
+		want: fmt.Sprintf(`"passed": %d,`, in.passed),
 	})
 }
-
-// huge reports whether one run is long enough to be steady.
-func (in input) huge() bool { return in.size > 512*mib }
 
 func (in input) label(program, name string) string {
 	return fmt.Sprintf("%s: %s (%d MiB)", program, name, in.size/mib)
@@ -105,7 +102,6 @@ type process struct {
 	name, want string
 	argv, env  []string
 	dir        string
-	once       bool
 }
 
 // measure records a process's median cost.
@@ -113,7 +109,7 @@ func (b *bench) measure(p process) (measurement, error) {
 	fmt.Fprintln(os.Stderr, "measuring", p.name)
 	var cpu, wall []time.Duration
 	var peak []float64
-	for run := 0; run == 0 || run < b.runs && !p.once; run++ {
+	for range max(b.runs, 1) {
 		var output, complaints bytes.Buffer
 		cmd := exec.Command(p.argv[0], p.argv[1:]...)
 		cmd.Dir, cmd.Env = p.dir, append(os.Environ(), p.env...)

@@ -16,14 +16,14 @@ func benchLogs(b *bench) error {
 		{"coloured pytest with application output", "pytest.log", jobLog(1024*mib, 0)},
 		{"lines of 128 MiB", "long.log", jobLog(1024*mib, 128*mib)},
 		{"one whole job, repeated", "jobs.log", repeatedJob(1024 * mib)},
-		{"colourless application output", "plain.log", paddedJob(100 * mib)},
-		{"nothing but go test -v", "go.log", verboseGo(100 * mib)},
+		{"colourless application output", "plain.log", paddedJob(1024 * mib)},
+		{"nothing but go test -v", "go.log", verboseGo(1024 * mib)},
 	} {
 		in, err := b.generate(log.file, log.write)
 		if err != nil {
 			return err
 		}
-		sed, err := b.measure(process{name: in.label("sed", log.name), argv: []string{"sed", stripColour, in.path}, env: []string{"LC_ALL=C"}, once: in.huge()})
+		sed, err := b.measure(process{name: in.label("sed", log.name), argv: []string{"sed", stripColour, in.path}, env: []string{"LC_ALL=C"}})
 		if err != nil {
 			return err
 		}

@@ -67,7 +67,7 @@ func run(names []string, runs int, keep string) error {
 			return fmt.Errorf("%s: %w", suite.name, err)
 		}
 	}
-	fmt.Printf("%s, %s/%s, %d cores, median of %d (one run at 1 GiB)\n\n", runtime.Version(), runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), runs)
+	fmt.Printf("%s, %s/%s, %d cores, median of %d\n\n", runtime.Version(), runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), runs)
 	fmt.Print(b.tables())
 	if slices.ContainsFunc(b.targets, func(t target) bool { return !t.met }) {
 		return errors.New("a target was missed")
