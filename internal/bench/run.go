@@ -19,6 +19,10 @@ func benchRun(b *bench) error {
 	if err != nil {
 		return err
 	}
+	// Recording looks at the tree before and after, so two of these are its floor.
+	if _, err := b.measure(process{name: "git status in 10,000 files", argv: []string{"git", "status", "--porcelain", "--untracked-files=all"}, dir: dir}); err != nil {
+		return err
+	}
 	recorded, err := b.measure(process{name: "greenproof: run -- true in 10,000 files", argv: []string{b.greenproof, "run", "--", "true"}, dir: dir})
 	if err != nil {
 		return err
