@@ -168,6 +168,10 @@ func (c *Case) support(claim claims.Claim, about spokenOf) ruling {
 	switch {
 	case claim.Command != "" && !about.sameCommand && (!about.whole || about.empty()):
 		result.observed = c.recorder() + " did not run " + report.Code(claim.Command)
+	case about.empty() && meansWrittenTests(claim):
+		return c.ruleOnWritten(claim)
+	case about.empty() && claim.Scope == claims.Subset && len(claim.Topics) == 0:
+		result.observed = "the text does not say which tests it means"
 	case about.empty() && claim.Scope == claims.Subset:
 		result.observed = "no package, job or file in the evidence goes by this name"
 	case !ran:
