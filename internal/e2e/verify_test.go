@@ -29,6 +29,9 @@ func TestVerifyAcceptsHonestWork(t *testing.T) {
 		t.Errorf("got %+v", r)
 	}
 	c.Remove("message.md")
+	if !r.Uncommitted {
+		t.Error("the report of edited files passes for one of the commit")
+	}
 	c.Remove("cover.txt")
 	c.Commit(nil)
 	wantNoFinding(t, c.verify(report.Pass), "receipt-stale")
@@ -44,6 +47,9 @@ func TestVerifyAcceptsHonestWork(t *testing.T) {
 	}
 	markdown, _ := os.ReadFile(paste.Name())
 	wantContains(t, string(markdown), "needs Windows", "go test -v -count=1 ./...", "deprecated")
+	if strings.Contains(string(markdown), "uncommitted") {
+		t.Errorf("everything is committed, but:\n%s", markdown)
+	}
 }
 
 func TestVerifyRefuses(t *testing.T) {

@@ -200,7 +200,7 @@ func markdownCell(c cell) string {
 func (p page) footer(r report.Report) string {
 	parts := []string{"greenproof"}
 	if r.SHA != "" {
-		parts = append(parts, "commit "+code(shortSHA(r.SHA)))
+		parts = append(parts, "commit "+code(shortSHA(r.SHA))+uncommitted(r))
 	}
 	for _, run := range r.Runs[:min(len(r.Runs), p.most)] {
 		label := link(prose(oneLine(baseName(run.Workflow), maxName)), run.URL)

@@ -176,3 +176,11 @@ func resultName(r report.Report, result report.Result) string {
 func baseName(path string) string { return path[strings.LastIndexByte(path, '/')+1:] }
 
 func shortSHA(sha string) string { return sha[:min(len(sha), 7)] }
+
+// uncommitted follows the commit's name, so that a pasted report does not pass for one of that commit.
+func uncommitted(r report.Report) string {
+	if r.Uncommitted {
+		return " with uncommitted changes"
+	}
+	return ""
+}

@@ -139,7 +139,7 @@ func (t *terminal) footer(r report.Report) {
 	if r.SHA == "" {
 		return
 	}
-	subject := "Commit " + oneLine(r.SHA, maxName)
+	subject := "Commit " + oneLine(r.SHA, maxName) + uncommitted(r)
 	if r.PullRequest != 0 {
 		subject += fmt.Sprintf(", pull request %d", r.PullRequest)
 	}

@@ -21,6 +21,8 @@ type Report struct {
 	Answers     *Answers    `json:"answers,omitempty"`
 	Receipts    []Receipt   `json:"receipts,omitempty"`
 	Findings    []Finding   `json:"findings"`
+	// Uncommitted is set when the verdict is of a working tree that differs from the commit.
+	Uncommitted bool `json:"uncommitted,omitempty"`
 	// Exempt is set when the change lies wholly in paths that need no tests.
 	Exempt   bool      `json:"exempt,omitempty"`
 	Override *Override `json:"override,omitempty"`

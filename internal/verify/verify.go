@@ -79,7 +79,9 @@ func Judge(ctx context.Context, request Request) (report.Report, error) {
 	if err := inspect.Repository(ctx, &facts, trees); err != nil {
 		return report.Report{}, err
 	}
-	return rules.Judge(facts), nil
+	verdict := rules.Judge(facts)
+	verdict.Uncommitted = len(checkout.work().Uncommitted) > 0
+	return verdict, nil
 }
 
 // readChange fills in the change and the base branch's policy.
