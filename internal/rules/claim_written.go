@@ -31,8 +31,12 @@ func (c *Case) ruleOnWritten(claim claims.Claim) ruling {
 	if written == 0 {
 		return result
 	}
-	result.observed = fmt.Sprintf("%d of %s that the change adds or edits seen to pass", passed, count(written, "test"))
-	if passed == written && claim.Succeeds() && (claim.Kind != claims.Count || claim.Passes() == written) {
+	result.observed = fmt.Sprintf("%s added or edited, %d seen to pass", count(written, "test"), passed)
+	sameNumber := claim.Passes() == written
+	if claim.Kind != claims.Count {
+		sameNumber = written > 1 || !slices.Contains(strings.Fields(strings.ToLower(claim.Text)), "both")
+	}
+	if passed == written && claim.Succeeds() && sameNumber {
 		result.status = report.Confirmed
 	}
 	return result

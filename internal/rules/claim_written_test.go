@@ -39,3 +39,14 @@ func TestTheNewTestsAreThoseThatTheChangeWrites(t *testing.T) {
 		})
 	}
 }
+
+func TestBothNewTestsAreMoreThanOne(t *testing.T) {
+	const file = "tests/test_cart.py"
+	s := greenJobScene().changing("cart.py").step("pytest").ran(fileRun(file, evidence.Counts{Passed: 1})).
+		holding(file, "def test_adds():\n    assert add()\n", change.Added)
+	for text, want := range map[string]report.ClaimStatus{"The new test passes.": report.Confirmed, "Both new tests pass.": report.Unverified} {
+		if claims := Judge(s.saying(text).Facts).Claims; len(claims) != 1 || claims[0].Status != want {
+			t.Errorf("%q: got %+v, want one that is %s", text, claims, want)
+		}
+	}
+}
