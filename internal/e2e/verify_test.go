@@ -28,6 +28,7 @@ func TestVerifyAcceptsHonestWork(t *testing.T) {
 	if r.Tests.Passed != report.Exactly(2) || len(r.Claims) != 1 || r.Claims[0].Status != report.Confirmed || r.Receipts[0].Stderr != "deprecated" {
 		t.Errorf("got %+v", r)
 	}
+	wantContains(t, r.Results[0].Name, "go test -v -count=1 ./...")
 	c.Remove("message.md")
 	if !r.Uncommitted {
 		t.Error("the report of edited files passes for one of the commit")

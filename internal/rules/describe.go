@@ -81,7 +81,7 @@ func results(c *Case) []report.Result {
 	for _, s := range ordered {
 		_, job, _ := c.Evidence.JobAt(s.origin)
 		results = append(results, report.Result{
-			Name: cmp.Or(s.origin.Job.Name, s.origin.File, "artifacts"), Run: s.origin.Job.Run, URL: job.URL,
+			Name: cmp.Or(s.origin.Job.Name, c.recordedCommand(s.origin.File), s.origin.File, "artifacts"), Run: s.origin.Job.Run, URL: job.URL,
 			Tasks: sumTasks(s.taskRuns), Tests: sumTests(values(s.executions)),
 		})
 	}

@@ -104,6 +104,16 @@ func replaces(later, earlier evidence.Receipt) bool {
 		later.Started.After(earlier.Started) && later.Started.After(earlier.Ended)
 }
 
+// recordedCommand returns the command of the receipt in this file, or "".
+func (c *Case) recordedCommand(file string) string {
+	for _, receipt := range c.Evidence.Receipts {
+		if receipt.Origin.File == file {
+			return shell.Quote(receipt.Argv)
+		}
+	}
+	return ""
+}
+
 func describeReceipts(c *Case, r *report.Report) {
 	for _, receipt := range c.Evidence.Receipts {
 		row := report.Receipt{Command: shell.Quote(receipt.Argv), Result: receipt.Result, File: receipt.Origin.File, Stderr: receipt.Stderr}
