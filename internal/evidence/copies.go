@@ -112,7 +112,7 @@ func absorb(e, other *Execution) {
 		e.Tests, e.AllTests, e.Skips = other.Tests, other.AllTests, other.Skips
 		e.Files, e.AllFiles = other.Files, other.AllFiles
 	}
-	e.Dir, e.Package = cmp.Or(e.Dir, other.Dir), cmp.Or(e.Package, other.Package)
+	e.Dir, e.Package, e.Shares = cmp.Or(e.Dir, other.Dir), cmp.Or(e.Package, other.Package), fuller(e.Shares, other.Shares)
 }
 
 // sameSource reports whether nothing shows that the two ran different tests.

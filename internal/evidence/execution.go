@@ -30,6 +30,9 @@ type Execution struct {
 	// Package is the runner's name for the code under test: an npm name, a Go
 	// import path or a crate.
 	Package string
+	// Shares splits Counts by package for a runner that tests several as one, as
+	// nextest does. It holds only the tests that were named.
+	Shares Shares
 	// Dir is what the file names are relative to, with forward slashes. It is
 	// absolute as the runner printed it, or relative to the repository's root.
 	Dir string

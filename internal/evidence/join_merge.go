@@ -22,7 +22,7 @@ func merge(own, report Execution) Execution {
 	}
 	own.Counts.Flaky = min(own.Counts.Passed, max(own.Counts.Flaky, report.Counts.Flaky))
 	own.Tests = markTodos(own, mergeTests(own, report))
-	own.Files = mergeFiles(own.Files, report.Files)
+	own.Files, own.Shares = mergeFiles(own.Files, report.Files), fuller(own.Shares, report.Shares)
 	if detail(report.Skips) > detail(own.Skips) {
 		own.Skips = report.Skips
 	}
@@ -58,7 +58,7 @@ func withFailuresOf(counts, other Counts) Counts {
 func onlyFailures(report Execution) Execution {
 	report.Tests = slices.DeleteFunc(slices.Clone(report.Tests), func(test Test) bool { return !test.Outcome.Bad() })
 	report.Files = slices.DeleteFunc(slices.Clone(report.Files), func(file TestFile) bool { return !file.Failed })
-	report.Skips, report.AllTests, report.AllFiles = nil, false, false
+	report.Skips, report.Shares, report.AllTests, report.AllFiles = nil, nil, false, false
 	return report
 }
 

@@ -102,14 +102,14 @@ func (c *Case) packageResult(p *workspace.Package) packageResult {
 func (c *Case) resultOfExecutions(p *workspace.Package) (result packageResult, reached bool) {
 	result.row = report.Package{Name: p.Title(), Dir: p.Dir}
 	var total evidence.Counts
-	fresh, cached, exact := false, false, true
+	fresh, cached, exact, pooled := false, false, true, false
 	for _, f := range c.sourceRecords().footprints {
 		switch f.reach(p, c.Workspace) {
 		case reaches:
 			counts, known := f.share(p)
 			ran := f.Ran() && (!known || counts.Executed() > 0) || counts.Errors > 0
 			fresh, cached = fresh || ran && !f.Replayed, cached || ran && f.Replayed
-			total, exact, reached = total.Plus(counts), exact && known, true
+			total, exact, pooled, reached = total.Plus(counts), exact && known, pooled || f.poolsSkips(), true
 			result.origin = cmp.Or(result.origin, f.Origin)
 		case mayReach:
 			if f.Ran() {
@@ -133,7 +133,7 @@ func (c *Case) resultOfExecutions(p *workspace.Package) (result packageResult, r
 			skipped += skip.Count
 		}
 		result.row.Passed, result.row.Failed = report.Exactly(total.Passed), report.Exactly(total.Failed+total.Errors)
-		result.row.Skipped = report.Exactly(skipped)
+		result.row.Skipped = report.Count{N: skipped, Known: !pooled}
 	}
 	return result, reached
 }
@@ -145,7 +145,7 @@ func (c *Case) skipsIn(p *workspace.Package) []Skip {
 		if file := sourceFileOf(f.Execution, skip.File); file != "" && f.placed() && c.Workspace.Owner(file) != nil {
 			return c.Workspace.Owner(file) == p
 		}
-		return len(f.packages) < 2 && f.reach(p, c.Workspace) == reaches
+		return len(f.packages) < 2 && !f.poolsSkips() && f.reach(p, c.Workspace) == reaches
 	})
 }
 

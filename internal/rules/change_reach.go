@@ -125,6 +125,8 @@ func (f footprint) reach(p *workspace.Package, w workspace.Workspace) reach {
 		return reaches
 	case f.language != testsource.Unknown && f.language != p.Language, f.listsEveryFile():
 		return misses
+	case len(f.Shares) > 0:
+		return f.reachByShares(p)
 	case f.placed() && f.language != testsource.Go && f.language != testsource.Rust:
 		return f.reachByFolder(p, w)
 	case p.IsCalled(f.Owner()):
@@ -138,6 +140,34 @@ func (f footprint) reach(p *workspace.Package, w workspace.Workspace) reach {
 	default:
 		return reaches
 	}
+}
+
+// reachByShares is for runners that name the package of each test that they print.
+func (f footprint) reachByShares(p *workspace.Package) reach {
+	switch _, named := f.namedShare(p); {
+	case named:
+		return reaches
+	case p.Name != "" && f.sharesAll():
+		return misses
+	default:
+		return mayReach
+	}
+}
+
+func (f footprint) namedShare(p *workspace.Package) (evidence.Counts, bool) {
+	for _, share := range f.Shares {
+		if p != nil && p.IsCalled(share.Package) {
+			return share.Counts, true
+		}
+	}
+	return evidence.Counts{}, false
+}
+
+func (f footprint) sharesAll() bool { return f.Shares.Executed() >= f.Counts.Executed() }
+
+// poolsSkips reports whether it skipped tests without saying which of its packages they are of.
+func (f footprint) poolsSkips() bool {
+	return len(f.Shares) > 0 && f.Package == "" && f.Counts.Skipped > 0
 }
 
 // reachByFolder is for runners that collect whatever lies below the folder they start in.
@@ -170,6 +200,9 @@ func (f footprint) mayBeFrom(p *workspace.Package) bool {
 // share returns the counts of a package that the execution reaches. exact is
 // false when tests ran but their number is not known.
 func (f footprint) share(p *workspace.Package) (counts evidence.Counts, exact bool) {
+	if counts, named := f.namedShare(p); named {
+		return counts, f.sharesAll()
+	}
 	counts, named := f.packages[p]
 	if !named || len(f.packages) == 1 {
 		return f.Counts, !f.Uncounted

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 
 	"github.com/greenproof/greenproof/internal/evidence"
 	"github.com/greenproof/greenproof/internal/read/tally"
@@ -171,5 +172,12 @@ func (p *parser) executions() []evidence.Execution {
 	// Other writers leave out a file that did not load, or name the file of an inherited test.
 	run.AllFiles = run.AllFiles && run.Runner == evidence.Vitest
 	run.Skips = wholeFileSkips(run)
+	if run.Runner == evidence.Cargo {
+		for _, test := range run.Tests {
+			// nextest's class is "crate" or "crate::target".
+			crate, _, _ := strings.Cut(test.Suite, "::")
+			run.Shares.Record(crate, test.Outcome)
+		}
+	}
 	return append(runs, run)
 }

@@ -33,6 +33,7 @@ func fingerprint(set evidence.Set) uint64 {
 		writeAll(&h, e.Tests)
 		writeAll(&h, e.PassedSubtests)
 		writeAll(&h, e.Files)
+		writeAll(&h, e.Shares)
 		writeAll(&h, e.Skips)
 		writeAll(&h, e.Faults)
 	}

@@ -55,13 +55,21 @@ func (n *nextest) status(l *line) bool {
 	if integration && !strings.Contains(target, "/") {
 		test.Suite = strings.TrimSuffix(target+suiteSeparator+test.Suite, suiteSeparator)
 	}
-	if len(n.open.Tests) == 0 {
-		n.open.Package = keep(crate)
-	} else if crate != n.open.Package {
-		n.open.Package = ""
-	}
+	n.share(crate, test.Outcome)
 	n.open.addTest(test)
 	return ok
+}
+
+// share counts a test towards its crate, if the budget allows.
+func (n *nextest) share(crate string, outcome evidence.Outcome) {
+	r, known := n.open, len(n.open.Shares)
+	switch r.Shares.Record(crate, outcome); {
+	case len(r.Shares) == known:
+	case r.budget.take(len(crate), detailBytes):
+		r.Shares[known].Package = keep(crate)
+	default:
+		r.Shares = r.Shares[:known]
+	}
 }
 
 // summary takes "Summary [   0.1s] 2/3 tests run: 1 passed (1 flaky), 1 failed, 0 skipped".
@@ -91,6 +99,10 @@ func (n *nextest) summary(l *line) bool {
 		r.fault(evidence.Incomplete, "nextest started %s, but ran %d", countOf(n.planned, "test"), ran)
 	}
 	r.AllTests = r.namesAll()
+	// A quiet status level names only the tests that were slow or retried.
+	if len(r.Shares) == 1 && r.Shares[0].Counts.Passed == r.Counts.Passed {
+		r.Package, r.Shares = r.Shares[0].Package, nil
+	}
 	n.out.add(r)
 	return true
 }

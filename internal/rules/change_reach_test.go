@@ -1,0 +1,39 @@
+package rules
+
+import (
+	"testing"
+
+	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/report"
+	"github.com/greenproof/greenproof/internal/testsource"
+	"github.com/greenproof/greenproof/internal/workspace"
+)
+
+// nextestScene changes the crate web, and names one passed test of each of these crates.
+func nextestScene(counts evidence.Counts, named ...string) *scene {
+	e := evidence.Execution{Runner: evidence.Cargo, Counts: counts}
+	for _, crate := range named {
+		e.Shares.Record(crate, evidence.Passed)
+	}
+	s := greenJobScene().changing("web/src/lib.rs").step("cargo nextest run").ran(e)
+	var crates []*workspace.Package
+	for _, name := range []string{"api", "db", "web"} {
+		crates = append(crates, &workspace.Package{Name: name, Dir: name, Language: testsource.Rust, Tests: workspace.HasTests})
+	}
+	s.Workspace = workspace.Of(crates...)
+	return s
+}
+
+func TestOneRunOfSeveralCrates(t *testing.T) {
+	t.Parallel()
+	two := evidence.Counts{Passed: 2}
+	checkScenes(t, changeUntested, []sceneCase{
+		{"names the changed one", nextestScene(two, "api", "web"), report.Pass, ""},
+		{"names every test, and none of it", nextestScene(two, "api", "db"), report.Fail, "block"},
+		{"names only some tests", nextestScene(two, "api"), report.Pass, "warn"},
+	})
+	row := Judge(nextestScene(evidence.Counts{Passed: 2, Skipped: 4}, "api", "web").Facts).Packages[0]
+	if row.Passed != report.Exactly(1) || row.Skipped.Known {
+		t.Errorf("one test of web passed, and the skips may be of any crate; got %+v", row)
+	}
+}
