@@ -1,5 +1,7 @@
 package evidence
 
+import "slices"
+
 // Share is one package's part of an execution.
 type Share struct {
 	Package string
@@ -15,7 +17,7 @@ const maxShares = 2000
 // Record counts a test towards its package.
 func (s *Shares) Record(pkg string, outcome Outcome) {
 	// Runners work through packages in order, so the newest is the likeliest.
-	for i := len(*s) - 1; i >= 0; i-- {
+	for i := range slices.Backward(*s) {
 		if share := &(*s)[i]; share.Package == pkg {
 			share.Counts.Record(outcome)
 			return

@@ -79,7 +79,7 @@ func explain(test *evidence.Test, logged string) {
 
 // result takes a test's verdict, and returns the test if it is kept by name.
 func (p *goPackage) result(name []byte, outcome evidence.Outcome) *evidence.Test {
-	running, slash := p.running.find(name), bytes.IndexByte(name, '/')
+	running, slash := p.running.find(name), bytes.IndexByte(name, '/') //nolint:modernize // Cut is slower, and this runs for every test.
 	if running != nil {
 		p.running.remove(running)
 		p.budget.running--

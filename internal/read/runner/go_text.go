@@ -219,7 +219,7 @@ func goOutcome(word []byte) evidence.Outcome {
 // owner returns the package in which the test is running. Whatever began or
 // ended since then was that test's output.
 func (g *goText) owner(name []byte) *goPackage {
-	for i := len(g.open) - 1; i >= 0; i-- {
+	for i := len(g.open) - 1; i >= 0; i-- { //nolint:modernize // The iterator shows in the profile of a long log.
 		if p := g.open[i]; p.running.find(name) != nil {
 			g.open, p.verdict, p.crash = g.open[:i+1], nil, ""
 			return p
