@@ -10,7 +10,7 @@ func (*pytest) cues() []cue {
 	marks := anyOf(".sFExXRuy,-")
 	return []cue{
 		ending("=", "]"), ending(" PASSED", " durations.)"), starting(anyOf(digits)...), starting(marks...).ending(marks...),
-		starting("no ", "-- Docs", "!!!"), starting("ImportError", "Required ", "Coverage "),
+		starting("no ", "-- Docs", "!!!"), starting("ImportError", "Required ", "Coverage "), starting(sugarBanner).ending(")"),
 		starting("ERROR: ", "SKIPPED ", "FAILED ", "TOTAL ", "PASSED", "XFAIL ", "XPASS "),
 	}
 }

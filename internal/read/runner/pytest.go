@@ -24,7 +24,10 @@ type pytest struct {
 	usageErrorAt int
 }
 
-const pytestBanner = "= test session starts ="
+const (
+	pytestBanner = "= test session starts ="
+	sugarBanner  = "Test session starts (platform: "
+)
 
 func (p *pytest) feed(l *line) bool {
 	if p.results != nil && p.resultsLine(l) {
@@ -32,7 +35,7 @@ func (p *pytest) feed(l *line) bool {
 	}
 	first, last := l.text[0], l.text[len(l.text)-1]
 	switch {
-	case last == '=' && l.has(pytestBanner):
+	case last == '=' && l.has(pytestBanner), last == ')' && l.starts(sugarBanner):
 		p.banner(l)
 		return true
 	case l.indent == 0 && (first == '=' && last == '=' || (isDigit(first) || first == 'n') && (last == 's' || last == ')')):
@@ -79,6 +82,9 @@ func (p *pytest) resultsLine(l *line) bool {
 func (p *pytest) endResults() {
 	if results := p.results; results != nil {
 		p.results = nil
+		if s := p.current(); s != nil && s.sugared {
+			results.counts = results.counts.Plus(s.unloaded)
+		}
 		p.summary(*results, "")
 	}
 }
@@ -124,7 +130,7 @@ func (p *pytest) banner(l *line) {
 		p.finishCurrent()
 	}
 	s := p.push(l.place)
-	s.headed, s.bannered, s.phase = true, true, pytestHeader
+	s.headed, s.bannered, s.sugared, s.phase = true, true, l.starts(sugarBanner), pytestHeader
 	if p.usageError != "" && l.seq-p.usageErrorAt <= 2 {
 		s.fault(evidence.Incomplete, "pytest stopped: %s", p.usageError)
 	}

@@ -26,8 +26,10 @@ type pytestSession struct {
 	// selected is the number of tests to run, or -1 when the log does not say.
 	selected int
 	// unloaded counts the modules that were skipped or broke during collection.
-	unloaded int
+	unloaded evidence.Counts
 	workers  int
+	// sugared is set when pytest-sugar reports, whose summary leaves out the unloaded modules.
+	sugared bool
 
 	// seen counts the outcomes in the progress lines, and certain those that
 	// cannot have been a test's own output.
@@ -55,6 +57,8 @@ func newPytestSession(r *run) *pytestSession {
 }
 
 func (s *pytestSession) full() bool { return s.percent == 100 }
+
+func (s *pytestSession) unloadedModules() int { return s.unloaded.Skipped + s.unloaded.Errors }
 
 func (s *pytestSession) settled() bool { return s.fits && !s.doubtful }
 
@@ -101,7 +105,7 @@ func (s *pytestSession) header(l *line) bool {
 func (s *pytestSession) collected(text string) {
 	if numbers, ok := parseTally(text, "/"); ok {
 		s.selected = max(0, numbers["item"]+numbers["items"]-numbers["deselected"])
-		s.unloaded = numbers["skipped"] + numbers["error"] + numbers["errors"]
+		s.unloaded = evidence.Counts{Skipped: numbers["skipped"], Errors: numbers["error"] + numbers["errors"]}
 	}
 }
 
@@ -181,7 +185,7 @@ func (s *pytestSession) accepts(summary pytestSummary) bool {
 		return false
 	}
 	// A plugin may drop tests without saying so. The percentage knows.
-	return summary.outcomes()-s.unloaded >= s.selected || s.full() && summary.outcomes() >= s.certain.Total()
+	return summary.outcomes()-s.unloadedModules() >= s.selected || s.full() && summary.outcomes() >= s.certain.Total()
 }
 
 func (s *pytestSession) take(summary pytestSummary, fits bool) {
@@ -262,7 +266,7 @@ func (s *pytestSession) conclude(summary pytestSummary) {
 }
 
 func (s *pytestSession) checkArithmetic(summary pytestSummary) {
-	outcomes := max(0, summary.outcomes()-s.unloaded)
+	outcomes := max(0, summary.outcomes()-s.unloadedModules())
 	switch {
 	case summary.collectOnly:
 	case s.selected > 0 && summary.outcomes() == 0 && !s.sawFailures && len(s.Faults) == 0 && s.full():
