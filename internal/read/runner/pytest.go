@@ -15,6 +15,8 @@ type pytest struct {
 	open []*pytestSession
 	// hint is the position of the last line that suggests pytest without proving it.
 	hint int
+	// pluginReport is the position of a heading that came just after a hint.
+	pluginReport int
 	// lastSummary is the text of the newest summary, which a script may print again.
 	lastSummary string
 	// results is a summary of several lines that is being read.
@@ -44,6 +46,7 @@ func (p *pytest) feed(l *line) bool {
 			return true
 		}
 		if first == '=' {
+			p.noteHeading(l)
 			p.section(l)
 			return false
 		}
@@ -131,6 +134,7 @@ func (p *pytest) banner(l *line) {
 	}
 	s := p.push(l.place)
 	s.headed, s.bannered, s.sugared, s.phase = true, true, l.starts(sugarBanner), pytestHeader
+	p.splitAtBanner(l.text[0] == '=' || s.sugared)
 	if p.usageError != "" && l.seq-p.usageErrorAt <= 2 {
 		s.fault(evidence.Incomplete, "pytest stopped: %s", p.usageError)
 	}
@@ -144,8 +148,13 @@ func (p *pytest) progress(l *line) bool {
 		return false
 	}
 	s := p.current()
+	if s != nil && s.parallel {
+		return true
+	}
 	if s != nil && !s.fits && s.phase != pytestReport && (s.bannered || !s.full() && percent >= s.percent) {
+		before := s.percent
 		s.progress(body, percent)
+		p.splitAtProgress(before)
 		return true
 	}
 	if !looksLikePytestProgress(body) {
@@ -189,21 +198,52 @@ func (p *pytest) summary(summary pytestSummary, text string) {
 	repeated := text == p.lastSummary
 	p.lastSummary = keep(text)
 
-	for i, s := range slices.Backward(p.open) {
-		if s.accepts(summary) {
-			for len(p.open) > i+1 {
-				p.finishCurrent()
-			}
+	p.resumeHost(summary)
+	p.splitAtSummary(summary)
+	if i := p.owner(summary); i >= 0 {
+		s := p.open[i]
+		if s.parallel {
 			s.take(summary, true)
+			p.finishParallel(i)
 			return
 		}
+		for len(p.open) > i+1 {
+			p.finishCurrent()
+		}
+		s.take(summary, true)
+		return
 	}
-	if s := p.current(); s != nil {
+	if s := p.current(); s != nil && s.parallel && summary.red() {
+		// Its banner may have been broken by another session's line.
+		p.push(summary.at).goParallel()
+		p.current().take(summary, true)
+		p.finishParallel(len(p.open) - 1)
+		return
+	} else if s != nil {
 		s.doubt(summary)
 		return
 	}
 	// A summary alone is what an echo prints. One that admits failures is believed.
-	if p.hint > 0 && summary.at.seq-p.hint <= 2 || summary.counts.Failed+summary.counts.Errors > 0 && !repeated {
+	if p.hinted(summary.at) || summary.counts.Failed+summary.counts.Errors > 0 && !repeated {
 		p.push(summary.at).take(summary, true)
+		p.pluginReport = 0
 	}
+}
+
+// owner returns the place in open of the session that a summary ends, or -1. That is the
+// innermost one that it fits, unless one that runs beside it has just as many tests.
+func (p *pytest) owner(summary pytestSummary) int {
+	fitting := -1
+	for i, s := range slices.Backward(p.open) {
+		if !s.accepts(summary) {
+			continue
+		}
+		if s.numbers(summary) && (fitting < 0 || s.parallel) {
+			return i
+		}
+		if fitting < 0 {
+			fitting = i
+		}
+	}
+	return fitting
 }

@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"bytes"
 	"strings"
 
 	"github.com/greenproof/greenproof/internal/evidence"
@@ -30,7 +31,25 @@ func (p *pytest) outside(l *line) {
 		s.feed(l)
 	case isPytestHint(l):
 		p.hint = l.seq
+	case l.starts("-"):
+		p.noteHeading(l)
 	}
+}
+
+// maxPluginReport is the most lines that plugins may print between the last test and the summary.
+const maxPluginReport = 1000
+
+// noteHeading follows a title between rules, with which a plugin opens its report.
+func (p *pytest) noteHeading(l *line) {
+	ruled := l.starts("---") && l.ends("---") || l.starts("===") && l.ends("===")
+	if ruled && len(p.open) == 0 && p.hint > 0 && l.seq-p.hint <= 2 && len(bytes.Trim(l.text, "-= ")) > 0 {
+		p.pluginReport = l.seq
+	}
+}
+
+// hinted reports whether what came before suggests that a summary here is pytest's own.
+func (p *pytest) hinted(at place) bool {
+	return p.hint > 0 && at.seq-p.hint <= 2 || p.pluginReport > 0 && at.seq-p.pluginReport <= maxPluginReport
 }
 
 func isPytestUsageError(l *line) bool {

@@ -22,6 +22,8 @@ type pytestSession struct {
 	phase pytestPhase
 	// bannered is set when the banner was seen, which -q and tail leave out.
 	bannered bool
+	// hosted is set once another session has begun in it.
+	hosted bool
 
 	// selected is the number of tests to run, or -1 when the log does not say.
 	selected int
@@ -70,6 +72,7 @@ func (s *pytestSession) feed(l *line) bool {
 	case s.phase == pytestHeader && s.header(l):
 	case s.phase == pytestReport:
 		return s.report(l)
+	case s.parallel:
 	case l.indent == 0 && (s.phase == pytestRunning || looksLikePytestProgress(l.text)):
 		s.progress(l.text, noPercent)
 	}
@@ -175,7 +178,7 @@ func (s *pytestSession) accepts(summary pytestSummary) bool {
 		return false
 	case summary.collectOnly:
 		return s.certain.Total() == 0
-	case s.sawFailures && !summary.red(), s.certain.Failed+s.certain.Errors > 0 && !summary.red():
+	case s.sawFailures && !s.parallel && !summary.red(), s.certain.Failed+s.certain.Errors > 0 && !summary.red():
 		return false
 	case counts.Passed+summary.subtestsPassed+summary.other < s.certain.Passed:
 		return false

@@ -74,6 +74,8 @@ type run struct {
 	headed, ended bool
 	// quoted is set when it began in what another runner showed as a test's output.
 	quoted bool
+	// parallel is set when it shares the stream with other runs as an equal.
+	parallel bool
 	// withdrawn is set when a later line showed that another run tells of the same tests.
 	withdrawn bool
 	// shown is the number of result lines that were seen, and claimed the number

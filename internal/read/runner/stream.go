@@ -126,7 +126,7 @@ func (s *Stream) Close() []evidence.Execution {
 // runners start JavaScript runners side by side, so one of those inside another
 // is taken as real unless the outer one marked it as a test's output.
 func (r *run) printedBy(outer *run) bool {
-	if r.first <= outer.first || r.last >= outer.last {
+	if r.first <= outer.first || r.last >= outer.last || r.parallel && !r.quoted {
 		return false
 	}
 	return r.quoted || !r.headed || !runsJavaScript(r.Runner) || !runsJavaScript(outer.Runner)
