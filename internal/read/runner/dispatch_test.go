@@ -1,7 +1,12 @@
 package runner
 
 import (
+	"io/fs"
 	"math/rand/v2"
+	"os"
+	"path"
+	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -11,12 +16,14 @@ import (
 	"github.com/greenproof/greenproof/internal/read/text"
 )
 
-// readAwake shows each line to every reader, idle or not.
-func readAwake(lines []string) []evidence.Execution {
+// readLines feeds a stream. With awake set, each line goes to every reader, idle or not.
+func readLines(lines []string, awake bool) []evidence.Execution {
 	stream := NewStream(evidence.Origin{File: "log"})
 	for i, line := range lines {
 		for _, set := range cued.of {
-			stream.busy |= set
+			if awake {
+				stream.busy |= set
+			}
 		}
 		stream.Feed([]byte(line), i+1)
 	}
@@ -25,22 +32,28 @@ func readAwake(lines []string) []evidence.Execution {
 
 func TestCuesHideNoLineThatMatters(t *testing.T) {
 	t.Parallel()
+	check := func(lines []string) {
+		if got, want := readLines(lines, false), readLines(lines, true); !reflect.DeepEqual(got, want) {
+			t.Fatalf("(-awake +cued):\n%s\nof:\n%s", cmp.Diff(want, got), strings.Join(lines, "\n"))
+		}
+	}
 	random := rand.New(rand.NewPCG(1, 2))
-	for _, name := range recordingNames(t) {
+	var all []string
+	files, _ := fs.Glob(os.DirFS(recordings), "*/*/output.log")
+	for _, file := range files {
 		var lines []string
-		for line := range strings.Lines(recording(t, name)) {
+		for line := range strings.Lines(recording(t, path.Dir(file))) {
 			lines = append(lines, strings.Split(string(text.StripEscapes([]byte(strings.TrimRight(line, "\r\n")))), "\r")...)
 		}
 		// A log that begins in the middle meets idle readers with every kind of line.
 		for try := range 12 {
-			rest := lines[min(try, 1)*random.IntN(len(lines)+1):]
-			stream := NewStream(evidence.Origin{File: "log"})
-			for i, line := range rest {
-				stream.Feed([]byte(line), i+1)
-			}
-			if diff := cmp.Diff(readAwake(rest), stream.Close()); diff != "" {
-				t.Fatalf("%s without its first %d lines (-awake +cued):\n%s", name, len(lines)-len(rest), diff)
-			}
+			check(lines[min(try, 1)*random.IntN(len(lines)+1):])
 		}
+		all = append(all, lines...)
+	}
+	// Pieces of real runs, spliced at random, put the readers in every state.
+	piece := func(at int) []string { return all[at:min(len(all), at+1+random.IntN(25))] }
+	for start := range all {
+		check(slices.Concat(piece(start), piece(random.IntN(len(all)))))
 	}
 }
