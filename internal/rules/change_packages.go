@@ -107,6 +107,10 @@ func (c *Case) resultOfExecutions(p *workspace.Package) (result packageResult, r
 		switch f.reach(p, c.Workspace) {
 		case reaches:
 			counts, known := f.share(p)
+			// The base comparison knows no crates, so only this row takes a crate's part.
+			if own, named := f.namedShare(p); named {
+				counts, known = own, f.sharesAll()
+			}
 			ran := f.Ran() && (!known || counts.Executed() > 0) || counts.Errors > 0
 			fresh, cached = fresh || ran && !f.Replayed, cached || ran && f.Replayed
 			total, exact, pooled, reached = total.Plus(counts), exact && known, pooled || f.poolsSkips(), true

@@ -156,7 +156,7 @@ func (f footprint) reachByShares(p *workspace.Package) reach {
 
 func (f footprint) namedShare(p *workspace.Package) (evidence.Counts, bool) {
 	for _, share := range f.Shares {
-		if p != nil && p.IsCalled(share.Package) {
+		if p.IsCalled(share.Package) {
 			return share.Counts, true
 		}
 	}
@@ -200,9 +200,6 @@ func (f footprint) mayBeFrom(p *workspace.Package) bool {
 // share returns the counts of a package that the execution reaches. exact is
 // false when tests ran but their number is not known.
 func (f footprint) share(p *workspace.Package) (counts evidence.Counts, exact bool) {
-	if counts, named := f.namedShare(p); named {
-		return counts, f.sharesAll()
-	}
 	counts, named := f.packages[p]
 	if !named || len(f.packages) == 1 {
 		return f.Counts, !f.Uncounted

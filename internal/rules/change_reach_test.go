@@ -37,3 +37,15 @@ func TestOneRunOfSeveralCrates(t *testing.T) {
 		t.Errorf("one test of web passed, and the skips may be of any crate; got %+v", row)
 	}
 }
+
+func TestTestsThatVanishFromAMemberCrateAreCounted(t *testing.T) {
+	t.Parallel()
+	run := func(inWeb int) evidence.Execution {
+		return evidence.Execution{Runner: evidence.Cargo, Dir: ".", Counts: evidence.Counts{Passed: 1 + inWeb}, Shares: evidence.Shares{
+			{Package: "shop", Counts: evidence.Counts{Passed: 1}}, {Package: "web", Counts: evidence.Counts{Passed: inWeb}},
+		}}
+	}
+	s := greenJobScene().changing("src/lib.rs").step("cargo nextest run").ran(run(1)).since(run(30))
+	s.Workspace = workspace.Of(&workspace.Package{Name: "shop", Dir: ".", Language: testsource.Rust, Tests: workspace.HasTests})
+	checkScenes(t, testsVanished, []sceneCase{{"beside a root crate", s, report.Pass, "warn"}})
+}
