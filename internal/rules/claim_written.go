@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/greenproof/greenproof/internal/claims"
+	"github.com/greenproof/greenproof/internal/evidence"
 	"github.com/greenproof/greenproof/internal/report"
 )
 
@@ -45,7 +46,12 @@ func (c *Case) ruleOnWritten(claim claims.Claim) ruling {
 // passed reports whether a test is known to have run, by its name or by its
 // file's counts, and nothing that may have collected it went wrong.
 func (r *sourceRecord) passed(test int) bool {
-	if slices.ContainsFunc(r.witnesses, func(f footprint) bool { return !f.Clean() }) {
+	expectedToFail := func(ran *evidence.Test) bool {
+		return ran.Outcome == evidence.XFailed && slices.Contains(r.finder.findAll(*ran), test)
+	}
+	if slices.ContainsFunc(r.witnesses, func(f footprint) bool {
+		return !f.Clean() || slices.ContainsFunc(f.tests[r.path], expectedToFail) || slices.ContainsFunc(f.tests[""], expectedToFail)
+	}) {
 		return false
 	}
 	return r.ran[test] || slices.ContainsFunc(r.witnesses, func(f footprint) bool {

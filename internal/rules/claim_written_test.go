@@ -22,6 +22,7 @@ func TestTheNewTestsAreThoseThatTheChangeWrites(t *testing.T) {
 		{"by their file's counts", "The tests I added pass.", fileRun(file, evidence.Counts{Passed: 2}), report.Confirmed},
 		{"one skipped", "The new tests pass.", named(evidence.Skipped), report.Unverified},
 		{"one failed", "The new tests pass.", named(evidence.Failed), report.Unverified},
+		{"one expected to fail", "The new tests pass.", named(evidence.XFailed), report.Unverified},
 		{"one deselected", "The new tests pass.", fileRun(file, evidence.Counts{Passed: 1}), report.Unverified},
 		{"a nameless skip in their file", "The new tests pass.", fileRun(file, evidence.Counts{Passed: 2, Skipped: 1}), report.Unverified},
 		{"only another file ran", "The new tests pass.", fileRun("tests/test_old.py", evidence.Counts{Passed: 9}), report.Unverified},
