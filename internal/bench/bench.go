@@ -109,7 +109,7 @@ func (b *bench) measure(p process) (measurement, error) {
 	fmt.Fprintln(os.Stderr, "measuring", p.name)
 	var cpu, wall []time.Duration
 	var peak []float64
-	for range max(b.runs, 1) {
+	for range b.runs {
 		var output, complaints bytes.Buffer
 		cmd := exec.Command(p.argv[0], p.argv[1:]...)
 		cmd.Dir, cmd.Env = p.dir, append(os.Environ(), p.env...)

@@ -63,7 +63,8 @@ func Judge(ctx context.Context, request Request) (report.Report, error) {
 		return report.Report{}, err
 	}
 	facts.Evidence = evidence.Join(facts.Evidence)
-	trees, err := checkout.readChange(ctx, &facts)
+	work := checkout.work()
+	trees, err := checkout.readChange(ctx, work, &facts)
 	if err != nil {
 		return report.Report{}, err
 	}
@@ -80,13 +81,12 @@ func Judge(ctx context.Context, request Request) (report.Report, error) {
 		return report.Report{}, err
 	}
 	verdict := rules.Judge(facts)
-	verdict.Uncommitted = len(checkout.work().Uncommitted) > 0
+	verdict.Uncommitted = len(work.Uncommitted) > 0
 	return verdict, nil
 }
 
 // readChange fills in the change and the base branch's policy.
-func (c *checkout) readChange(ctx context.Context, facts *rules.Facts) (inspect.Trees, error) {
-	work := c.work()
+func (c *checkout) readChange(ctx context.Context, work *git.Snapshot, facts *rules.Facts) (inspect.Trees, error) {
 	trees := inspect.Trees{Head: c.repo.WorkTree(work), At: c.repo.Tree}
 	base, err := c.repo.Base(ctx, c.request.Base)
 	switch {

@@ -200,31 +200,22 @@ func (p *pytest) summary(summary pytestSummary, text string) {
 
 	p.resumeHost(summary)
 	p.splitAtSummary(summary)
-	if i := p.owner(summary); i >= 0 {
-		s := p.open[i]
-		if s.parallel {
-			s.take(summary, true)
-			p.finishParallel(i)
-			return
-		}
+	switch i, current := p.owner(summary), p.current(); {
+	case i >= 0 && p.open[i].parallel:
+		p.finishParallel(i, summary)
+	case i >= 0:
 		for len(p.open) > i+1 {
 			p.finishCurrent()
 		}
-		s.take(summary, true)
-		return
-	}
-	if s := p.current(); s != nil && s.parallel && summary.red() {
+		p.current().take(summary, true)
+	case current != nil && current.parallel && summary.red():
 		// Its banner may have been broken by another session's line.
 		p.push(summary.at).goParallel()
-		p.current().take(summary, true)
-		p.finishParallel(len(p.open) - 1)
-		return
-	} else if s != nil {
-		s.doubt(summary)
-		return
-	}
-	// A summary alone is what an echo prints. One that admits failures is believed.
-	if p.hinted(summary.at) || summary.counts.Failed+summary.counts.Errors > 0 && !repeated {
+		p.finishParallel(len(p.open)-1, summary)
+	case current != nil:
+		current.doubt(summary)
+	case p.hinted(summary.at) || summary.counts.Failed+summary.counts.Errors > 0 && !repeated:
+		// A summary alone is what an echo prints. One that admits failures is believed.
 		p.push(summary.at).take(summary, true)
 		p.pluginReport = 0
 	}

@@ -42,14 +42,16 @@ const maxPluginReport = 1000
 // noteHeading follows a title between rules, with which a plugin opens its report.
 func (p *pytest) noteHeading(l *line) {
 	ruled := l.starts("---") && l.ends("---") || l.starts("===") && l.ends("===")
-	if ruled && len(p.open) == 0 && p.hint > 0 && l.seq-p.hint <= 2 && len(bytes.Trim(l.text, "-= ")) > 0 {
+	if ruled && len(p.open) == 0 && p.followsHint(l.place) && len(bytes.Trim(l.text, "-= ")) > 0 {
 		p.pluginReport = l.seq
 	}
 }
 
+func (p *pytest) followsHint(at place) bool { return p.hint > 0 && at.seq-p.hint <= 2 }
+
 // hinted reports whether what came before suggests that a summary here is pytest's own.
 func (p *pytest) hinted(at place) bool {
-	return p.hint > 0 && at.seq-p.hint <= 2 || p.pluginReport > 0 && at.seq-p.pluginReport <= maxPluginReport
+	return p.followsHint(at) || p.pluginReport > 0 && at.seq-p.pluginReport <= maxPluginReport
 }
 
 func isPytestUsageError(l *line) bool {

@@ -68,7 +68,7 @@ func (s *pytestSession) running() bool { return s.bannered && !s.fits && !s.capt
 
 // numbers reports whether the summary has one outcome for each test of the session.
 func (s *pytestSession) numbers(summary pytestSummary) bool {
-	return s.selected == summary.outcomes()-s.unloadedModules()
+	return s.selected == summary.outcomes()-s.unloaded.Total()
 }
 
 func (p *pytest) split() {
@@ -80,9 +80,8 @@ func (p *pytest) split() {
 }
 
 func (s *pytestSession) goParallel() {
-	s.parallel, s.percent = true, noPercent
-	s.seen, s.certain = evidence.Counts{}, evidence.Counts{}
-	s.Files, s.Tests, s.fileIndex, s.currentFile = nil, nil, nil, ""
+	s.parallel, s.seen, s.certain = true, evidence.Counts{}, evidence.Counts{}
+	s.forgetProgress()
 }
 
 // resumeHost finds that the lines since another session ended were the host's:
@@ -99,11 +98,12 @@ func (p *pytest) resumeHost(summary pytestSummary) {
 	p.open = slices.Delete(p.open, len(p.open)-2, len(p.open)-1)
 }
 
-// finishParallel ends one session and leaves the others running.
-func (p *pytest) finishParallel(i int) {
+// finishParallel ends one session with its summary and leaves the others running.
+func (p *pytest) finishParallel(i int, summary pytestSummary) {
 	s := p.open[i]
+	s.take(summary, true)
 	// What lies between its banner and its summary was not printed by its tests.
-	s.first = s.summary.at.seq
+	s.first = summary.at.seq
 	s.finish(p.out)
 	p.open = slices.Delete(p.open, i, i+1)
 }

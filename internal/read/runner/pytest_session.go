@@ -60,8 +60,6 @@ func newPytestSession(r *run) *pytestSession {
 
 func (s *pytestSession) full() bool { return s.percent == 100 }
 
-func (s *pytestSession) unloadedModules() int { return s.unloaded.Skipped + s.unloaded.Errors }
-
 func (s *pytestSession) settled() bool { return s.fits && !s.doubtful }
 
 func (s *pytestSession) feed(l *line) bool {
@@ -188,7 +186,7 @@ func (s *pytestSession) accepts(summary pytestSummary) bool {
 		return false
 	}
 	// A plugin may drop tests without saying so. The percentage knows.
-	return summary.outcomes()-s.unloadedModules() >= s.selected || s.full() && summary.outcomes() >= s.certain.Total()
+	return summary.outcomes()-s.unloaded.Total() >= s.selected || s.full() && summary.outcomes() >= s.certain.Total()
 }
 
 func (s *pytestSession) take(summary pytestSummary, fits bool) {
@@ -206,9 +204,14 @@ func (s *pytestSession) doubt(summary pytestSummary) {
 	// A test ran pytest -q, so the progress and the sections may have been that run's.
 	s.pytestShortSummary, s.certain, s.sawFailures = pytestShortSummary{}, evidence.Counts{}, false
 	if !s.captured {
-		s.phase, s.percent, s.Faults = pytestRunning, noPercent, nil
-		s.Files, s.Tests, s.fileIndex, s.currentFile = nil, nil, nil, ""
+		s.phase, s.Faults = pytestRunning, nil
+		s.forgetProgress()
 	}
+}
+
+// forgetProgress drops the names and the percentage of lines that may have been another run's.
+func (s *pytestSession) forgetProgress() {
+	s.percent, s.Files, s.Tests, s.fileIndex, s.currentFile = noPercent, nil, nil, nil, ""
 }
 
 func (s *pytestSession) finish(out *sink) {
@@ -269,7 +272,7 @@ func (s *pytestSession) conclude(summary pytestSummary) {
 }
 
 func (s *pytestSession) checkArithmetic(summary pytestSummary) {
-	outcomes := max(0, summary.outcomes()-s.unloadedModules())
+	outcomes := max(0, summary.outcomes()-s.unloaded.Total())
 	switch {
 	case summary.collectOnly:
 	case s.selected > 0 && summary.outcomes() == 0 && !s.sawFailures && len(s.Faults) == 0 && s.full():

@@ -99,7 +99,7 @@ func (s *pytestSession) mergeEntries() {
 	progressNamesFiles, namesPasses := len(s.Files) > 0, s.namedCounts().Passed > 0
 	s.Skips = s.entries.Skips
 	for i, group := range s.Skips {
-		if _, ran := s.fileIndex[group.File]; !ran && progressNamesFiles && s.unloadedModules() > 0 && isPytestModule(group.File) {
+		if _, ran := s.fileIndex[group.File]; !ran && progressNamesFiles && s.unloaded.Total() > 0 && isPytestModule(group.File) {
 			s.Skips[i].WholeFile = true
 			s.file(group.File).Counts.Skipped += group.Count
 		} else if s.selected == 0 {
