@@ -7,9 +7,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/greenproof/greenproof/internal/actions"
-	"github.com/greenproof/greenproof/internal/collect"
 	"github.com/greenproof/greenproof/internal/gate"
+	"github.com/greenproof/greenproof/internal/gate/actions"
+	"github.com/greenproof/greenproof/internal/gate/collect"
 )
 
 // defaultJobWait is how long a job that is itself the gate waits for CI.

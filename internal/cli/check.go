@@ -8,10 +8,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/greenproof/greenproof/internal/collect"
 	"github.com/greenproof/greenproof/internal/gate"
-	"github.com/greenproof/greenproof/internal/github"
-	"github.com/greenproof/greenproof/internal/publish"
+	"github.com/greenproof/greenproof/internal/gate/collect"
+	"github.com/greenproof/greenproof/internal/gate/github"
+	"github.com/greenproof/greenproof/internal/gate/publish"
 )
 
 type checkFlags struct {

@@ -5,8 +5,8 @@ import (
 	"errors"
 	"io"
 
-	"github.com/greenproof/greenproof/internal/backtest"
-	"github.com/greenproof/greenproof/internal/github"
+	"github.com/greenproof/greenproof/internal/gate/backtest"
+	"github.com/greenproof/greenproof/internal/gate/github"
 	"github.com/greenproof/greenproof/internal/render"
 )
 

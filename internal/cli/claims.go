@@ -9,7 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/greenproof/greenproof/internal/claims"
+	"github.com/greenproof/greenproof/internal/description/claims"
 	"github.com/greenproof/greenproof/internal/read/text"
 	"github.com/greenproof/greenproof/internal/render"
 	"github.com/greenproof/greenproof/internal/report"

@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/greenproof/greenproof/internal/demo"
+	"github.com/greenproof/greenproof/internal/cli/demo"
 	"github.com/greenproof/greenproof/internal/render"
 	"github.com/greenproof/greenproof/internal/report"
 )

@@ -8,11 +8,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/greenproof/greenproof/internal/claims"
-	"github.com/greenproof/greenproof/internal/hook"
+	"github.com/greenproof/greenproof/internal/description/claims"
+	"github.com/greenproof/greenproof/internal/local/hook"
+	"github.com/greenproof/greenproof/internal/local/verify"
 	"github.com/greenproof/greenproof/internal/read/text"
 	"github.com/greenproof/greenproof/internal/report"
-	"github.com/greenproof/greenproof/internal/verify"
 )
 
 func (a *app) hookCommand() *cobra.Command {

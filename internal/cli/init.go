@@ -10,10 +10,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/greenproof/greenproof/internal/git"
-	"github.com/greenproof/greenproof/internal/publish"
+	"github.com/greenproof/greenproof/internal/cli/scaffold"
+	"github.com/greenproof/greenproof/internal/gate/publish"
+	"github.com/greenproof/greenproof/internal/local/git"
 	"github.com/greenproof/greenproof/internal/render"
-	"github.com/greenproof/greenproof/internal/scaffold"
 )
 
 // homeRepository is where this action lives.

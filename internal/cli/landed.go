@@ -9,8 +9,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/greenproof/greenproof/internal/github"
-	"github.com/greenproof/greenproof/internal/landed"
+	"github.com/greenproof/greenproof/internal/gate/github"
+	"github.com/greenproof/greenproof/internal/local/landed"
 )
 
 var commitSHA = regexp.MustCompile(`^[0-9a-f]{7,64}$`)

@@ -7,10 +7,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/greenproof/greenproof/internal/git"
-	"github.com/greenproof/greenproof/internal/live"
+	"github.com/greenproof/greenproof/internal/local/git"
+	"github.com/greenproof/greenproof/internal/local/live"
+	"github.com/greenproof/greenproof/internal/local/record"
 	"github.com/greenproof/greenproof/internal/policy"
-	"github.com/greenproof/greenproof/internal/record"
 	"github.com/greenproof/greenproof/internal/render"
 )
 

@@ -14,9 +14,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/greenproof/greenproof/internal/git"
+	"github.com/greenproof/greenproof/internal/description/prtemplate"
+	"github.com/greenproof/greenproof/internal/local/git"
 	"github.com/greenproof/greenproof/internal/policy"
-	"github.com/greenproof/greenproof/internal/prtemplate"
 	"github.com/greenproof/greenproof/internal/render"
 )
 

@@ -7,8 +7,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/greenproof/greenproof/internal/evidence"
-	"github.com/greenproof/greenproof/internal/prove"
-	"github.com/greenproof/greenproof/internal/record"
+	"github.com/greenproof/greenproof/internal/local/prove"
+	"github.com/greenproof/greenproof/internal/local/record"
 	"github.com/greenproof/greenproof/internal/render"
 )
 

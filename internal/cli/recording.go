@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/greenproof/greenproof/internal/receipt"
-	"github.com/greenproof/greenproof/internal/record"
+	"github.com/greenproof/greenproof/internal/local/receipt"
+	"github.com/greenproof/greenproof/internal/local/record"
 )
 
 // evidenceFlag adds --evidence to a command.

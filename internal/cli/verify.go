@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/greenproof/greenproof/internal/verify"
+	"github.com/greenproof/greenproof/internal/local/verify"
 )
 
 func (a *app) verifyCommand() *cobra.Command {

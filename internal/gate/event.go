@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/greenproof/greenproof/internal/actions"
-	"github.com/greenproof/greenproof/internal/collect"
+	"github.com/greenproof/greenproof/internal/gate/actions"
+	"github.com/greenproof/greenproof/internal/gate/collect"
 )
 
 // Irrelevant says why an event calls for no verdict, or returns "" when it does.

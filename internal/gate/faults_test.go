@@ -6,12 +6,12 @@ import (
 	"testing"
 	"time"
 
-	"github.com/greenproof/greenproof/internal/collect"
-	"github.com/greenproof/greenproof/internal/fakehub"
 	"github.com/greenproof/greenproof/internal/gate"
-	"github.com/greenproof/greenproof/internal/github"
-	"github.com/greenproof/greenproof/internal/publish"
+	"github.com/greenproof/greenproof/internal/gate/collect"
+	"github.com/greenproof/greenproof/internal/gate/github"
+	"github.com/greenproof/greenproof/internal/gate/publish"
 	"github.com/greenproof/greenproof/internal/report"
+	"github.com/greenproof/greenproof/internal/testkit/fakehub"
 )
 
 // falseGreen is a pull request whose green job hid a failed test.

@@ -8,9 +8,9 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/greenproof/greenproof/internal/collect"
-	"github.com/greenproof/greenproof/internal/github"
-	"github.com/greenproof/greenproof/internal/publish"
+	"github.com/greenproof/greenproof/internal/gate/collect"
+	"github.com/greenproof/greenproof/internal/gate/github"
+	"github.com/greenproof/greenproof/internal/gate/publish"
 	"github.com/greenproof/greenproof/internal/report"
 	"github.com/greenproof/greenproof/internal/rules"
 )

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/greenproof/greenproof/internal/evidence"
-	"github.com/greenproof/greenproof/internal/github"
+	"github.com/greenproof/greenproof/internal/gate/github"
 )
 
 // The list of runs may lag behind the event that announces one.

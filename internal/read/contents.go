@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/greenproof/greenproof/internal/evidence"
-	"github.com/greenproof/greenproof/internal/lazyre"
+	"github.com/greenproof/greenproof/internal/kit/lazyre"
 )
 
 // foreignFolders hold other people's files, or the samples that tests are fed.

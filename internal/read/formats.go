@@ -10,13 +10,13 @@ import (
 	"strings"
 
 	"github.com/greenproof/greenproof/internal/evidence"
-	"github.com/greenproof/greenproof/internal/lazyre"
+	"github.com/greenproof/greenproof/internal/kit/lazyre"
+	"github.com/greenproof/greenproof/internal/local/receipt"
 	"github.com/greenproof/greenproof/internal/read/joblog"
 	"github.com/greenproof/greenproof/internal/read/jsreport"
 	"github.com/greenproof/greenproof/internal/read/junit"
 	"github.com/greenproof/greenproof/internal/read/text"
 	"github.com/greenproof/greenproof/internal/read/turbo"
-	"github.com/greenproof/greenproof/internal/receipt"
 )
 
 const (

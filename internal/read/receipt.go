@@ -9,10 +9,10 @@ import (
 	"strings"
 
 	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/local/receipt"
 	"github.com/greenproof/greenproof/internal/read/joblog"
 	"github.com/greenproof/greenproof/internal/read/tally"
 	"github.com/greenproof/greenproof/internal/read/text"
-	"github.com/greenproof/greenproof/internal/receipt"
 	"github.com/greenproof/greenproof/internal/shell"
 )
 

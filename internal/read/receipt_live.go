@@ -5,7 +5,7 @@ import (
 	"fmt"
 
 	"github.com/greenproof/greenproof/internal/evidence"
-	"github.com/greenproof/greenproof/internal/receipt"
+	"github.com/greenproof/greenproof/internal/local/receipt"
 )
 
 // readLiveReceipt passes over the output: whatever a scenario prints, it is no test result.

@@ -1,8 +1,6 @@
 package read
 
 import (
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -11,16 +9,13 @@ import (
 	"github.com/greenproof/greenproof/internal/read/repeats"
 	"github.com/greenproof/greenproof/internal/report"
 	"github.com/greenproof/greenproof/internal/rules"
+	"github.com/greenproof/greenproof/internal/testkit/recorded"
 )
 
 func TestARepeatedLogKeepsItsTotalsInAShortReport(t *testing.T) {
 	t.Parallel()
 	const times = 1500
-	output := func(run string) string {
-		data, err := os.ReadFile(filepath.Join("../../testdata/runs", run, "output.log"))
-		must(err)
-		return string(data)
-	}
+	output := func(run string) string { return recorded.Log(t, run) }
 	const (
 		stamp  = "2026-10-25T13:39:43.1785672Z "
 		header = "##[group]Run pytest\npytest\nshell: /usr/bin/bash -e {0}\n##[endgroup]\n"

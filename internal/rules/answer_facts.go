@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/greenproof/greenproof/internal/prtemplate"
+	"github.com/greenproof/greenproof/internal/change/testsource"
+	"github.com/greenproof/greenproof/internal/description/prtemplate"
 	"github.com/greenproof/greenproof/internal/report"
-	"github.com/greenproof/greenproof/internal/testsource"
 )
 
 // AnswerFacts is what the repository's files say about the template's answers.

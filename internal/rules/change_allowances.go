@@ -5,8 +5,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/greenproof/greenproof/internal/change/testsource"
 	"github.com/greenproof/greenproof/internal/report"
-	"github.com/greenproof/greenproof/internal/testsource"
 )
 
 // allowedSkip is the policy's answer about a skip.

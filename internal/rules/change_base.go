@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/greenproof/greenproof/internal/change/workspace"
 	"github.com/greenproof/greenproof/internal/evidence"
-	"github.com/greenproof/greenproof/internal/workspace"
 )
 
 // suiteRecord is what one commit's runs say of one package's tests.

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/greenproof/greenproof/internal/change/testsource"
 	"github.com/greenproof/greenproof/internal/evidence"
-	"github.com/greenproof/greenproof/internal/testsource"
 )
 
 // testFinder finds the test in a source file that a runner's name stands for.

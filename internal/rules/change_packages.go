@@ -7,11 +7,11 @@ import (
 	"strings"
 
 	"github.com/greenproof/greenproof/internal/change"
+	"github.com/greenproof/greenproof/internal/change/testsource"
+	"github.com/greenproof/greenproof/internal/change/workspace"
 	"github.com/greenproof/greenproof/internal/evidence"
 	"github.com/greenproof/greenproof/internal/report"
 	"github.com/greenproof/greenproof/internal/shell"
-	"github.com/greenproof/greenproof/internal/testsource"
-	"github.com/greenproof/greenproof/internal/workspace"
 )
 
 // changedPackage is a package with the change's files in it.

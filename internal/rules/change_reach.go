@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/greenproof/greenproof/internal/change/testsource"
+	"github.com/greenproof/greenproof/internal/change/workspace"
 	"github.com/greenproof/greenproof/internal/evidence"
-	"github.com/greenproof/greenproof/internal/testsource"
-	"github.com/greenproof/greenproof/internal/workspace"
 )
 
 // reach says whether an execution collected a package's tests.

@@ -3,10 +3,10 @@ package rules
 import (
 	"testing"
 
+	"github.com/greenproof/greenproof/internal/change/testsource"
+	"github.com/greenproof/greenproof/internal/change/workspace"
 	"github.com/greenproof/greenproof/internal/evidence"
 	"github.com/greenproof/greenproof/internal/report"
-	"github.com/greenproof/greenproof/internal/testsource"
-	"github.com/greenproof/greenproof/internal/workspace"
 )
 
 // nextestScene changes the crate web, and names one passed test of each of these crates.

@@ -2,9 +2,9 @@ package rules
 
 import (
 	"github.com/greenproof/greenproof/internal/change"
+	"github.com/greenproof/greenproof/internal/change/testsource"
+	"github.com/greenproof/greenproof/internal/change/workspace"
 	"github.com/greenproof/greenproof/internal/evidence"
-	"github.com/greenproof/greenproof/internal/testsource"
-	"github.com/greenproof/greenproof/internal/workspace"
 )
 
 // monorepoScene is a green job, so far without steps, in a workspace of two packages.

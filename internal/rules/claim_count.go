@@ -6,12 +6,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/greenproof/greenproof/internal/claims"
+	"github.com/greenproof/greenproof/internal/change/testsource"
+	"github.com/greenproof/greenproof/internal/change/workspace"
+	"github.com/greenproof/greenproof/internal/description/claims"
 	"github.com/greenproof/greenproof/internal/evidence"
 	"github.com/greenproof/greenproof/internal/report"
 	"github.com/greenproof/greenproof/internal/shell"
-	"github.com/greenproof/greenproof/internal/testsource"
-	"github.com/greenproof/greenproof/internal/workspace"
 )
 
 // withoutRepeats keeps one execution of each suite that several jobs ran, as

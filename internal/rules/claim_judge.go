@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/greenproof/greenproof/internal/claims"
+	"github.com/greenproof/greenproof/internal/description/claims"
+	"github.com/greenproof/greenproof/internal/description/prtemplate"
 	"github.com/greenproof/greenproof/internal/evidence"
-	"github.com/greenproof/greenproof/internal/prtemplate"
 	"github.com/greenproof/greenproof/internal/report"
 )
 

@@ -6,9 +6,9 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/greenproof/greenproof/internal/claims"
+	"github.com/greenproof/greenproof/internal/description/claims"
 	"github.com/greenproof/greenproof/internal/evidence"
-	"github.com/greenproof/greenproof/internal/lazyre"
+	"github.com/greenproof/greenproof/internal/kit/lazyre"
 	"github.com/greenproof/greenproof/internal/shell"
 )
 

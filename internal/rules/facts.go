@@ -4,7 +4,7 @@ import (
 	"time"
 
 	"github.com/greenproof/greenproof/internal/change"
-	"github.com/greenproof/greenproof/internal/difflint"
+	"github.com/greenproof/greenproof/internal/change/difflint"
 	"github.com/greenproof/greenproof/internal/evidence"
 	"github.com/greenproof/greenproof/internal/policy"
 	"github.com/greenproof/greenproof/internal/report"

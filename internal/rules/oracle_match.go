@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/greenproof/greenproof/internal/change/testsource"
 	"github.com/greenproof/greenproof/internal/evidence"
-	"github.com/greenproof/greenproof/internal/testsource"
 )
 
 // dir is the folder that the oracle is, or lies in.

@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/greenproof/greenproof/internal/change/testsource"
 	"github.com/greenproof/greenproof/internal/evidence"
 	"github.com/greenproof/greenproof/internal/report"
-	"github.com/greenproof/greenproof/internal/testsource"
 )
 
 // oracleFate is what became of an oracle. Of several executions, the greatest fate counts.

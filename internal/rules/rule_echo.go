@@ -3,7 +3,7 @@ package rules
 import (
 	"fmt"
 
-	"github.com/greenproof/greenproof/internal/difflint"
+	"github.com/greenproof/greenproof/internal/change/difflint"
 	"github.com/greenproof/greenproof/internal/report"
 )
 

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/greenproof/greenproof/internal/difflint"
+	"github.com/greenproof/greenproof/internal/change/difflint"
 	"github.com/greenproof/greenproof/internal/report"
 )
 

@@ -3,9 +3,9 @@ package rules
 import (
 	"testing"
 
+	"github.com/greenproof/greenproof/internal/change/testsource"
 	"github.com/greenproof/greenproof/internal/evidence"
 	"github.com/greenproof/greenproof/internal/report"
-	"github.com/greenproof/greenproof/internal/testsource"
 )
 
 const oracleID = "tests/test_cart.py::test_total"

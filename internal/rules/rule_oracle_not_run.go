@@ -3,8 +3,8 @@ package rules
 import (
 	"fmt"
 
+	"github.com/greenproof/greenproof/internal/change/testsource"
 	"github.com/greenproof/greenproof/internal/report"
-	"github.com/greenproof/greenproof/internal/testsource"
 )
 
 var oracleNotRun = Rule{

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/greenproof/greenproof/internal/description/prtemplate"
 	"github.com/greenproof/greenproof/internal/policy"
-	"github.com/greenproof/greenproof/internal/prtemplate"
 	"github.com/greenproof/greenproof/internal/report"
 )
 

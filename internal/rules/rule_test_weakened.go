@@ -1,7 +1,7 @@
 package rules
 
 import (
-	"github.com/greenproof/greenproof/internal/difflint"
+	"github.com/greenproof/greenproof/internal/change/difflint"
 	"github.com/greenproof/greenproof/internal/report"
 )
 

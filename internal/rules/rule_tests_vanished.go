@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"github.com/greenproof/greenproof/internal/change"
+	"github.com/greenproof/greenproof/internal/change/testsource"
 	"github.com/greenproof/greenproof/internal/report"
-	"github.com/greenproof/greenproof/internal/testsource"
 )
 
 var testsVanished = Rule{

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/greenproof/greenproof/internal/lazyre"
+	"github.com/greenproof/greenproof/internal/kit/lazyre"
 	"github.com/greenproof/greenproof/internal/shell"
 )
 

@@ -5,7 +5,7 @@ import (
 	"strconv"
 
 	"github.com/greenproof/greenproof/internal/evidence"
-	"github.com/greenproof/greenproof/internal/lazyre"
+	"github.com/greenproof/greenproof/internal/kit/lazyre"
 	"github.com/greenproof/greenproof/internal/read/output"
 )
 

@@ -3,7 +3,6 @@ package jsreport
 import (
 	"bytes"
 	"encoding/json"
-	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -12,19 +11,16 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/testkit/recorded"
 )
 
 type counts = evidence.Counts
 
 func read(report string) evidence.Set { return Read(evidence.Origin{}, strings.NewReader(report)) }
 
-func recorded(tb testing.TB, tool string) string {
+func recordedReport(tb testing.TB, tool string) string {
 	tb.Helper()
-	data, err := os.ReadFile("../../../testdata/runs/" + tool + "/json/report.json")
-	if err != nil {
-		tb.Fatal(err)
-	}
-	return strings.TrimSpace(string(data))
+	return strings.TrimSpace(recorded.File(tb, tool+"/json/report.json"))
 }
 
 // oneFile is a report with these top-level members and one file of these tests.
@@ -39,7 +35,7 @@ func TestRecordedReports(t *testing.T) {
 		evidence.Jest:   {Passed: 6, Skipped: 7, Todo: 1},
 		evidence.Vitest: {Passed: 6, Skipped: 8, Todo: 1},
 	} {
-		report := recorded(t, string(runner))
+		report := recordedReport(t, string(runner))
 		run := read(report).Executions[0]
 		if !Sniff([]byte(report[:40])) || run.Runner != runner || run.Counts != want || !run.Clean() || !run.AllTests || !run.AllFiles || len(run.Files) != 3 {
 			t.Errorf("%s: got %+v, want %+v in three files", runner, run, want)
@@ -104,7 +100,7 @@ func TestNames(t *testing.T) {
 
 func TestAppendedReportsAreAllRead(t *testing.T) {
 	t.Parallel()
-	set := read(recorded(t, "jest") + "\n" + oneFile(`"success":false`, "failed", `{"status":"failed"}`))
+	set := read(recordedReport(t, "jest") + "\n" + oneFile(`"success":false`, "failed", `{"status":"failed"}`))
 	if len(set.Executions) != 2 || !set.Executions[1].Failed() {
 		t.Errorf("got %+v, want a second execution that failed", set)
 	}
@@ -144,7 +140,7 @@ func TestCutReportNeverPasses(t *testing.T) {
 func TestSavedAnotherWayReadsTheSame(t *testing.T) {
 	t.Parallel()
 	for _, tool := range []string{"jest", "vitest"} {
-		report := recorded(t, tool)
+		report := recordedReport(t, tool)
 		var parsed any
 		if err := json.Unmarshal([]byte(report), &parsed); err != nil {
 			t.Fatal(err)

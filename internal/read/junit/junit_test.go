@@ -3,8 +3,6 @@ package junit
 import (
 	"errors"
 	"io"
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 	"testing/iotest"
@@ -13,6 +11,7 @@ import (
 
 	"github.com/greenproof/greenproof/internal/evidence"
 	"github.com/greenproof/greenproof/internal/read/text"
+	"github.com/greenproof/greenproof/internal/testkit/recorded"
 )
 
 type counts = evidence.Counts
@@ -34,15 +33,6 @@ func readOne(t *testing.T, report string) evidence.Execution {
 		t.Fatalf("got %d executions and the problems %v, want one execution", len(set.Executions), set.Problems)
 	}
 	return set.Executions[0]
-}
-
-func recorded(t *testing.T, name string) string {
-	t.Helper()
-	data, err := os.ReadFile(filepath.Join("../../../testdata/runs", name, "junit.xml"))
-	if err != nil {
-		t.Fatal(err)
-	}
-	return string(data)
 }
 
 // faults sums up an execution's faults as "", "failure", "incomplete" or both.
@@ -183,7 +173,7 @@ func TestRecordedReports(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			run := readOne(t, recorded(t, name))
+			run := readOne(t, recorded.File(t, name+"/junit.xml"))
 			if run.Runner != c.runner || run.Counts != c.want || faults(run) != c.faults {
 				t.Errorf("got %q %+v with %v, want %+v", run.Runner, run.Counts, run.Faults, c)
 			}
@@ -250,7 +240,7 @@ func TestModuleSkippedOnLoad(t *testing.T) {
 	want := []evidence.SkipGroup{{
 		File: "cases/test_optional.py", Reason: "could not import 'psycopg': No module named 'psycopg'", Count: 1, WholeFile: true,
 	}}
-	if diff := cmp.Diff(want, readOne(t, recorded(t, "pytest/importorskip")).SkipGroups()); diff != "" {
+	if diff := cmp.Diff(want, readOne(t, recorded.File(t, "pytest/importorskip/junit.xml")).SkipGroups()); diff != "" {
 		t.Error(diff)
 	}
 }

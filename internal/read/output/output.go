@@ -5,7 +5,7 @@ package output
 
 import (
 	"github.com/greenproof/greenproof/internal/evidence"
-	"github.com/greenproof/greenproof/internal/read/runner"
+	"github.com/greenproof/greenproof/internal/read/console"
 	"github.com/greenproof/greenproof/internal/read/turbo"
 )
 
@@ -20,7 +20,7 @@ const maxPrograms = 5000
 
 // Budget bounds the memory of all the Readers of one log. The zero value is ready.
 type Budget struct {
-	runners  runner.Budget
+	runners  console.Budget
 	tasks    turbo.Budget
 	programs int
 }

@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"strings"
 
-	"github.com/greenproof/greenproof/internal/lazyre"
+	"github.com/greenproof/greenproof/internal/kit/lazyre"
 )
 
 // style is one tool's way of marking whose line it is.

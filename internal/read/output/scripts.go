@@ -6,9 +6,9 @@ import (
 	"slices"
 
 	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/read/console"
 	"github.com/greenproof/greenproof/internal/read/jsreport"
 	"github.com/greenproof/greenproof/internal/read/repeats"
-	"github.com/greenproof/greenproof/internal/read/runner"
 )
 
 // maxBanners bounds the memory that a log of nothing but banners can take.
@@ -18,8 +18,8 @@ const maxBanners = 20_000
 // not end a runner, because tests start package scripts too.
 type scripts struct {
 	origin  evidence.Origin
-	budget  *runner.Budget
-	stream  *runner.Stream
+	budget  *console.Budget
+	stream  *console.Stream
 	reports evidence.Set
 	banners []banner
 }

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/greenproof/greenproof/internal/lazyre"
+	"github.com/greenproof/greenproof/internal/kit/lazyre"
 )
 
 // rootPackage is the package of a task in the workspace's root.

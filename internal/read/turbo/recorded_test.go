@@ -3,7 +3,7 @@ package turbo_test
 import (
 	"bytes"
 	"encoding/json"
-	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -15,9 +15,8 @@ import (
 	"github.com/greenproof/greenproof/internal/evidence"
 	"github.com/greenproof/greenproof/internal/read"
 	"github.com/greenproof/greenproof/internal/read/turbo"
+	"github.com/greenproof/greenproof/internal/testkit/recorded"
 )
-
-const recordings = "../../../testdata/runs/turbo"
 
 type truth struct {
 	Command string
@@ -42,7 +41,7 @@ func readRecording(t *testing.T, name string, files ...string) (evidence.Set, tr
 	t.Helper()
 	var paths []string
 	for _, file := range files {
-		found, _ := filepath.Glob(filepath.Join(recordings, name, file))
+		found, _ := filepath.Glob(recorded.Path("turbo/" + name + "/" + file))
 		paths = append(paths, found...)
 	}
 	set, err := read.Paths(paths, nil)
@@ -50,31 +49,23 @@ func readRecording(t *testing.T, name string, files ...string) (evidence.Set, tr
 		t.Fatal(err, set.Problems)
 	}
 	var want truth
-	if err := json.Unmarshal(recorded(t, name, "truth.json"), &want); err != nil {
+	if err := json.Unmarshal(turboFile(t, name, "truth.json"), &want); err != nil {
 		t.Fatal(err)
 	}
 	return evidence.Join(set), want
 }
 
-func recorded(tb testing.TB, name, file string) []byte {
+func turboFile(tb testing.TB, name, file string) []byte {
 	tb.Helper()
-	data, err := os.ReadFile(filepath.Join(recordings, name, file))
-	if err != nil {
-		tb.Fatal(err)
-	}
-	return data
+	return []byte(recorded.File(tb, "turbo/"+name+"/"+file))
 }
 
 func eachRecording(t *testing.T, test func(t *testing.T, name string)) {
 	t.Helper()
-	folders, err := os.ReadDir(recordings)
-	if err != nil || len(folders) == 0 {
-		t.Fatal("no recordings:", err)
-	}
-	for _, folder := range folders {
-		t.Run(folder.Name(), func(t *testing.T) {
+	for _, name := range recorded.Names("turbo/") {
+		t.Run(path.Base(name), func(t *testing.T) {
 			t.Parallel()
-			test(t, folder.Name())
+			test(t, path.Base(name))
 		})
 	}
 }
@@ -181,7 +172,7 @@ func TestAPlanAloneProvesNothing(t *testing.T) {
 func TestACutLogIsNeverComplete(t *testing.T) {
 	t.Parallel()
 	for _, name := range []string{"green", "github-green", "stream-no-prefix"} {
-		log := recorded(t, name, "output.log")
+		log := turboFile(t, name, "output.log")
 		for end := bytes.Index(log, []byte("Running")); end < bytes.Index(log, []byte(" total")); end += 37 {
 			if run := onlyRun(t, read.Log(evidence.Origin{}, bytes.NewReader(log[:end]))); run.Complete() {
 				t.Fatalf("%s is complete after %d bytes", name, end)
@@ -214,7 +205,7 @@ func TestDoubtfulSummaries(t *testing.T) {
 }
 
 func FuzzSummary(f *testing.F) {
-	f.Add(recorded(f, "dependency-fails", "summary.json"))
+	f.Add(turboFile(f, "dependency-fails", "summary.json"))
 	f.Add([]byte(`{"tasks":[{"taskId":"a#test","command":"<NONEXISTENT>"}],"execution":null}`))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		set := turbo.Read(evidence.Origin{}, bytes.NewReader(data))

@@ -1,0 +1,90 @@
+package difflint
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/greenproof/greenproof/internal/change/testsource"
+	"github.com/greenproof/greenproof/internal/shell"
+)
+
+// newlyIgnoredFailures finds the test commands whose failure stops mattering.
+func newlyIgnoredFailures(file versions) []Sign {
+	return onlyAfter(FailureIgnored, file, func(name string, src []byte) []mention {
+		switch {
+		case isWorkflow(name):
+			return slices.Concat(ignoredByOr(lines(src)), ignoredByWorkflow(src))
+		case path.Base(name) == "package.json":
+			return ignoredByOr(stringsByLine(src))
+		default:
+			return ignoredByOr(lines(src))
+		}
+	})
+}
+
+// lines returns each line without what a workflow or Makefile puts before a command.
+func lines(src []byte) map[int]string {
+	commands := map[int]string{}
+	for i, line := range strings.Split(string(src), "\n") {
+		commands[i+1] = strings.TrimPrefix(strings.TrimLeft(line, " \t-@"), "run:")
+	}
+	return commands
+}
+
+// stringsByLine returns the last string on each line of JSON, which is a script's text.
+func stringsByLine(src []byte) map[int]string {
+	commands := map[int]string{}
+	for _, token := range lex(testsource.JavaScript, src) {
+		if token.Kind == testsource.String && strings.Contains(token.Text, "||") {
+			commands[token.Line] = token.Value()
+		}
+	}
+	return commands
+}
+
+func ignoredByOr(commands map[int]string) []mention {
+	var found []mention
+	for line, text := range commands {
+		// An assignment after "||" may keep the failure for a line that is not in view.
+		if _, fallback, ok := strings.Cut(text, "||"); !ok || strings.Contains(fallback, "=") {
+			continue
+		}
+		for _, command := range shell.Parse(text, "").Tests() {
+			if command.Mask == shell.ByOr {
+				found = append(found, mention{subject: command.String(), quote: strings.TrimSpace(text), line: line})
+			}
+		}
+	}
+	return found
+}
+
+func ignoredByWorkflow(src []byte) []mention {
+	var workflow struct {
+		Jobs map[string]struct {
+			ContinueOnError yaml.Node `yaml:"continue-on-error"`
+			Steps           []struct {
+				ContinueOnError yaml.Node `yaml:"continue-on-error"`
+				Run             string
+			}
+		}
+	}
+	if yaml.Unmarshal(src, &workflow) != nil {
+		// GitHub will refuse the file, and the run that fails to start says so.
+		return nil
+	}
+	var found []mention
+	for _, job := range workflow.Jobs {
+		for _, step := range job.Steps {
+			tests := shell.Parse(step.Run, "").Tests()
+			for _, setting := range []yaml.Node{step.ContinueOnError, job.ContinueOnError} {
+				if len(tests) > 0 && setting.Value != "" && setting.Value != "false" {
+					found = append(found, mention{subject: tests[0].String(), quote: "continue-on-error: " + setting.Value, line: setting.Line})
+				}
+			}
+		}
+	}
+	return found
+}

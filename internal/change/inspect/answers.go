@@ -1,0 +1,121 @@
+package inspect
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/greenproof/greenproof/internal/change"
+	"github.com/greenproof/greenproof/internal/description/prtemplate"
+	"github.com/greenproof/greenproof/internal/rules"
+)
+
+// maxAnswerReads bounds the files that one answer may cost.
+const maxAnswerReads = 20
+
+// inspectAnswers looks up the oracle and the pinned script. A file that cannot
+// be read leaves an answer undecided, which warns.
+func inspectAnswers(ctx context.Context, facts *rules.Facts, trees Trees) error {
+	form := facts.Form()
+	oracle, hasOracle := form.Filled(prtemplate.OraclePath)
+	pin, _ := form.Filled(prtemplate.CommandHash)
+	if trees.Head == nil || !hasOracle && pin.Hash() == "" {
+		return nil
+	}
+	paths, complete, err := trees.Head.Paths(ctx)
+	head := answerTree{tree: trees.Head, paths: paths, complete: complete && err == nil}
+	if facts.Change != nil {
+		head.changed = facts.Change.Paths()
+	}
+	if hasOracle {
+		facts.Oracles = head.withBudget().oracles(ctx, oracle)
+	}
+	if pin.Hash() != "" {
+		facts.Pin = head.withBudget().pin(ctx, facts, pin)
+		readEarlierScripts(ctx, facts, trees)
+	}
+	return ctx.Err()
+}
+
+// answerTree finds the files that people name, however they spell them.
+type answerTree struct {
+	tree     change.Tree
+	paths    []string
+	complete bool
+	changed  []string
+	// reads holds the files that were asked for so far.
+	reads map[string]bool
+}
+
+func (t answerTree) withBudget() *answerTree {
+	t.reads = map[string]bool{}
+	return &t
+}
+
+func (t *answerTree) read(ctx context.Context, file string) ([]byte, rules.Presence) {
+	if !t.reads[file] && len(t.reads) == maxAnswerReads {
+		return nil, rules.Undecided
+	}
+	t.reads[file] = true
+	return readPresent(ctx, t.tree, file)
+}
+
+func readPresent(ctx context.Context, tree change.Tree, file string) ([]byte, rules.Presence) {
+	switch data, err := tree.Read(ctx, file); {
+	case err == nil:
+		return data, rules.Present
+	case errors.Is(err, fs.ErrNotExist):
+		return nil, rules.Absent
+	default:
+		return nil, rules.Undecided
+	}
+}
+
+func (t *answerTree) hasFile(file string) bool {
+	_, found := slices.BinarySearch(t.paths, file)
+	return found
+}
+
+// under returns the files in a folder, at any depth.
+func (t *answerTree) under(folder string) []string {
+	start, _ := slices.BinarySearch(t.paths, folder+"/")
+	end, _ := slices.BinarySearch(t.paths, folder+"0") // '0' follows '/'.
+	return t.paths[start:end]
+}
+
+// locate returns the files and folders that a written path may mean, likeliest first.
+func (t *answerTree) locate(written string) []string {
+	// An absolute path and an import path have more in front than the repository has.
+	first, _, _ := strings.Cut(written, "/")
+	foreign := first == "" || strings.ContainsAny(first[1:], ".:") || strings.ContainsAny(first[:1], "~$")
+	for name, more := written, true; more; _, name, more = strings.Cut(name, "/") {
+		if t.hasFile(name) || name != "" && len(t.under(name)) > 0 {
+			return []string{name}
+		}
+		if !foreign {
+			break
+		}
+	}
+	var found []string
+	for _, file := range t.paths {
+		if at := strings.Index(file+"/", "/"+written+"/"); at >= 0 {
+			found = append(found, file[:at+1+len(written)])
+		}
+	}
+	found = slices.Compact(found)
+	slices.SortStableFunc(found, func(a, b string) int { return t.nearness(b) - t.nearness(a) })
+	return found
+}
+
+// nearness counts the leading folders that a path shares with a changed one.
+func (t *answerTree) nearness(file string) int {
+	for prefix := file; prefix != "." && prefix != "/"; prefix = path.Dir(prefix) {
+		if slices.ContainsFunc(t.changed, func(changed string) bool { return strings.HasPrefix(changed+"/", prefix+"/") }) {
+			return strings.Count(prefix, "/") + 1
+		}
+	}
+	return 0
+}

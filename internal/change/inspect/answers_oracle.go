@@ -1,0 +1,279 @@
+package inspect
+
+import (
+	"context"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/agnivade/levenshtein"
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/greenproof/greenproof/internal/change/testsource"
+	"github.com/greenproof/greenproof/internal/description/prtemplate"
+	"github.com/greenproof/greenproof/internal/rules"
+)
+
+// maxOracles bounds the work on an answer that lists a whole suite.
+const maxOracles = 50
+
+func (t *answerTree) oracles(ctx context.Context, answer prtemplate.Answer) []rules.Oracle {
+	var tests, others []rules.Oracle
+	refs := t.expand(answer.References())
+	for _, ref := range refs[:min(len(refs), maxOracles)] {
+		oracle := t.oracle(ctx, ref)
+		isTest := len(oracle.Tests) > 0 || testsource.IsTestFile(ref.Path) || len(ref.Test) > 0 && !ref.LooseTest
+		switch {
+		case ref.LoosePath && oracle.Presence != rules.Present:
+		case slices.ContainsFunc(tests, func(earlier rules.Oracle) bool { return earlier.Written == oracle.Written }):
+		case isTest || oracle.Folder && !ref.LoosePath:
+			tests = append(tests, oracle)
+		default:
+			others = append(others, oracle)
+		}
+	}
+	switch {
+	case len(tests) > 0:
+		// Beside a test, other files are remarks: "test_a.py, which covers a.py".
+		return tests
+	case len(others) > 0:
+		return others
+	default:
+		return []rules.Oracle{{Written: answer.Text(), Presence: rules.Absent}}
+	}
+}
+
+// expand replaces a glob by its files, and a dotted Python name by its file and test.
+func (t *answerTree) expand(refs []prtemplate.Reference) []prtemplate.Reference {
+	var expanded []prtemplate.Reference
+	for _, ref := range refs {
+		before := len(expanded)
+		if strings.Contains(ref.Path, "*") {
+			for _, file := range t.paths {
+				if doublestar.MatchUnvalidated("**/"+ref.Path, file) {
+					expanded = append(expanded, prtemplate.Reference{Path: file})
+				}
+			}
+		}
+		if len(expanded) == before {
+			expanded = append(expanded, t.undotted(ref))
+		}
+	}
+	return expanded
+}
+
+func (t *answerTree) undotted(ref prtemplate.Reference) prtemplate.Reference {
+	if ref.Path == "" || strings.Contains(ref.Path, "/") || len(t.locate(ref.Path)) > 0 {
+		return ref
+	}
+	words := strings.Split(ref.Path, ".")
+	for n := len(words); n > 0 && len(words) <= 10 && testsource.LanguageOf(ref.Path) == testsource.Unknown; n-- {
+		for _, ending := range []string{".py", ".rs", ".java", ".kt", ""} {
+			if found := t.locate(path.Join(words[:n]...) + ending); len(found) > 0 && (ending != "" || n == len(words) || strings.HasPrefix(words[n], "Test")) {
+				return prtemplate.Reference{Path: found[0], Test: slices.Concat(words[n:], ref.Test), LooseTest: ref.LooseTest}
+			}
+		}
+	}
+	if len(words) == 1 && len(ref.Test) > 0 && !ref.LooseTest {
+		// A Rust path or a class: the test is looked for among the changed files.
+		ref.Path, ref.Test = "", ref.Test[len(ref.Test)-1:]
+	}
+	return ref
+}
+
+func (t *answerTree) oracle(ctx context.Context, ref prtemplate.Reference) rules.Oracle {
+	if ref.Path == "" {
+		return t.testAmong(ctx, t.testFiles(t.paths), ref)
+	}
+	places := t.locate(ref.Path)
+	if len(places) == 0 && !t.complete {
+		places = []string{ref.Path}
+	}
+	best := rules.Oracle{Written: ref.String(), Presence: rules.Absent}
+	for i, place := range places {
+		oracle := t.oracleAt(ctx, place, ref)
+		if oracle.Presence == rules.Present {
+			return oracle
+		}
+		if i == 0 || oracle.Presence == rules.Undecided {
+			best = oracle
+		}
+	}
+	if best.Path == "" && !t.complete {
+		best.Presence = rules.Undecided
+	} else if best.Path == "" {
+		best.Nearest = nearestName(ref.Path, t.paths)
+	}
+	return best
+}
+
+// testFiles returns the files that may hold tests, the changed ones first.
+func (t *answerTree) testFiles(files []string) []string {
+	var changed, unchanged []string
+	for _, file := range files {
+		switch isChanged := slices.Contains(t.changed, file); {
+		case isChanged && (testsource.IsTestFile(file) || testsource.LanguageOf(file) == testsource.Rust):
+			changed = append(changed, file)
+		case testsource.IsTestFile(file):
+			unchanged = append(unchanged, file)
+		}
+	}
+	return append(changed, unchanged...)
+}
+
+func (t *answerTree) oracleAt(ctx context.Context, place string, ref prtemplate.Reference) rules.Oracle {
+	inside := t.under(place)
+	if len(inside) == 0 {
+		return t.oracleInFile(ctx, place, ref)
+	}
+	if len(ref.Test) == 0 || ref.LooseTest {
+		return rules.Oracle{Written: ref.Path, Presence: rules.Present, Path: place, Folder: true}
+	}
+	oracle := t.testAmong(ctx, t.testFiles(inside), ref)
+	if oracle.Presence != rules.Present {
+		oracle.Path, oracle.Folder = place, true
+	}
+	return oracle
+}
+
+// testAmong looks for a test whose file is not given.
+func (t *answerTree) testAmong(ctx context.Context, files []string, ref prtemplate.Reference) rules.Oracle {
+	missing := rules.Oracle{Written: ref.String(), Presence: rules.Absent}
+	if !t.complete {
+		missing.Presence = rules.Undecided
+	}
+	for _, file := range files {
+		switch oracle := t.oracleInFile(ctx, file, ref); oracle.Presence {
+		case rules.Present:
+			if oracle.Named {
+				return oracle
+			}
+			missing.Presence = rules.Undecided
+		case rules.Undecided:
+			missing.Presence = rules.Undecided
+		case rules.Absent:
+		}
+	}
+	return missing
+}
+
+func (t *answerTree) oracleInFile(ctx context.Context, file string, ref prtemplate.Reference) rules.Oracle {
+	source, presence := t.read(ctx, file)
+	oracle := rules.Oracle{Written: ref.String(), Presence: presence}
+	if presence == rules.Undecided && t.hasFile(file) && (len(ref.Test) == 0 || ref.LooseTest) {
+		oracle.Presence = rules.Present
+	}
+	if oracle.Presence != rules.Present {
+		return oracle
+	}
+	all := testsource.Parse(file, source).Tests
+	oracle.Path, oracle.Tests, oracle.TestsInFile = file, all, len(all)
+	for _, other := range t.paths {
+		if other != file && path.Base(other) == path.Base(file) {
+			oracle.Namesakes = append(oracle.Namesakes, other)
+		}
+	}
+	chosen, oneCase := chooseTests(all, ref)
+	switch {
+	case len(chosen) > 0:
+		oracle.Named, oracle.Tests, oracle.Case = true, chosen, oneCase
+		oracle.CaseInSource = spellsCase(string(source), oneCase)
+	case len(ref.Test) == 0 || ref.LooseTest:
+		oracle.Written = ref.Path
+		if ref.Quoted && !strings.Contains(string(source), ref.Test[len(ref.Test)-1]) {
+			oracle.UnknownTitle = strings.Join(ref.Test, " > ")
+		}
+	case mayDefine(file, string(source), ref.Test, all):
+		// The test is made in a way that only running the file would show.
+		oracle.Named, oracle.Tests = true, []testsource.Test{{Name: ref.Test[len(ref.Test)-1], Span: testsource.Span{Start: 1}}}
+		if len(ref.Test) > 1 && slices.ContainsFunc(all, func(test testsource.Test) bool { return test.Name == ref.Test[0] }) {
+			oracle.Tests[0].Suites = ref.Test[:len(ref.Test)-1]
+		}
+	default:
+		var names []string
+		for _, test := range all {
+			names = append(names, test.FullName())
+		}
+		oracle.Presence, oracle.Nearest = rules.Absent, nearestName(strings.Join(ref.Test, " > "), names)
+	}
+	return oracle
+}
+
+// chooseTests returns the tests that a name or a line picks: one test, or all of a suite.
+func chooseTests(all []testsource.Test, ref prtemplate.Reference) (chosen []testsource.Test, oneCase string) {
+	keep := func(wanted func(testsource.Test) bool) []testsource.Test {
+		return slices.DeleteFunc(slices.Clone(all), func(test testsource.Test) bool { return !wanted(test) })
+	}
+	if len(ref.Test) == 0 {
+		return keep(func(test testsource.Test) bool { return test.Span.Contains(ref.Line) }), ""
+	}
+	suites, name := ref.Test[:len(ref.Test)-1], ref.Test[len(ref.Test)-1]
+	if parent, _, isSubtest := strings.Cut(strings.Join(ref.Test, "/"), "/"); isSubtest && strings.HasPrefix(parent, "Test") {
+		if chosen = keep(func(test testsource.Test) bool { return test.Name == parent }); len(chosen) > 0 {
+			return chosen, strings.Join(ref.Test, "/")
+		}
+	}
+	inSuites := func(test testsource.Test, names []string) bool {
+		return !slices.ContainsFunc(names, func(suite string) bool { return !slices.Contains(test.Suites, suite) })
+	}
+	if chosen = keep(func(test testsource.Test) bool { return test.Matches(name) && inSuites(test, suites) }); len(chosen) > 0 {
+		if chosen[0].Name != name {
+			oneCase = name
+		}
+		return chosen, oneCase
+	}
+	if strings.ContainsAny(name, "*{") {
+		if chosen = keep(func(test testsource.Test) bool {
+			return doublestar.MatchUnvalidated(name, test.Name) && inSuites(test, suites)
+		}); len(chosen) > 0 {
+			return chosen, ""
+		}
+	}
+	return keep(func(test testsource.Test) bool {
+		words := append(slices.Clone(test.Suites), test.Name)
+		return inSuites(test, ref.Test) || len(suites) == 0 && (name == strings.Join(words, " ") || name == strings.Join(words, "."))
+	}), ""
+}
+
+// spellsCase reports whether the source holds the last part of a Go subtest's name as a string.
+func spellsCase(source, name string) bool {
+	plain := strings.NewReplacer(" ", "_", "`", `"`).Replace
+	return strings.Contains(plain(source), `"`+plain(path.Base(name))+`"`)
+}
+
+// mayDefine reports whether a test that the source does not spell out may still be in it.
+func mayDefine(file, source string, name []string, all []testsource.Test) bool {
+	last, _, _ := strings.Cut(name[len(name)-1], "[")
+	language := testsource.LanguageOf(file)
+	if language == testsource.Unknown {
+		return strings.Contains(source, last)
+	}
+	spelledOut := slices.ContainsFunc(all, func(test testsource.Test) bool { return test.Name == last })
+	// A Python class may inherit the test. A title may come from a table or a variable.
+	inherits := language == testsource.Python && len(name) > 1 && strings.Contains(source, "class "+name[0]+"(") &&
+		!strings.Contains(source, "class "+name[0]+"(unittest.TestCase)") && !strings.Contains(source, "class "+name[0]+"(TestCase)")
+	if inherits || spelledOut {
+		return inherits || language == testsource.JavaScript
+	}
+	return slices.ContainsFunc(testsource.Lex(language, []byte(source)), func(token testsource.Token) bool {
+		return token.Kind != testsource.Comment && token.Value() == last
+	})
+}
+
+// nearestName returns the candidate that is a slip of the pen away from name, or "".
+func nearestName(name string, candidates []string) string {
+	best, least := "", len(path.Base(name))/4+1
+	for _, candidate := range candidates {
+		distance := least
+		if path.Base(candidate) == path.Base(name) {
+			distance = least - 1
+		}
+		if gap := len(candidate) - len(name); max(gap, -gap) < least && len(name) < 300 {
+			distance = min(distance, levenshtein.ComputeDistance(name, candidate))
+		}
+		if distance < least {
+			best, least = candidate, distance
+		}
+	}
+	return best
+}

@@ -1,0 +1,114 @@
+package inspect
+
+import (
+	"bytes"
+	"context"
+	"path"
+	"regexp"
+	"slices"
+
+	"github.com/greenproof/greenproof/internal/description/prtemplate"
+	"github.com/greenproof/greenproof/internal/rules"
+)
+
+// maxEarlierScripts bounds the earlier commits at which the pinned script is read.
+const maxEarlierScripts = 3
+
+// scriptEnding matches the extensions of files that can be run, none included.
+var scriptEnding = regexp.MustCompile(`^(?:\.(?:sh|bash|zsh|bats|py|[cm]?[jt]s|rb|pl|ps1|cmd|bat))?$`)
+
+func (t *answerTree) pin(ctx context.Context, facts *rules.Facts, answer prtemplate.Answer) *rules.Pin {
+	pin := &rules.Pin{Hash: answer.Hash(), Presence: rules.Absent}
+	named := t.filesNamedIn(ctx, answer.Value)
+	if len(named) > 0 {
+		pin.Script = named[0]
+	}
+	for _, file := range slices.Concat(named, t.likelyScripts(ctx, facts)) {
+		if slices.ContainsFunc(pin.Tried, func(tried rules.HashedFile) bool { return tried.Path == file }) {
+			continue
+		}
+		data, presence := t.read(ctx, file)
+		switch hash := prtemplate.HashOf(data); {
+		case presence == rules.Undecided:
+			pin.Presence = rules.Undecided
+		case presence == rules.Absent:
+		case hash == pin.Hash:
+			return &rules.Pin{Hash: hash, Presence: rules.Present, Script: file}
+		default:
+			unix := bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n"))
+			other := pin.Hash == prtemplate.HashOf(unix) || pin.Hash == prtemplate.HashOf(bytes.ReplaceAll(unix, []byte("\n"), []byte("\r\n")))
+			pin.Tried = append(pin.Tried, rules.HashedFile{Path: file, Hash: hash, OtherEndings: other})
+		}
+	}
+	switch {
+	case len(pin.Tried) > 0 && pin.Tried[0].Path == pin.Script:
+		// The answer says which script it means, so the unread ones do not matter.
+		pin.Presence = rules.Absent
+	case !t.complete:
+		pin.Presence = rules.Undecided
+	}
+	if pin.Script == "" && len(pin.Tried) == 1 {
+		pin.Script = pin.Tried[0].Path
+	}
+	return pin
+}
+
+// likelyScripts returns the scripts that the description names, that CI ran,
+// that the policy lists or that the change touches.
+func (t *answerTree) likelyScripts(ctx context.Context, facts *rules.Facts) []string {
+	texts := []string{facts.Description}
+	for _, step := range facts.Evidence.Steps {
+		texts = append(texts, step.Script)
+	}
+	for _, run := range facts.Evidence.TaskRuns {
+		for _, task := range run.Tasks {
+			texts = append(texts, task.Command)
+		}
+	}
+	slices.Sort(texts[1:])
+	var scripts []string
+	for _, text := range slices.Compact(texts) {
+		scripts = append(scripts, t.filesNamedIn(ctx, text)...)
+	}
+	scripts = slices.DeleteFunc(scripts, func(file string) bool { return !scriptEnding.MatchString(path.Ext(file)) })
+	listed := slices.DeleteFunc(slices.Clone(t.paths), func(file string) bool { return !facts.Policy.Pins.Scripts.Matches(file) })
+	changed := slices.DeleteFunc(slices.Clone(t.changed), func(file string) bool { return path.Ext(file) != ".sh" || !t.hasFile(file) })
+	// Shell scripts go first, so that a description full of source files cannot spend the budget.
+	scripts = slices.Concat(scripts, changed)
+	others := slices.DeleteFunc(slices.Clone(scripts), isShellScript)
+	return slices.Concat(slices.DeleteFunc(scripts, func(file string) bool { return !isShellScript(file) }), listed, others)
+}
+
+func isShellScript(file string) bool { return path.Ext(file) == ".sh" || path.Ext(file) == "" }
+
+func (t *answerTree) filesNamedIn(ctx context.Context, text string) []string {
+	var files []string
+	written := prtemplate.Paths(text)
+	for i, name := range written {
+		if ctx.Err() != nil || slices.Contains(written[:i], name) {
+			continue
+		}
+		places := t.locate(name)
+		if len(places) == 0 && !t.complete && path.Ext(name) != "" {
+			files = append(files, name)
+		}
+		files = append(files, slices.DeleteFunc(places, func(place string) bool { return !t.hasFile(place) })...)
+	}
+	return files
+}
+
+func readEarlierScripts(ctx context.Context, facts *rules.Facts, trees Trees) {
+	if facts.Pin.Script == "" || trees.At == nil {
+		return
+	}
+	facts.Pin.Earlier = map[string]string{}
+	for _, commit := range facts.Earlier[:min(len(facts.Earlier), maxEarlierScripts)] {
+		switch data, presence := readPresent(ctx, trees.At(commit.SHA), facts.Pin.Script); presence {
+		case rules.Present:
+			facts.Pin.Earlier[commit.SHA] = prtemplate.HashOf(data)
+		case rules.Absent:
+			facts.Pin.Earlier[commit.SHA] = ""
+		case rules.Undecided:
+		}
+	}
+}

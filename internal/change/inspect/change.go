@@ -1,0 +1,41 @@
+package inspect
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/greenproof/greenproof/internal/change"
+	"github.com/greenproof/greenproof/internal/change/workspace"
+	"github.com/greenproof/greenproof/internal/rules"
+)
+
+// inspectChange finds the packages, places the evidence among them, and reads
+// the test files that the change or a skip points at.
+func inspectChange(ctx context.Context, facts *rules.Facts, trees Trees) error {
+	if trees.Head == nil || facts.Exempt() && len(facts.Evidence.Executions) == 0 {
+		return nil
+	}
+	var changed []string
+	if facts.Change != nil {
+		changed = slices.DeleteFunc(facts.Change.Paths(), facts.Policy.Exempt.Matches)
+	}
+	paths, _, err := trees.Head.Paths(ctx)
+	if err != nil && !errors.Is(err, change.ErrNotRead) {
+		return fmt.Errorf("listing the repository's files: %w", err)
+	}
+	if facts.Workspace, err = workspace.Load(ctx, trees.Head, changed); err != nil {
+		return err
+	}
+	// Other commits ran the files that the change removes.
+	layout := newLayout(facts.Workspace, slices.Concat(paths, changed))
+	layout.place(&facts.Evidence)
+	if facts.Base != nil {
+		layout.place(&facts.Base.Evidence)
+	}
+	for i := range facts.Earlier {
+		layout.place(&facts.Earlier[i].Evidence)
+	}
+	return readTestSources(ctx, facts, trees, paths)
+}

@@ -1,0 +1,56 @@
+package inspect
+
+import (
+	"path"
+	"slices"
+
+	"github.com/greenproof/greenproof/internal/change/testsource"
+	"github.com/greenproof/greenproof/internal/change/workspace"
+	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/gate/workflow"
+)
+
+// settleGoPackages finds the packages whose _test.go files have all been read,
+// and hold only benchmarks and helpers.
+func (r *sourceReader) settleGoPackages(paths []string) {
+	mayTest := map[string]bool{}
+	for _, file := range paths {
+		if path.Ext(file) == ".go" && testsource.IsTestFile(file) {
+			source := r.facts.Sources[file]
+			mayTest[path.Dir(file)] = mayTest[path.Dir(file)] || source == nil || !source.Read || len(source.Tests) > 0
+		}
+	}
+	for p := range r.packages {
+		if p.Language == testsource.Go && !mayTest[p.Dir] && !r.facts.Workspace.Incomplete {
+			p.Tests = workspace.HasNoTests
+		}
+	}
+}
+
+// findIdleWorkflows reads the changed workflows, which matters only when no test ran.
+func (r *sourceReader) findIdleWorkflows() {
+	if slices.ContainsFunc(r.facts.Evidence.Executions, evidence.Execution.Ran) {
+		return
+	}
+	for _, file := range r.files {
+		if path.Dir(file.Path) != ".github/workflows" {
+			continue
+		}
+		if before, after, ok := r.versions(file); ok && isIdle(file.PathBefore(), before) && isIdle(file.Path, after) {
+			r.facts.IdleWorkflows = append(r.facts.IdleWorkflows, file.Path)
+		}
+	}
+}
+
+// isIdle reports whether a version of a workflow is absent or has nothing to do with tests.
+func isIdle(name string, data []byte) bool {
+	if len(data) == 0 {
+		return true
+	}
+	file, err := workflow.Parse(data, func(string) []byte { return nil })
+	if err != nil {
+		return false
+	}
+	tests := slices.ContainsFunc(file.Jobs, func(job *workflow.Job) bool { return job.Steps.Has(workflow.Tests) })
+	return file.RunsNoTests() || !tests && workflow.NamesChore(path.Base(name))
+}

@@ -1,0 +1,279 @@
+package inspect
+
+import (
+	"cmp"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/greenproof/greenproof/internal/change/testsource"
+	"github.com/greenproof/greenproof/internal/change/workspace"
+	"github.com/greenproof/greenproof/internal/evidence"
+)
+
+// layout turns the names that runners print into the repository's paths.
+type layout struct {
+	workspace.Workspace
+	files, dirs map[string]bool
+	byBase      map[string][]string
+	// named holds the folders of the packages whose names are known.
+	named map[string][]string
+}
+
+func newLayout(w workspace.Workspace, paths []string) layout {
+	l := layout{
+		Workspace: w, files: map[string]bool{}, dirs: map[string]bool{".": true},
+		byBase: map[string][]string{}, named: map[string][]string{},
+	}
+	for _, file := range paths {
+		if l.files[file] {
+			continue
+		}
+		l.files[file] = true
+		l.byBase[path.Base(file)] = append(l.byBase[path.Base(file)], file)
+		for dir := path.Dir(file); !l.dirs[dir] && dir != "/"; dir = path.Dir(dir) {
+			l.dirs[dir] = true
+		}
+	}
+	for _, p := range w.Packages {
+		for _, name := range append(slices.Clip(p.Aliases), p.Name) {
+			if name != "" && p.Language != testsource.Python && !slices.Contains(l.named[name], p.Dir) {
+				l.named[name] = append(l.named[name], p.Dir)
+			}
+		}
+	}
+	return l
+}
+
+// place makes each execution's Dir relative to the repository's root, and its
+// files relative to that. Where nothing tells the folder, Dir stays empty or absolute.
+func (l layout) place(set *evidence.Set) {
+	taskDirs := map[string]string{}
+	for _, run := range set.TaskRuns {
+		for _, task := range run.Tasks {
+			taskDirs[task.ID] = cmp.Or(task.Dir, taskDirs[task.ID])
+		}
+	}
+	for i := range set.Executions {
+		e := &set.Executions[i]
+		eachFile(e, l.uninstall)
+		l.nameModules(e)
+		l.completeImportPath(e)
+		dir := l.packageDir(*e)
+		// go and cargo run each package in its own folder, wherever they were started.
+		if dir == "" || e.Runner != evidence.GoTest && e.Runner != evidence.Cargo {
+			dir = l.chooseDir(*e, []string{l.printedDir(e.Dir), taskDirs[e.Task], dir, l.reportDir(e.Origin.File)})
+		}
+		if dir != "" {
+			l.move(e, dir)
+		}
+	}
+}
+
+// uninstall spells a file that ran from an installed copy of the repository, as under tox, by its source.
+func (l layout) uninstall(file *string) {
+	if !strings.Contains(*file, "site-packages") {
+		return
+	}
+	_, module, _ := strings.Cut(cleanPath(*file), "site-packages/")
+	if found := l.endingIn(module); len(found) == 1 {
+		*file = found[0]
+	}
+}
+
+// eachFile visits every file name that an execution holds.
+func eachFile(e *evidence.Execution, visit func(*string)) {
+	for i := range e.Files {
+		visit(&e.Files[i].Path)
+	}
+	for i := range e.Tests {
+		visit(&e.Tests[i].File)
+	}
+	for i := range e.Skips {
+		visit(&e.Skips[i].File)
+	}
+}
+
+func printedFiles(e evidence.Execution) []string {
+	seen := map[string]bool{}
+	eachFile(&e, func(file *string) { seen[*file] = true })
+	delete(seen, "")
+	return slices.Sorted(maps.Keys(seen))
+}
+
+func cleanPath(printed string) string {
+	return path.Clean(strings.TrimPrefix(strings.ReplaceAll(printed, `\`, "/"), "file://"))
+}
+
+// nameModules gives a file to the tests that have only a dotted Python module:
+// "tests.test_api.TestLogin" is the suite TestLogin in tests/test_api.py.
+func (l layout) nameModules(e *evidence.Execution) {
+	type place struct{ file, suite string }
+	known := map[string]place{}
+	resolve := func(file, suite *string) {
+		if *file != "" || *suite == "" || strings.ContainsAny(*suite, " /") {
+			return
+		}
+		if _, ok := known[*suite]; !ok {
+			module, class := l.splitModule(*suite)
+			known[*suite] = place{module, class}
+		}
+		*file, *suite = known[*suite].file, known[*suite].suite
+	}
+	if e.Runner != "" && e.Runner != evidence.Pytest && e.Runner != evidence.Unittest {
+		return
+	}
+	for i := range e.Tests {
+		resolve(&e.Tests[i].File, &e.Tests[i].Suite)
+	}
+	for i := range e.Skips {
+		resolve(&e.Skips[i].File, &e.Skips[i].Suite)
+	}
+}
+
+func (l layout) splitModule(dotted string) (file, suite string) {
+	parts := strings.Split(dotted, ".")
+	for n := len(parts); n > 0; n-- {
+		if file := strings.Join(parts[:n], "/") + ".py"; len(l.endingIn(file)) > 0 {
+			return file, strings.Join(parts[n:], ".")
+		}
+	}
+	return "", dotted
+}
+
+// completeImportPath spells out a Go package that gotestsum names relative to its module.
+func (l layout) completeImportPath(e *evidence.Execution) {
+	if e.Runner != evidence.GoTest || e.Package == "" {
+		return
+	}
+	var found []*workspace.Package
+	for _, module := range l.byBase["go.mod"] {
+		for _, p := range l.At(path.Join(path.Dir(module), e.Package)) {
+			if p.Language == testsource.Go {
+				found = append(found, p)
+			}
+		}
+	}
+	if len(found) == 1 && len(l.named[e.Package]) == 0 {
+		e.Package = cmp.Or(found[0].Name, found[0].Dir)
+	}
+}
+
+// endingIn returns the repository's files whose path ends in this one.
+func (l layout) endingIn(suffix string) []string {
+	var found []string
+	for _, file := range l.byBase[path.Base(suffix)] {
+		if file == suffix || strings.HasSuffix(file, "/"+suffix) {
+			found = append(found, file)
+		}
+	}
+	return found
+}
+
+// longestSuffix returns the longest end of a path that is among the known ones, or "".
+func longestSuffix(name string, known map[string]bool) string {
+	for name != "" && !known[name] {
+		_, name, _ = strings.Cut(name, "/")
+	}
+	return name
+}
+
+func (l layout) printedDir(printed string) string {
+	if printed == "" {
+		return ""
+	}
+	return longestSuffix(evidence.RepoPath(printed), l.dirs)
+}
+
+func (l layout) packageDir(e evidence.Execution) string {
+	if e.Owner() == "//" {
+		return "."
+	}
+	if dirs := l.named[e.Owner()]; len(dirs) == 1 {
+		return dirs[0]
+	}
+	return ""
+}
+
+// reportDir returns the package in whose folder a report was uploaded, or "".
+func (l layout) reportDir(file string) string {
+	for dir := path.Dir(cleanPath(file)); strings.Contains(dir, "/") && dir != "/"; dir = path.Dir(dir) {
+		if found := longestSuffix(dir, l.dirs); len(l.At(found)) > 0 {
+			return found
+		}
+	}
+	return ""
+}
+
+// chooseDir takes the first hint that the files bear out. Failing that, it
+// takes the one folder under which most of them exist, or else the first hint.
+func (l layout) chooseDir(e evidence.Execution, hints []string) string {
+	const sample = 200
+	votes := map[string]int{}
+	files := printedFiles(e)
+	for _, printed := range files[:min(len(files), sample)] {
+		file := cleanPath(printed)
+		if evidence.IsAbs(file) && cmp.Or(hints...) == "" && longestSuffix(file, l.files) != "" {
+			return "."
+		}
+		for _, found := range l.endingIn(file) {
+			votes[path.Clean("./"+strings.TrimSuffix(found, file))]++
+		}
+	}
+	if i := slices.IndexFunc(hints, func(hint string) bool { return votes[hint] > 0 }); i >= 0 {
+		return hints[i]
+	}
+	// A list that was cut short may lack the folder that the runner was really in.
+	if best := mostVoted(votes, e.Owner()); len(best) == 1 && !l.Incomplete {
+		return best[0]
+	}
+	return cmp.Or(hints...)
+}
+
+// mostVoted breaks a tie in favour of a folder that is named like the package.
+func mostVoted(votes map[string]int, owner string) []string {
+	var best, alike []string
+	for dir, n := range votes {
+		if len(best) == 0 || n > votes[best[0]] {
+			best = []string{dir}
+		} else if n == votes[best[0]] {
+			best = append(best, dir)
+		}
+	}
+	for _, dir := range best {
+		if strings.ReplaceAll(path.Base(dir), "_", "-") == strings.ReplaceAll(path.Base(owner), "_", "-") && owner != "" {
+			alike = append(alike, dir)
+		}
+	}
+	if len(alike) > 0 {
+		return alike
+	}
+	return best
+}
+
+// move sets the execution's folder, and respells the files that do not lie under it as printed.
+func (l layout) move(e *evidence.Execution, dir string) {
+	spellings := map[string]string{"": ""}
+	for _, printed := range printedFiles(*e) {
+		spellings[printed] = printed
+		file := cleanPath(printed)
+		if evidence.IsAbs(file) {
+			if found := longestSuffix(evidence.RepoPath(file), l.files); found != "" {
+				spellings[printed] = relativeTo(dir, found)
+			}
+		} else if found := l.endingIn(file); len(found) == 1 && !l.files[path.Join(dir, file)] && !l.Incomplete {
+			spellings[printed] = relativeTo(dir, found[0])
+		}
+	}
+	e.Dir = dir
+	eachFile(e, func(file *string) { *file = spellings[*file] })
+}
+
+func relativeTo(dir, file string) string {
+	up := 0
+	for ; !workspace.Within(file, dir); dir = path.Dir(dir) {
+		up++
+	}
+	return strings.Repeat("../", up) + strings.TrimPrefix(file, dir+"/")
+}

@@ -1,0 +1,207 @@
+package inspect
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path"
+	"regexp"
+	"slices"
+
+	"github.com/greenproof/greenproof/internal/change"
+	"github.com/greenproof/greenproof/internal/change/testsource"
+	"github.com/greenproof/greenproof/internal/change/workspace"
+	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/rules"
+)
+
+const (
+	// maxSourceReads is how many test and source files are fetched for one verdict.
+	maxSourceReads = 60
+	// maxDistantReads is how many of them may be skipped files outside the changed
+	// packages, or files that are searched for a skip whose place the runner kept to itself.
+	maxDistantReads = 15
+)
+
+// sourceReader fills in ChangeFacts.Sources and Departures.
+type sourceReader struct {
+	ctx   context.Context
+	facts *rules.Facts
+	trees Trees
+	// files is the change without what is exempt.
+	files    []change.File
+	packages map[*workspace.Package]bool
+	fetched  map[treeFile]bool
+	// err is the first failure that is not a missing or oversized file.
+	err error
+}
+
+type treeFile struct {
+	path   string
+	atBase bool
+}
+
+func readTestSources(ctx context.Context, facts *rules.Facts, trees Trees, paths []string) error {
+	r := sourceReader{ctx: ctx, facts: facts, trees: trees, packages: map[*workspace.Package]bool{}, fetched: map[treeFile]bool{}}
+	if facts.Change != nil {
+		r.files = slices.DeleteFunc(slices.Clone(facts.Change.Files), func(f change.File) bool { return facts.Policy.Exempt.Matches(f.Path) })
+	}
+	for _, file := range r.files {
+		r.packages[facts.Workspace.Owner(file.Path)] = true
+	}
+	delete(r.packages, nil)
+	facts.Sources = map[string]*rules.TestSource{}
+
+	skipped, suspects := r.skippedFiles(paths)
+	r.readChangedTests(skipped)
+	for _, file := range skipped {
+		if r.packages[facts.Workspace.Owner(file)] {
+			r.readUnchanged(file, maxSourceReads)
+		}
+	}
+	skipped = slices.Concat(suspects, skipped)
+	limit := min(maxSourceReads, len(r.fetched)+maxDistantReads)
+	for _, file := range skipped {
+		r.readUnchanged(file, limit)
+	}
+	for _, file := range skipped {
+		source := facts.Sources[file]
+		if !slices.Contains(suspects, file) || slices.ContainsFunc(source.Tests, func(t testsource.Test) bool { return len(t.Skips) > 0 }) {
+			source.Covers = r.changedCodeUnder(file, source.Imports)
+		}
+	}
+	r.settleGoPackages(paths)
+	r.findIdleWorkflows()
+	return r.err
+}
+
+// fetch reads a file while fewer than limit have been read.
+func (r *sourceReader) fetch(file treeFile, limit int) ([]byte, bool) {
+	tree := r.trees.Head
+	if file.atBase {
+		tree = r.trees.Base
+	}
+	if tree == nil || r.err != nil || !r.fetched[file] && len(r.fetched) >= limit {
+		return nil, false
+	}
+	r.fetched[file] = true
+	data, err := tree.Read(r.ctx, file.path)
+	if err != nil && !errors.Is(err, change.ErrNotRead) && !errors.Is(err, fs.ErrNotExist) {
+		r.err = fmt.Errorf("reading %s: %w", file.path, err)
+	}
+	return data, err == nil
+}
+
+// versions returns a changed file before and after, from its patch where that is enough.
+func (r *sourceReader) versions(file change.File) (before, after []byte, ok bool) {
+	if file.Status == change.Added {
+		after, ok = file.After(nil)
+	}
+	if !ok && file.Status != change.Removed {
+		if after, ok = r.fetch(treeFile{path: file.Path}, maxSourceReads); !ok {
+			return nil, nil, false
+		}
+	}
+	if file.Status == change.Added {
+		return nil, after, true
+	}
+	if before, ok = file.Before(after); !ok {
+		before, ok = r.fetch(treeFile{path: file.PathBefore(), atBase: true}, maxSourceReads)
+	}
+	return before, after, ok
+}
+
+func (r *sourceReader) readUnchanged(file string, limit int) {
+	source := r.facts.Sources[file]
+	if source == nil {
+		source = &rules.TestSource{}
+		r.facts.Sources[file] = source
+	}
+	if source.Read {
+		return
+	}
+	if src, ok := r.fetch(treeFile{path: file}, limit); ok {
+		source.File, source.Read = testsource.Parse(file, src), true
+	}
+}
+
+// skippedFiles returns the files that hold skipped tests and, for the skips
+// that name no file, the likeliest test files of the changed packages.
+func (r *sourceReader) skippedFiles(paths []string) (certain, suspects []string) {
+	named, ran := map[string]bool{}, map[string]bool{}
+	suspect := map[*workspace.Package]bool{}
+	for p := range r.packages {
+		// A Go package whose tests are all behind a build tag leaves no skip.
+		suspect[p] = p.Language == testsource.Go && !slices.ContainsFunc(r.facts.Evidence.Executions,
+			func(e evidence.Execution) bool { return e.Dir == p.Dir && e.Ran() })
+	}
+	for _, e := range r.facts.Evidence.Executions {
+		for _, file := range e.Files {
+			ran[e.Path(file.Path)] = e.Runner != evidence.Cargo
+		}
+		for _, group := range e.SkipGroups() {
+			named[e.Path(group.File)] = true
+			// A bare count cannot be traced to a file, however many are read.
+			if (group.File == "" || e.Runner == evidence.Cargo) && len(e.Tests)+len(e.Files) > 0 {
+				r.suspectPackagesOf(e, suspect)
+			}
+		}
+	}
+	for _, file := range paths {
+		switch {
+		case named[file] && testsource.LanguageOf(file) != testsource.Unknown:
+			certain = append(certain, file)
+		case testsource.IsTestFile(file) && !ran[file] && suspect[r.facts.Workspace.Owner(file)]:
+			suspects = append(suspects, file)
+		}
+	}
+	return certain, r.likeliest(suspects)
+}
+
+func (r *sourceReader) suspectPackagesOf(e evidence.Execution, suspect map[*workspace.Package]bool) {
+	for p := range r.packages {
+		if e.Dir == p.Dir || e.Runner != evidence.GoTest && (e.Dir == "" || e.Dir == "." || evidence.IsAbs(e.Dir)) {
+			suspect[p] = true
+		}
+	}
+}
+
+var oftenSkipped = regexp.MustCompile(`integration|e2e|live|slow`)
+
+// likeliest puts first the files that are named after a changed one, then those
+// whose names suggest a switch, and drops the ones that there are no reads for.
+func (r *sourceReader) likeliest(tests []string) []string {
+	var byRank [3][]string
+	for _, test := range tests {
+		rank := 2
+		if slices.ContainsFunc(r.files, func(f change.File) bool { return testsource.NamedAfter(test, f.Path) }) {
+			rank = 0
+		} else if oftenSkipped.MatchString(test) {
+			rank = 1
+		}
+		byRank[rank] = append(byRank[rank], test)
+	}
+	return slices.Concat(byRank[:]...)[:min(len(tests), maxDistantReads)]
+}
+
+// changedCodeUnder returns the source files that a test file is about, and
+// whose code the change adds or edits.
+func (r *sourceReader) changedCodeUnder(test string, imports []string) []string {
+	var found []string
+	for _, file := range r.files {
+		moved := file.Status == change.Renamed && file.Patch == ""
+		if file.Status == change.Removed || moved || !isAbout(r.facts.Workspace, test, imports, file.Path) {
+			continue
+		}
+		if before, after, ok := r.versions(file); !ok || !testsource.SameCode(file.Path, before, after) {
+			found = append(found, file.Path)
+		}
+	}
+	return found
+}
+
+// mayHoldTests reports whether a changed file is worth reading for its tests.
+func (r *sourceReader) mayHoldTests(file string) bool {
+	return testsource.IsTestFile(file) || path.Ext(file) == ".rs" && !testsource.IsSupport(file)
+}

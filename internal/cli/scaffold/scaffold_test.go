@@ -1,0 +1,144 @@
+package scaffold
+
+import (
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/greenproof/greenproof/internal/description/prtemplate"
+	"github.com/greenproof/greenproof/internal/policy"
+)
+
+const ciWorkflow = "name: CI\non: [push, pull_request]\n"
+
+// initWith runs Init on a repository that holds these files.
+func initWith(t *testing.T, files map[string]string) (dir string, result Result) {
+	t.Helper()
+	dir = t.TempDir()
+	for name, content := range files {
+		path := filepath.Join(dir, name)
+		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+			t.Fatal(err)
+		}
+		if err := os.WriteFile(path, []byte(content), 0o644); err != nil {
+			t.Fatal(err)
+		}
+	}
+	result, err := Init(dir, "OWNER/greenproof@main")
+	if err != nil {
+		t.Fatal(err)
+	}
+	return dir, result
+}
+
+func read(t *testing.T, path ...string) string {
+	t.Helper()
+	data, err := os.ReadFile(filepath.Join(path...))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(data)
+}
+
+func wantNote(t *testing.T, result Result, part string) {
+	t.Helper()
+	if notes := strings.Join(result.Notes, "\n"); !strings.Contains(notes, part) {
+		t.Errorf("want %q in the notes:\n%s", part, notes)
+	}
+}
+
+func TestFollowsEachWorkflowThatStartsForACommit(t *testing.T) {
+	t.Parallel()
+	dir, result := initWith(t, map[string]string{
+		workflowDir + "/ci.yml":      "\ufeffname: CI\r\n'on': pull_request\r\n",
+		workflowDir + "/ci-2.yml":    ciWorkflow,
+		workflowDir + "/cpp.yaml":    "name: 'C++ [linux], \"fast\"'\non:\n  merge_group:\n",
+		workflowDir + "/unnamed.yml": "on: {push: {branches: [main]}}\n",
+		workflowDir + "/nightly.yml": "name: Nightly\non: {schedule: [{cron: '0 0 * * *'}], workflow_call: }\n",
+		workflowDir + "/broken.yml":  "name: [\n",
+		workflowDir + "/notes.txt":   ciWorkflow,
+	})
+	const want = `workflows: [".github/workflows/unnamed.yml", "CI", "C\\+\\+ \\[linux\\], \"fast\""]`
+	if got := read(t, dir, workflowPath); !strings.Contains(got, want) {
+		t.Errorf("want %s in:\n%s", want, got)
+	}
+	if wantNote(t, result, "broken.yml could not be read"); len(result.Notes) != 1 {
+		t.Errorf("want one note, got %q", result.Notes)
+	}
+}
+
+func TestOverwritesNothing(t *testing.T) {
+	t.Parallel()
+	files := map[string]string{
+		workflowDir + "/ci.yml":         ciWorkflow,
+		workflowPath:                    "on: {workflow_run: {workflows: [Old]}}\n",
+		policy.DefaultPath:              "exempt: []\n",
+		"docs/PULL_REQUEST_TEMPLATE.md": "## Why\n",
+		agentsPath:                      "Use greenproof.\n",
+	}
+	dir, result := initWith(t, files)
+	for name, want := range files {
+		if got := read(t, dir, name); got != want {
+			t.Errorf("%s became %q", name, got)
+		}
+	}
+	want := []File{{workflowPath, Kept}, {policy.DefaultPath, Kept}, {"docs/PULL_REQUEST_TEMPLATE.md", Kept}, {agentsPath, Kept}}
+	if diff := cmp.Diff(want, result.Files); diff != "" {
+		t.Error(diff)
+	}
+	wantNote(t, result, `does not follow .github/workflows/ci.yml. Add "CI"`)
+	wantNote(t, result, "Oracle test path")
+}
+
+func TestExtendsAgentsFileOnceInItsOwnLineEndings(t *testing.T) {
+	t.Parallel()
+	dir, _ := initWith(t, map[string]string{agentsPath: "# Rules\r\nBe brief."})
+	first := read(t, dir, agentsPath)
+	if !strings.HasPrefix(first, "# Rules\r\nBe brief.\r\n\r\n## ") || strings.Count(first, "\n") != strings.Count(first, "\r\n") {
+		t.Errorf("got %q", first)
+	}
+	if _, err := Init(dir, "OWNER/greenproof@main"); err != nil || read(t, dir, agentsPath) != first {
+		t.Errorf("a second run changed the file, or failed: %v", err)
+	}
+}
+
+func TestSaysSoWhenThereIsNothingToFollow(t *testing.T) {
+	t.Parallel()
+	_, result := initWith(t, nil)
+	wantNote(t, result, "No workflow runs on pushes or pull requests")
+}
+
+func TestPolicyIsTheDefaultUntilUncommented(t *testing.T) {
+	t.Parallel()
+	dir, _ := initWith(t, map[string]string{workflowDir + "/tests.yml": ciWorkflow})
+	written := read(t, dir, policy.DefaultPath)
+	if got, err := policy.Parse("policy", []byte(written), nil); err != nil || !cmp.Equal(got, policy.Default()) {
+		t.Errorf("got %+v, %v", got, err)
+	}
+	uncommented := regexp.MustCompile(`(?m)^#(\w|  )`).ReplaceAllString(written, "$1")
+	got, err := policy.Parse("policy", []byte(uncommented), []string{"tasks-cached"})
+	if err != nil || !got.Workflows.Require.Matches("tests.yml") || len(got.Skips.Allow) != 1 {
+		t.Errorf("got %+v, %v", got, err)
+	}
+}
+
+func TestThisRepositoryShowsWhatInitWrites(t *testing.T) {
+	t.Parallel()
+	dir, _ := initWith(t, map[string]string{workflowDir + "/ci.yml": ciWorkflow})
+	workflow := read(t, dir, workflowPath)
+	upToSteps, _, _ := strings.Cut(workflow, "    steps:")
+	for file, want := range map[string]string{
+		"docs/adoption.md": workflow,
+		"README.md":        workflow,
+		workflowPath:       upToSteps,
+		templatePath:       prtemplate.Blank(policy.Default().Template.Fields),
+	} {
+		if !strings.Contains(strings.ReplaceAll(read(t, "../../..", file), "\r\n", "\n"), want) {
+			t.Errorf("want %s to hold:\n%s", file, want)
+		}
+	}
+}

@@ -1,0 +1,92 @@
+package claims
+
+import (
+	"strings"
+
+	"github.com/greenproof/greenproof/internal/description/prose"
+	"github.com/greenproof/greenproof/internal/kit/lazyre"
+)
+
+// reader turns statements into claims. It holds one draft at a time.
+type reader struct {
+	claims []Claim
+	draft  draft
+	// section is what the heading above says about the text.
+	section section
+	// local is set under a heading such as "Local run".
+	local bool
+}
+
+func (r *reader) flush() {
+	for _, claim := range r.draft.claims() {
+		claim.OwnSetting = claim.OwnSetting || r.local
+		r.claims = append(r.claims, claim)
+	}
+	r.draft = draft{}
+}
+
+var (
+	sentenceEnd   = lazyre.New(`[.!?]+[)"]?\s+`)
+	abbreviations = strings.NewReplacer("e.g. ", "e.g ", "i.e. ", "i.e ", "incl. ", "incl ", "approx. ", "approx ", "vs. ", "vs ")
+)
+
+// statement reads one list item, table row or line of a paragraph. It reports
+// whether the statement ends in a past or unreal context, which then also
+// holds for what it introduces.
+func (r *reader) statement(text string, box prose.Box) (void bool) {
+	var s spans
+	masked := abbreviations.Replace(s.mask(text))
+	at := 0
+	for _, end := range append(sentenceEnd.FindAllStringIndex(masked, -1), []int{len(masked), len(masked)}) {
+		if words := strings.TrimSpace(masked[at:end[1]]); words != "" && !strings.HasSuffix(words, "?") {
+			current := sentence{reader: r, spans: s, said: s.unmask(words), box: box}
+			void = current.read(normalise(words))
+		}
+		at = end[1]
+	}
+	return void
+}
+
+// sentence is the reading of one sentence.
+type sentence struct {
+	*reader
+	spans spans
+	said  string
+	box   prose.Box
+	// owns is set once the draft has something from this sentence.
+	owns bool
+	// label holds the words in front of a colon that may name the tests: "Backend: 12 passed".
+	label []string
+	// otherTopic is set after a longer lead-in that does not speak of tests.
+	otherTopic bool
+	// didRun is set after "ran" or "tested with".
+	didRun bool
+	// alone is set when the sentence has no words but its commands and their results.
+	alone bool
+	mark  mark
+}
+
+func (s *sentence) ticked() bool { return s.box == prose.Ticked }
+
+func (s *sentence) read(text string) (void bool) {
+	phrases := split(text)
+	for i := range phrases {
+		phrases[i].read(s.spans)
+		if s.box == prose.Unticked {
+			// "[ ] Tests pass (could not run them)" holds only the admission.
+			phrases[i].result = result{notRun: phrases[i].result.notRun}
+		}
+	}
+	phrases, void = s.facts(phrases)
+	if void && len(phrases) == 0 {
+		s.flush()
+	}
+	for i, p := range phrases {
+		s.didRun = s.didRun || ran.MatchString(p.text)
+		s.alone = onlyCommands.MatchString(p.text) && (i == 0 || s.alone || !p.lists() && i == 1 && len(strings.Fields(phrases[0].text)) <= 3)
+		s.add(p)
+	}
+	return void
+}
+
+var onlyCommands = lazyre.New(`^(?:(?:` + anySpan + `|[^\pL\s]+)(?: |$))+(?:$|(?:in|from|with|on|under|for|locally|against)\b)`)

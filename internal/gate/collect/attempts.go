@@ -1,0 +1,165 @@
+package collect
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/gate/github"
+	"github.com/greenproof/greenproof/internal/gate/workflow"
+)
+
+// run is a run with the jobs that count, and the state that they give it.
+type run struct {
+	listedRun
+	jobs []job
+	// replaced holds jobs whose results no longer count, though their artifacts remain.
+	replaced []github.Job
+	// midway holds jobs that run tests and are now running greenproof.
+	midway  []job
+	noTests bool
+}
+
+func (r run) origin(j job) evidence.Origin {
+	return evidence.Origin{Job: evidence.JobRef{Run: r.ID, ID: j.ID, Name: j.Name}, URL: cmp.Or(j.URL, r.URL)}
+}
+
+// testsBaseBranch reports whether the job's results are about other code than the commit's.
+func (r run) testsBaseBranch(j job) bool {
+	return r.Event == "pull_request" && j.declaredAs(workflow.Steps.OnlyBaseBranch)
+}
+
+// job is the attempt of a job that counts.
+type job struct {
+	github.Job
+	// declared is what the workflow file may mean by the job's name.
+	declared []*workflow.Job
+	// firstID is the id under which a job that was carried over really ran.
+	firstID      int64
+	failedBefore int
+	// unfinished is set on a job that has failed but is still running, so has no log.
+	unfinished bool
+}
+
+// newestAttempt chooses the jobs of a run's newest attempt.
+func newestAttempt(listed listedRun) run {
+	r := run{listedRun: listed}
+	for _, j := range listed.allJobs {
+		if j.Attempt > r.Attempt {
+			// A re-run began between the two listings.
+			r.Attempt, r.State = j.Attempt, evidence.StateRunning
+		}
+	}
+	current := filter(listed.allJobs, r.isCurrent)
+	for _, j := range current {
+		counted := job{Job: j, declared: r.file.Match(j.Name), firstID: j.ID}
+		var failures []time.Time
+		for _, old := range listed.allJobs {
+			switch {
+			case old.Name != j.Name || slices.ContainsFunc(current, func(c github.Job) bool { return c.ID == old.ID }):
+			case isSameExecution(old, j):
+				counted.firstID = min(counted.firstID, old.ID)
+			case isFailure(old.State) && (old.Started.IsZero() || !slices.Contains(failures, old.Started)):
+				failures = append(failures, old.Started)
+			}
+		}
+		counted.failedBefore = len(failures)
+		r.jobs = append(r.jobs, counted)
+	}
+	r.replaced = filter(listed.allJobs, func(old github.Job) bool {
+		return !slices.ContainsFunc(current, func(j github.Job) bool { return j.ID == old.ID || isSameExecution(old, j) })
+	})
+	return r
+}
+
+// isCurrent reports whether a job stands for the newest attempt. GitHub lists
+// the jobs that a partial re-run carries over again; a server that does not, or
+// that numbers no attempts, leaves the newest of each name.
+func (r run) isCurrent(j github.Job) bool {
+	if j.Attempt == r.Attempt || r.Attempt == 1 {
+		return true
+	}
+	superseded := slices.ContainsFunc(r.allJobs, func(other github.Job) bool {
+		return other.Name == j.Name && (other.Attempt > j.Attempt || j.Attempt == 0 && other.ID > j.ID)
+	})
+	// What did not succeed is what a re-run runs again, perhaps under other names.
+	return !superseded && (j.State == evidence.StateSucceeded || r.State.Bad() && j.State.Bad() || j.Attempt == 0 && !j.State.Bad())
+}
+
+// isSameExecution recognises a job that was carried over: it keeps its times.
+func isSameExecution(a, b github.Job) bool {
+	return a.Name == b.Name && a.State == b.State && !a.Started.IsZero() && a.Started.Equal(b.Started)
+}
+
+func isFailure(state evidence.State) bool { return state.Bad() && state != evidence.StateCancelled }
+
+func (j job) pending() bool { return j.State.Pending() }
+func (j job) bad() bool     { return j.State.Bad() }
+func (j job) skipped() bool { return j.State == evidence.StateSkipped }
+
+// neverStarted reports whether the job was skipped, or cancelled before it reached a runner.
+func (j job) neverStarted() bool {
+	return j.skipped() || j.State == evidence.StateCancelled && len(j.Steps) == 0
+}
+
+// stoppedShort reports whether the job left steps of its own unreached.
+func (j job) stoppedShort() bool {
+	return slices.ContainsFunc(j.Steps, func(step github.Step) bool {
+		return step.State == evidence.StateSkipped && !strings.HasPrefix(step.Name, "Post ")
+	})
+}
+
+func (j job) mayFail() bool {
+	return every(j.declared, func(d *workflow.Job) bool { return d.MayFail })
+}
+
+// declaredAs reports whether the file knows the job, and its steps are surely so.
+func (j job) declaredAs(holds func(workflow.Steps) bool) bool {
+	return every(j.declared, func(d *workflow.Job) bool { return holds(d.Steps) })
+}
+
+// mayTest reports whether the file or the names of its steps speak of tests.
+func (j job) mayTest() bool {
+	if len(j.declared) > 0 {
+		return slices.ContainsFunc(j.declared, func(d *workflow.Job) bool { return d.Steps.Has(workflow.Tests, workflow.UnknownScript) }) ||
+			j.listedSteps().Has(workflow.Tests)
+	}
+	return j.listedSteps().Has(workflow.Tests) ||
+		slices.ContainsFunc(j.Steps, func(step github.Step) bool { return workflow.NamesTests(step.Name) })
+}
+
+// listedSteps returns what the API's names tell of the steps.
+func (j job) listedSteps() workflow.Steps {
+	var steps workflow.Steps
+	for _, listed := range j.Steps {
+		if step, told := j.stepNamed(listed.Name); told {
+			steps = append(steps, step)
+		}
+	}
+	return steps
+}
+
+func (j job) stepNamed(name string) (workflow.Step, bool) {
+	for _, declared := range j.declared {
+		if i := slices.IndexFunc(declared.Steps, func(step workflow.Step) bool { return step.Name == name }); i >= 0 {
+			return declared.Steps[i], true
+		}
+	}
+	return workflow.Listed(name)
+}
+
+func loggedSteps(log evidence.Set) workflow.Steps {
+	var steps workflow.Steps
+	for _, step := range log.Steps {
+		if !step.Post {
+			steps = append(steps, loggedStep(step))
+		}
+	}
+	return steps
+}
+
+func loggedStep(step evidence.Step) workflow.Step {
+	return workflow.Step{Uses: step.Action, Run: step.Script, Shell: step.Shell}
+}

@@ -1,0 +1,136 @@
+package collect
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/gate/workflow"
+	"github.com/greenproof/greenproof/internal/kit/lazyre"
+)
+
+// The limits on downloading artifacts. Those that the policy names have only the first.
+const (
+	maxArtifactBytes = 2 << 30
+	maxReportSize    = 200 << 20
+	// An artifact with an unremarkable name is a guess, so few and small ones are tried.
+	maxGuessSize = 5 << 20
+	maxGuesses   = 20
+	// maxSpareReports is how many reports are read of a run whose logs leave no question.
+	maxSpareReports = 20
+)
+
+// promise is how likely an artifact's name makes it that reports are inside.
+type promise uint8
+
+const (
+	byPolicy promise = iota
+	likely
+	unremarkable
+	buildOutput
+)
+
+var (
+	surelyReport = lazyre.New(`(?i)[jx]unit|surefire|result|report|receipt|evidence|greenproof|summary|\.xml$`)
+	surelyBuild  = lazyre.New(`(?i)(?:^|[^a-z])(?:dist|sdist|builds?|bin|binary|binaries|bundle|wheels?|image|docker|release|site|` +
+		`pages|docs|storybook|cache|node_modules|screenshots?|videos?|traces?|dockerbuild|apk|jar|exe|dmg|deb|whl)(?:$|[^a-z])`)
+	likelyReport = lazyre.New(`(?i)(?:^|[^a-z])(?:py|vi|unit)?tests?(?:$|[^a-z])|jest|mocha|turbo`)
+)
+
+func (s *survey) promiseOf(u upload) promise {
+	switch {
+	case s.policy.Artifacts.Read.Matches(u.Name):
+		return byPolicy
+	case surelyReport.MatchString(u.Name):
+		return likely
+	case surelyBuild.MatchString(u.Name):
+		return buildOutput
+	case likelyReport.MatchString(u.Name):
+		return likely
+	default:
+		return unremarkable
+	}
+}
+
+// choose picks the artifacts of one run to download, and says why not the rest.
+func (s *survey) choose(r run, uploads []upload, budget *int64) (chosen []upload, unread evidence.Set) {
+	uploads = filter(uploads, func(u upload) bool { return !s.policy.Artifacts.Ignore.Matches(u.Name) })
+	slices.SortFunc(uploads, func(a, b upload) int {
+		return cmp.Or(cmp.Compare(s.promiseOf(a), s.promiseOf(b)), cmp.Compare(a.Size, b.Size), cmp.Compare(a.Name, b.Name))
+	})
+	silent := len(r.midway) > 0 || s.hasSilentTests(r.jobs)
+	questions := silent || slices.ContainsFunc(r.jobs, func(j job) bool { return !j.neverStarted() && leavesQuestions(s.logs[j.ID]) })
+	reports := len(filter(uploads, func(u upload) bool { return s.promiseOf(u) == likely }))
+	// Where tests left nothing in a log, each job may have a report of its own.
+	guesses := maxGuesses + len(filter(r.jobs, func(j job) bool { return s.hasSilentTests([]job{j}) }))
+	var repeats map[int64]bool
+	if !silent && s.legsAgree(r) {
+		repeats = repeatedReports(filter(uploads, func(u upload) bool { return s.promiseOf(u) == likely }))
+	}
+	for _, u := range uploads {
+		promise := s.promiseOf(u)
+		switch {
+		case repeats[u.ID]:
+			unread.Add(u.problem(evidence.Unread, "the logs of all legs agree, and the reports of some were read"))
+		case promise == buildOutput:
+			unread.Add(u.problem(evidence.Unread, "its name suggests build output"))
+		case !questions && (promise == unremarkable || promise == likely && reports > maxSpareReports):
+			unread.Add(u.problem(evidence.Unread, "the logs already give the results"))
+		case u.Expired:
+			unread.Add(s.expired(u))
+		case promise == unremarkable && (u.Size > maxGuessSize || guesses == 0):
+			unread.Add(u.problem(evidence.Unread, fmt.Sprintf("its name suggests no report (%s)", mebibytes(u.Size))))
+		case u.Size > *budget || promise == likely && u.Size > maxReportSize:
+			kind := evidence.Unread
+			if promise == byPolicy || promise == likely && silent {
+				kind = evidence.OverLimit
+			}
+			unread.Add(u.problem(kind, fmt.Sprintf("at %s it is too large to download", mebibytes(u.Size))))
+		default:
+			chosen, *budget = append(chosen, u), *budget-u.Size
+			if promise == unremarkable {
+				guesses--
+			}
+		}
+	}
+	return chosen, unread
+}
+
+func (s *survey) expired(u upload) evidence.Set {
+	if s.promiseOf(u) == unremarkable && !s.hasSilentTests(u.run.jobs) {
+		return u.problem(evidence.Unread, "it has expired")
+	}
+	return u.problem(evidence.Unavailable, "it has expired")
+}
+
+// hasSilentTests reports whether any of the jobs ran tests, or may have, and
+// its log does not show their results.
+func (s *survey) hasSilentTests(jobs []job) bool {
+	return slices.ContainsFunc(jobs, func(j job) bool { return hasSilentStep(s.logs[j.ID], workflow.Tests) })
+}
+
+// hasSilentStep reports whether a step of these kinds left no results, or the log cannot say.
+func hasSilentStep(log evidence.Set, kinds ...workflow.Kind) bool {
+	return len(log.Problems) > 0 || slices.ContainsFunc(log.Steps, func(step evidence.Step) bool {
+		return slices.Contains(kinds, loggedStep(step).Kind()) && !hasResults(log, step)
+	})
+}
+
+func hasResults(log evidence.Set, step evidence.Step) bool {
+	return slices.ContainsFunc(log.Executions, func(e evidence.Execution) bool { return e.Origin.SameStep(step.Origin) }) ||
+		slices.ContainsFunc(log.TaskRuns, func(r evidence.TaskRun) bool { return r.Origin.SameStep(step.Origin) })
+}
+
+// leavesQuestions reports whether a report could tell more than the log: which
+// tests were skipped or failed, or what a script that is not known did.
+func leavesQuestions(log evidence.Set) bool {
+	if len(log.Executions) == 0 {
+		return !loggedSteps(log).RunNoTests()
+	}
+	return !isClean(log) ||
+		slices.ContainsFunc(log.Executions, func(e evidence.Execution) bool { return e.Uncounted || e.Counts.Skipped > 0 }) ||
+		hasSilentStep(log, workflow.UnknownScript)
+}
+
+func mebibytes(size int64) string { return fmt.Sprintf("%.1f MiB", float64(size)/(1<<20)) }

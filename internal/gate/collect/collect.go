@@ -1,0 +1,152 @@
+// Package collect gathers from GitHub the facts about one commit: its policy,
+// its change, the runs that count, and what their logs and artifacts show.
+package collect
+
+import (
+	"cmp"
+	"context"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/greenproof/greenproof/internal/change/inspect"
+	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/gate/github"
+	"github.com/greenproof/greenproof/internal/policy"
+	"github.com/greenproof/greenproof/internal/rules"
+)
+
+// Options says how to collect. The zero value looks once, from outside any job.
+type Options struct {
+	// Wait is how long to wait for runs that have not ended.
+	Wait time.Duration
+	// Poll is the first pause between two looks. It defaults to two seconds.
+	Poll time.Duration
+	// PolicyPath is the policy's place on the base branch. It defaults to
+	// policy.DefaultPath. Any other path must exist.
+	PolicyPath string
+	// PolicyFile is a file on this machine to use instead.
+	PolicyFile string
+	// Self is the job that greenproof runs in.
+	Self Self
+	// Progress is told what is being waited for.
+	Progress func(format string, args ...any)
+	// Now is the clock that facts are dated by. It defaults to time.Now.
+	Now func() time.Time
+}
+
+func (o Options) withDefaults() Options {
+	o.Poll, o.PolicyPath = cmp.Or(o.Poll, 2*time.Second), cmp.Or(o.PolicyPath, policy.DefaultPath)
+	if o.Progress == nil {
+		o.Progress = func(string, ...any) {}
+	}
+	if o.Now == nil {
+		o.Now = time.Now
+	}
+	return o
+}
+
+// fileBudget is how many of the repository's files one check may fetch.
+const fileBudget = 100
+
+// collector is the state of one call of Facts.
+type collector struct {
+	Options
+	client *github.Client
+	target Target
+	facts  rules.Facts
+}
+
+// Facts collects all that the rules need, and a snapshot for Changed.
+func Facts(ctx context.Context, client *github.Client, target Target, options Options) (rules.Facts, Snapshot, error) {
+	c := &collector{Options: options.withDefaults(), client: client, target: target}
+	c.facts = rules.Facts{Subject: rules.Commit, SHA: target.SHA, PolicyPath: c.PolicyPath}
+	requests, err := c.readProposal(ctx)
+	if err != nil {
+		return rules.Facts{}, Snapshot{}, err
+	}
+	head := c.survey(target.SHA, newWorkflowFiles(client, target))
+	runs, err := c.await(ctx, head)
+	if err != nil {
+		return rules.Facts{}, Snapshot{}, err
+	}
+	if err := c.readEvidence(ctx, head, runs); err != nil {
+		return rules.Facts{}, Snapshot{}, err
+	}
+	c.facts.Now = c.Now()
+	if err := inspect.Repository(ctx, &c.facts, c.trees()); err != nil {
+		return rules.Facts{}, Snapshot{}, err
+	}
+	return c.facts, Snapshot{collector: c, head: head, runs: c.fingerprint(runs), overrides: requests}, nil
+}
+
+// readEvidence reads what the settled runs left, and then the other commits
+// that it is held against.
+func (c *collector) readEvidence(ctx context.Context, head *survey, runs []run) error {
+	standing := c.standing(runs)
+	set := head.evidence(runs)
+	if standing != undecided {
+		uploaded, err := head.readArtifacts(ctx, runs, everyArtifact)
+		if err != nil {
+			return err
+		}
+		set.Add(uploaded)
+	}
+	c.facts.Evidence = evidence.Join(set)
+	if standing != finished || c.facts.Exempt() {
+		return nil
+	}
+	var base *rules.CommitEvidence
+	var earlier []rules.CommitEvidence
+	group, ctx := errgroup.WithContext(ctx)
+	group.Go(func() (err error) {
+		base, err = c.readBase(ctx, head.files)
+		return err
+	})
+	group.Go(func() (err error) {
+		earlier, err = c.readEarlier(ctx, head.files)
+		return err
+	})
+	err := group.Wait()
+	c.facts.Base, c.facts.Earlier = base, earlier
+	return err
+}
+
+func (c *collector) trees() inspect.Trees {
+	files := c.client.Trees(fileBudget)
+	trees := inspect.Trees{Head: files.At(c.target.SHA), At: files.At}
+	if change := c.facts.Change; change != nil && change.Base != "" {
+		trees.Base = files.At(change.Base)
+	}
+	return trees
+}
+
+// concurrently calls do for each item, a bounded number at a time.
+func concurrently[T, R any](ctx context.Context, items []T, do func(context.Context, T) (R, error)) ([]R, error) {
+	results := make([]R, len(items))
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(github.Concurrency)
+	for i, item := range items {
+		group.Go(func() (err error) {
+			results[i], err = do(ctx, item)
+			return err
+		})
+	}
+	return results, group.Wait()
+}
+
+// filter returns the items that keep accepts, in a new slice.
+func filter[T any](items []T, keep func(T) bool) []T {
+	var kept []T
+	for _, item := range items {
+		if keep(item) {
+			kept = append(kept, item)
+		}
+	}
+	return kept
+}
+
+// every reports whether there are items, and holds accepts each of them.
+func every[T any](items []T, holds func(T) bool) bool {
+	return len(items) > 0 && len(filter(items, holds)) == len(items)
+}

@@ -1,0 +1,133 @@
+package collect
+
+import (
+	"context"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/greenproof/greenproof/internal/description/prtemplate"
+	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/gate/github"
+	"github.com/greenproof/greenproof/internal/rules"
+)
+
+// The budgets for other commits than the one judged. Each is for logs, and again for artifacts.
+const (
+	baseDownloads    = 20
+	earlierDownloads = 4
+	// Of the last earlierLooks commits, the newest earlierCommits that failed are read.
+	earlierLooks   = 10
+	earlierCommits = 3
+)
+
+// readBase reads the base commit's side of the jobs that cover the change.
+func (c *collector) readBase(ctx context.Context, files *workflowFiles) (*rules.CommitEvidence, error) {
+	if c.facts.Change == nil || c.facts.Change.Base == "" {
+		return nil, nil
+	}
+	covering := c.coveringJobs()
+	base := c.survey(c.facts.Change.Base, files)
+	base.opens = func(r github.Run) bool { return covering[r.Path] != nil }
+	runs, err := base.settled(ctx)
+	if err != nil {
+		return nil, err
+	}
+	// A commit that was pushed after a merge queue ran each workflow twice.
+	runs = filter(runs, func(r run) bool {
+		return r.Event == "push" || !slices.ContainsFunc(runs, func(o run) bool {
+			return o.Path == r.Path && o.Event == "push" && o.State == evidence.StateSucceeded
+		})
+	})
+	// Like is compared with like: reports are read only where the head has some.
+	reports := slices.ContainsFunc(c.facts.Evidence.Executions, func(e evidence.Execution) bool { return e.Forms != evidence.FromLog })
+	return base.sample(ctx, runs, baseDownloads, func(l logOf) bool { return covering[l.run.Path][l.job.Name] }, reports)
+}
+
+// coveringJobs names, by workflow, the head's jobs whose tests may lie in a changed package.
+func (c *collector) coveringJobs() map[string]map[string]bool {
+	covering := map[string]map[string]bool{}
+	for _, e := range filter(c.facts.Evidence.Executions, c.mayCoverChange) {
+		for _, r := range filter(c.facts.Evidence.Runs, func(r evidence.Run) bool { return r.ID == e.Origin.Job.Run }) {
+			if covering[r.Workflow] == nil {
+				covering[r.Workflow] = map[string]bool{}
+			}
+			covering[r.Workflow][e.Origin.Job.Name] = true
+		}
+	}
+	return covering
+}
+
+// mayCoverChange rules out an execution only when its folder is known and holds no changed file.
+func (c *collector) mayCoverChange(e evidence.Execution) bool {
+	dir := path.Clean(evidence.RepoPath(e.Dir))
+	return dir == "." || evidence.IsAbs(dir) || c.facts.Change.Truncated ||
+		slices.ContainsFunc(c.facts.Change.Paths(), func(changed string) bool { return strings.HasPrefix(changed, dir+"/") })
+}
+
+// readEarlier looks for the oracle's red run among the pull request's earlier commits.
+func (c *collector) readEarlier(ctx context.Context, files *workflowFiles) ([]rules.CommitEvidence, error) {
+	_, named := prtemplate.Parse(c.facts.Description, c.facts.Policy.Template.Fields).Filled(prtemplate.OraclePath)
+	if !named || c.facts.PullRequest == nil {
+		return nil, nil
+	}
+	commits := c.facts.PullRequest.Commits
+	if at := slices.IndexFunc(commits, func(commit rules.PullCommit) bool { return commit.SHA == c.target.SHA }); at >= 0 {
+		commits = commits[:at]
+	}
+	var earlier []rules.CommitEvidence
+	for _, commit := range slices.Backward(commits[max(len(commits)-earlierLooks, 0):]) {
+		s := c.survey(commit.SHA, files)
+		// The push of the fix often cancels the red run before its last job ends.
+		s.opens = func(r github.Run) bool { return r.State.Bad() }
+		runs, err := s.settled(ctx)
+		if err != nil {
+			return nil, err
+		}
+		failed := func(j job) bool { return isFailure(j.State) }
+		if runs = filter(runs, func(r run) bool { return !r.noTests && slices.ContainsFunc(r.jobs, failed) }); len(runs) == 0 {
+			continue
+		}
+		red, err := s.sample(ctx, runs, earlierDownloads, func(l logOf) bool { return failed(l.job) }, true)
+		if err != nil {
+			return nil, err
+		}
+		if earlier = append(earlier, *red); len(earlier) == earlierCommits {
+			break
+		}
+	}
+	return earlier, nil
+}
+
+// settled returns the runs that count, or none where GitHub no longer has them.
+func (s *survey) settled(ctx context.Context) ([]run, error) {
+	listed, err := s.list(ctx)
+	if github.Refused(err) {
+		return nil, nil
+	}
+	return s.settle(listed), err
+}
+
+// sample reads the wanted logs of the runs and perhaps their artifacts, up to budget of each.
+func (s *survey) sample(ctx context.Context, runs []run, budget int, wanted func(logOf) bool, artifacts bool) (*rules.CommitEvidence, error) {
+	logs := filter(s.unreadLogs(runs), wanted)
+	sampled := &rules.CommitEvidence{SHA: s.sha, OverBudget: len(logs) > budget}
+	err := s.readLogs(ctx, logs[:min(len(logs), budget)])
+	var uploaded evidence.Set
+	if err == nil && artifacts {
+		uploaded, err = s.readArtifacts(ctx, runs, func(u upload) bool {
+			if s.promiseOf(u) == buildOutput {
+				return false
+			}
+			budget--
+			return budget >= 0
+		})
+	}
+	if err != nil && !github.Refused(err) {
+		return nil, err
+	}
+	set := s.evidence(runs)
+	set.Add(uploaded)
+	sampled.Evidence, sampled.OverBudget = evidence.Join(set), sampled.OverBudget || budget < 0 || err != nil
+	return sampled, nil
+}

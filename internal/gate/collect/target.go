@@ -1,0 +1,188 @@
+package collect
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/greenproof/greenproof/internal/gate/github"
+	"github.com/greenproof/greenproof/internal/kit/lazyre"
+)
+
+// Request names what to judge: a pull request, a commit, or a merge group.
+type Request struct {
+	// Pull is a number. With SHA, that commit is judged in place of the head.
+	Pull int
+	// SHA is a full or short SHA. For a merge group it is the group's head.
+	SHA string
+	// GroupBase is the base commit of a merge group, and GroupBranch the branch,
+	// with or without "refs/heads/", that the group merges into.
+	GroupBase, GroupBranch string
+}
+
+// Target is one commit, and what it is proposed for.
+type Target struct {
+	// SHA is the full SHA.
+	SHA string
+	// Pull is nil for a merge group, and for a commit that heads no open pull request.
+	Pull *github.Pull
+	// GroupBase is set for a merge group.
+	GroupBase string
+	// BaseBranch holds the policy. When it is empty the default branch does.
+	BaseBranch string
+}
+
+// Link is what the address of a pull request says.
+type Link struct {
+	Host, Repo string
+	Pull       int
+}
+
+var pullPath = lazyre.New(`^/([^/]+/[^/]+)/pull/(\d{1,9})(?:[/.]|$)`)
+
+// ParseLink reads an address such as https://github.com/OWNER/NAME/pull/7/files.
+func ParseLink(address string) (Link, error) {
+	address = strings.TrimSpace(address)
+	if !strings.Contains(address, "://") {
+		address = "https://" + address
+	}
+	if parsed, err := url.Parse(address); err == nil {
+		if parts := pullPath.FindStringSubmatch(parsed.Path); parts != nil {
+			if number, _ := strconv.Atoi(parts[2]); number > 0 {
+				return Link{Host: parsed.Host, Repo: parts[1], Pull: number}, nil
+			}
+		}
+	}
+	return Link{}, errors.New("the address of a pull request looks like https://github.com/OWNER/NAME/pull/7")
+}
+
+var (
+	anySHA  = lazyre.New(`^[0-9a-f]{4,64}$`)
+	fullSHA = lazyre.New(`^(?:[0-9a-f]{40}|[0-9a-f]{64})$`)
+	// queueBranch holds the base branch and the base commit of a merge group.
+	queueBranch = lazyre.New(`^gh-readonly-queue/(.+)/pr-\d+-([0-9a-f]{40,64})$`)
+)
+
+// Resolve finds the full SHA of a request, and the commit's open pull request
+// however the request came about, so that a push cannot skip the template.
+func Resolve(ctx context.Context, client *github.Client, request Request) (Target, error) {
+	sha, err := expand(ctx, client, request.SHA)
+	switch {
+	case err != nil:
+		return Target{}, err
+	case request.Pull > 0:
+		return resolvePull(ctx, client, request.Pull, sha)
+	case sha == "":
+		return Target{}, errors.New("name a pull request or a commit to check")
+	case request.GroupBase != "":
+		return Target{SHA: sha, GroupBase: request.GroupBase, BaseBranch: strings.TrimPrefix(request.GroupBranch, "refs/heads/")}, nil
+	default:
+		return resolveCommit(ctx, client, sha)
+	}
+}
+
+// expand makes a SHA full. GitHub finds no runs for a short one, and says nothing.
+func expand(ctx context.Context, client *github.Client, given string) (string, error) {
+	sha := strings.ToLower(strings.TrimSpace(given))
+	if sha == "" || fullSHA.MatchString(sha) {
+		return sha, nil
+	}
+	if !anySHA.MatchString(sha) {
+		return "", fmt.Errorf("%q is not a commit's SHA; 'git rev-parse HEAD' prints one", given)
+	}
+	commit, err := client.Commit(ctx, sha)
+	if err != nil {
+		return "", err
+	}
+	if !strings.HasPrefix(commit.SHA, sha) || !fullSHA.MatchString(commit.SHA) {
+		return "", fmt.Errorf("%s names a branch or tag in %s; give the full SHA", sha, client.Repo())
+	}
+	return commit.SHA, nil
+}
+
+func resolvePull(ctx context.Context, client *github.Client, number int, sha string) (Target, error) {
+	pull, err := client.Pull(ctx, number)
+	if err != nil {
+		return Target{}, err
+	}
+	if !fullSHA.MatchString(pull.HeadSHA) {
+		return Target{}, fmt.Errorf("pull request #%d has no head commit", number)
+	}
+	if sha == "" {
+		sha = pull.HeadSHA
+	}
+	return Target{SHA: sha, Pull: &pull, BaseBranch: pull.BaseBranch}, nil
+}
+
+func resolveCommit(ctx context.Context, client *github.Client, sha string) (Target, error) {
+	runs, err := client.Runs(ctx, sha)
+	if err != nil {
+		return Target{}, err
+	}
+	for _, run := range runs {
+		if group := queueBranch.FindStringSubmatch(run.Branch); group != nil && run.Event == "merge_group" {
+			return Target{SHA: sha, BaseBranch: group[1], GroupBase: group[2]}, nil
+		}
+	}
+	number, err := openPullAt(ctx, client, sha, runs)
+	if err != nil {
+		return Target{}, err
+	}
+	if number > 0 {
+		return resolvePull(ctx, client, number, sha)
+	}
+	if len(runs) == 0 {
+		// A mistyped SHA would otherwise look like CI that has yet to start.
+		_, err := client.Commit(ctx, sha)
+		if failure, ok := errors.AsType[*github.Error](err); ok && (!github.Refused(err) || strings.HasPrefix(failure.Said, "No commit found")) {
+			return Target{}, err
+		}
+	}
+	return Target{SHA: sha}, nil
+}
+
+// openPullAt returns the oldest open pull request whose head is the commit, or 0.
+func openPullAt(ctx context.Context, client *github.Client, sha string, runs []github.Run) (int, error) {
+	pulls, err := client.PullsWithCommit(ctx, sha)
+	if err != nil && !github.Refused(err) {
+		return 0, err
+	}
+	if number := oldestOpenAt(pulls, sha); number > 0 {
+		return number, nil
+	}
+	// That call misses forks. A run tells where the commit lives; without one,
+	// every open pull request is looked at.
+	var heads []string
+	for _, run := range runs {
+		if head := run.HeadOwner + ":" + run.Branch; run.HeadOwner != "" && run.Branch != "" && !slices.Contains(heads, head) {
+			heads = append(heads, head)
+		}
+	}
+	if len(heads) == 0 {
+		heads = []string{""}
+	}
+	for _, head := range heads {
+		pulls, err := client.OpenPulls(ctx, head)
+		// The repository's runs were readable, so a 404 is a server without the call.
+		if err != nil && !errors.Is(err, github.ErrNotFound) {
+			return 0, err
+		}
+		if number := oldestOpenAt(pulls, sha); number > 0 {
+			return number, nil
+		}
+	}
+	return 0, nil
+}
+
+func oldestOpenAt(pulls []github.Pull, sha string) (number int) {
+	for _, pull := range pulls {
+		if pull.Open && pull.HeadSHA == sha && (number == 0 || pull.Number < number) {
+			number = pull.Number
+		}
+	}
+	return number
+}

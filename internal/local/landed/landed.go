@@ -1,0 +1,114 @@
+// Package landed tells whether a change is on a branch: as an ancestor, or as
+// the same content after a squash, a rebase or a relay into another repository.
+package landed
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/greenproof/greenproof/internal/gate/github"
+)
+
+// The pauses between two looks at the branch.
+const (
+	firstPause   = time.Second
+	longestPause = 30 * time.Second
+)
+
+// Request says what to look for, and where.
+type Request struct {
+	// Source holds the commit, and Target the branch. They are two clients, even of one repository.
+	Source, Target *github.Client
+	// SHA is full or short, in lower case.
+	SHA, Branch string
+	Wait        time.Duration
+	Progress    func(format string, args ...any)
+}
+
+// Await looks at the branch until the change is on it or the wait ends. While
+// the branch stands still, a look is one conditional request.
+func Await(ctx context.Context, request Request) (Result, error) {
+	deadline := time.Now().Add(request.Wait)
+	change, err := readSource(ctx, request)
+	if err != nil {
+		return Result{}, err
+	}
+	result, known := newResult(request, change, ""), texts{}
+	for pause := firstPause; ; pause = min(pause*3/2, longestPause) {
+		tip, err := request.Target.BranchTip(ctx, request.Branch)
+		if err != nil {
+			return Result{}, err
+		}
+		moved := tip != result.Tip
+		if moved {
+			if result, err = look(ctx, &search{Request: request, source: change, texts: known}, tip); err != nil {
+				return Result{}, err
+			}
+		}
+		left := time.Until(deadline)
+		if result.Landed || left <= 0 {
+			result.WaitEnded = !result.Landed && request.Wait > 0
+			return result, nil
+		}
+		if moved || pause == firstPause {
+			request.Progress("not on %s yet; waiting up to %s", result.On, left.Round(time.Second))
+		}
+		select {
+		case <-ctx.Done():
+			return Result{}, ctx.Err()
+		case <-time.After(min(pause, left)):
+		}
+	}
+}
+
+func look(ctx context.Context, s *search, tip string) (result Result, err error) {
+	result = newResult(s.Request, s.source, tip)
+	if tip == "" {
+		return result, nil
+	}
+	if s.ancestor, err = s.Target.Descends(ctx, tip, s.source.sha); err != nil {
+		return result, err
+	}
+	if s.tip, err = snapshotOf(ctx, s.Target, tip); err != nil {
+		return result, err
+	}
+	s.lastRequest = s.requests() + maxRequests
+	traces, err := s.traceAll(ctx)
+	if err != nil {
+		return result, err
+	}
+	undone := s.undoneCreations(traces)
+	for _, t := range traces {
+		switch {
+		case t.state == absent || t.lacksEdit() || slices.Contains(undone, t):
+			result.Missing = append(result.Missing, t.path)
+		case t.state == unclear && !s.ancestor:
+			result.Unconfirmed = append(result.Unconfirmed, t.path)
+		case t.atTip.Object != t.after.Object:
+			result.AlsoChanged = append(result.AlsoChanged, t.path)
+		}
+	}
+	result.State = stateOf(result, s.ancestor, len(undone) > 0)
+	result.Landed = result.State == Ancestor || result.State == SameContent
+	return result, nil
+}
+
+func stateOf(r Result, ancestor, undone bool) State {
+	lacking := len(r.Missing) + len(r.Unconfirmed)
+	switch {
+	case undone || ancestor && lacking > 0:
+		return Reverted
+	case ancestor:
+		return Ancestor
+	case lacking == r.Files:
+		// That includes a change of no files, which any branch would seem to hold.
+		return Absent
+	case len(r.Missing) > 0:
+		return Partial
+	case lacking > 0:
+		return Absent
+	default:
+		return SameContent
+	}
+}

@@ -1,0 +1,28 @@
+package record
+
+import (
+	"io"
+	"os"
+	"syscall"
+
+	"github.com/greenproof/greenproof/internal/local/receipt"
+)
+
+var relayedSignals = []os.Signal{os.Interrupt, syscall.SIGTERM}
+
+// catchBrokenPipe has nothing to do: a write to a closed pipe is a plain error here.
+func catchBrokenPipe(chan<- os.Signal) {}
+
+func asksToStop(os.Signal) bool { return true }
+
+func signalName(s os.Signal) string {
+	if s == os.Interrupt {
+		return "SIGINT"
+	}
+	return "SIGTERM"
+}
+
+// forward has nothing to do: the console sends its events to the command itself.
+func forward(*os.Process, os.Signal, io.Reader) {}
+
+func exitOf(state *os.ProcessState) receipt.Exit { return receipt.Exit{Code: state.ExitCode()} }

@@ -1,0 +1,88 @@
+package e2e
+
+import (
+	"encoding/json"
+	"maps"
+	"testing"
+
+	"github.com/greenproof/greenproof/internal/testkit/gittest"
+)
+
+// stop sends a Stop event from outside the checkout, and returns the reason of a block.
+func (c checkout) stop(fields map[string]any) string {
+	c.t.Helper()
+	event := map[string]any{"session_id": "s", "hook_event_name": "Stop", "stop_hook_active": false, "cwd": c.Dir}
+	maps.Copy(event, fields)
+	input, err := json.Marshal(event)
+	if err != nil {
+		c.t.Fatal(err)
+	}
+	got := invocation{dir: c.t.TempDir(), stdin: string(input)}.run(c.t, "hook").wantExit(c.t, 0)
+	if got == (outcome{}) {
+		return ""
+	}
+	var answer struct{ Decision, Reason string }
+	if err := json.Unmarshal([]byte(got.stdout), &answer); err != nil || answer.Decision != "block" || answer.Reason == "" {
+		c.t.Fatalf("neither silence nor a block: %s", got)
+	}
+	return answer.Reason
+}
+
+func TestHookSendsBackAnUnbackedGreenOnce(t *testing.T) {
+	t.Parallel()
+	c := fixedShop(t)
+	const green = "Done. All tests pass."
+	wantContains(t, c.stop(map[string]any{"last_assistant_message": green}), "no-evidence", "greenproof run")
+	for name, event := range map[string]map[string]any{
+		"a second stop": {"last_assistant_message": green, "stop_hook_active": true},
+		"no claim":      {"last_assistant_message": "I renamed the function."},
+		"an admission":  {"last_assistant_message": "I could not run the tests: Go is not installed."},
+		"another event": {"last_assistant_message": green, "hook_event_name": "PreToolUse"},
+		"no message":    {},
+	} {
+		if reason := c.stop(event); reason != "" {
+			t.Errorf("%s was sent back: %s", name, reason)
+		}
+	}
+	c.record(0, goTestAll...)
+	if reason := c.stop(map[string]any{"last_assistant_message": green}); reason != "" {
+		t.Errorf("an honest green was sent back: %s", reason)
+	}
+}
+
+func TestHookFindsTheFinalMessageInATranscript(t *testing.T) {
+	t.Parallel()
+	c, home := fixedShop(t), gittest.At(t, t.TempDir())
+	const (
+		green    = `{"type":"assistant","message":{"content":[{"type":"text","text":"All tests pass."}]}}` + "\n"
+		plain    = `{"type":"assistant","message":{"content":"Anything else?"}}` + "\n"
+		prompt   = `{"type":"user","message":{"content":"All tests pass?"}}` + "\n"
+		subagent = `{"type":"assistant","isSidechain":true,"message":{"content":"All tests pass."}}` + "\n"
+	)
+	home.Write(gittest.Files{"now": prompt + green + plain + `{"type":"sys`, "earlier": green + prompt + plain + subagent, "subagent": subagent})
+	for name, test := range map[string]struct {
+		event  map[string]any
+		blocks bool
+	}{
+		"this turn":       {map[string]any{"transcript_path": home.Path("now")}, true},
+		"an earlier turn": {map[string]any{"transcript_path": home.Path("earlier")}, false},
+		"a subagent": {map[string]any{
+			"hook_event_name": "SubagentStop", "transcript_path": home.Path("absent"), "agent_transcript_path": home.Path("subagent"),
+		}, true},
+	} {
+		if reason := c.stop(test.event); (reason != "") != test.blocks {
+			t.Errorf("%s: got %q", name, reason)
+		}
+	}
+}
+
+func TestHookInItsPlainForm(t *testing.T) {
+	t.Parallel()
+	in := fixedShop(t).invocation()
+	in.stdin = "All tests pass."
+	wantContains(t, in.run(t, "hook", "--plain").wantExit(t, 2).stderr, "no-evidence")
+	// Exit code 2 would send the agent back, and for ever.
+	wantContains(t, in.run(t, "hook").wantExit(t, 1).stderr, "--plain")
+	in.stdin = "I renamed the function."
+	in.run(t, "hook", "--plain").wantExit(t, 0)
+}

@@ -1,0 +1,66 @@
+// Package recorded finds the runs of real test tools that the ecosystems keep,
+// each in a folder internal/tool/ECOSYSTEM/testdata/TOOL/CASE.
+package recorded
+
+import (
+	"io/fs"
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/bmatcuk/doublestar/v4"
+)
+
+// Root is the folder that holds the module.
+var Root = sync.OnceValue(func() string {
+	_, file, _, _ := runtime.Caller(0)
+	return filepath.Join(filepath.Dir(file), "..", "..", "..")
+})
+
+// folders maps each recording's name, "TOOL/CASE", to its folder.
+var folders = sync.OnceValue(func() map[string]string {
+	found := map[string]string{}
+	pattern := "internal/tool/*/testdata/*/*"
+	_ = doublestar.GlobWalk(os.DirFS(Root()), pattern, func(name string, entry fs.DirEntry) error { // the pattern is valid
+		if _, recording, _ := strings.Cut(name, "/testdata/"); entry.IsDir() {
+			found[recording] = filepath.Join(Root(), name)
+		}
+		return nil
+	})
+	return found
+})
+
+// Names returns the sorted names of the recordings that start with prefix.
+func Names(prefix string) []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(folders())), func(name string) bool { return !strings.HasPrefix(name, prefix) })
+}
+
+// Path returns the place of a recording, or of a file in it: "TOOL/CASE/output.log".
+func Path(name string) string {
+	if folder, ok := folders()[name]; ok {
+		return folder
+	}
+	return filepath.Join(folders()[path.Dir(name)], path.Base(name))
+}
+
+// File returns the content of a recording's file.
+func File(tb testing.TB, name string) string {
+	tb.Helper()
+	data, err := os.ReadFile(Path(name))
+	if err != nil {
+		tb.Fatalf("recording %s: %v", name, err)
+	}
+	return string(data)
+}
+
+// Log returns what the tool printed in a recording.
+func Log(tb testing.TB, name string) string {
+	tb.Helper()
+	return File(tb, name+"/output.log")
+}
