@@ -9,7 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/evidence/join"
 	"github.com/greenproof/greenproof/internal/policy"
 	"github.com/greenproof/greenproof/internal/read"
 	"github.com/greenproof/greenproof/internal/rules"
@@ -47,7 +47,7 @@ func (a *app) readCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		facts.Evidence = evidence.Join(set)
+		facts.Evidence = join.Accounts(set)
 		return a.conclude(rules.Judge(facts), *format)
 	}
 	return cmd

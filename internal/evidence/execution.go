@@ -1,22 +1,10 @@
 package evidence
 
-// Runner names a test runner. It is empty for a JUnit file whose maker is unknown.
+// Runner names a test runner or a task runner. It is empty for a JUnit file whose maker is unknown.
 type Runner string
 
-// The runners that greenproof reads.
-const (
-	Pytest   Runner = "pytest"
-	Unittest Runner = "unittest"
-	Vitest   Runner = "vitest"
-	Jest     Runner = "jest"
-	Mocha    Runner = "mocha"
-	NodeTest Runner = "node --test"
-	GoTest   Runner = "go test"
-	Cargo    Runner = "cargo test"
-)
-
-// Execution is one run of one test runner. Go has one per package, cargo one
-// per target, and a task runner one per task that printed a result.
+// Execution is one run of one test runner. A runner that reports by package or
+// target has one for each, and a task runner one for each task that printed a result.
 type Execution struct {
 	// Origin is the summary line, or the first line when there is no summary.
 	Origin Origin
@@ -27,11 +15,10 @@ type Execution struct {
 	Digest uint64
 	// Task is the id of the task that it ran under: "@demo/api#test".
 	Task string
-	// Package is the runner's name for the code under test: an npm name, a Go
-	// import path or a crate.
+	// Package is the runner's name for the code under test.
 	Package string
-	// Shares splits Counts by package for a runner that tests several as one, as
-	// nextest does. It holds only the tests that were named.
+	// Shares splits Counts by package for a runner that tests several as one.
+	// It holds only the tests that were named.
 	Shares Shares
 	// Dir is what the file names are relative to, with forward slashes. It is
 	// absolute as the runner printed it, or relative to the repository's root.
@@ -39,14 +26,13 @@ type Execution struct {
 
 	// Counts holds only what was seen when Uncounted is set.
 	Counts Counts
-	// Uncounted is set when tests ran but the evidence does not say how many,
-	// as with the "ok" of a plain go test.
+	// Uncounted is set when tests ran but the evidence does not say how many.
 	Uncounted bool
-	// Subtests holds the subtests that Counts leaves out. Go and node print them
+	// Subtests holds the subtests that Counts leaves out. Some runners print them
 	// like tests, so a person may have counted them in. Those that failed or
 	// were skipped are also in Tests.
 	Subtests Counts
-	// PassedSubtests names Go's subtests that passed: all of them if it is as long as their count.
+	// PassedSubtests names the subtests that passed: all of them if it is as long as their count.
 	PassedSubtests []string
 
 	// Tests holds the tests that the evidence names. AllTests says that it names every one.

@@ -3,7 +3,11 @@
 // It does no I/O. Readers and collectors fill it; rules judge it.
 package evidence
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/greenproof/greenproof/internal/kit/list"
+)
 
 // Set is everything known about one commit, working tree or pile of files.
 // The lists are flat, and each item's Origin says where it belongs.
@@ -16,14 +20,57 @@ type Set struct {
 	Receipts   []Receipt
 }
 
-// Add appends other's items. Call Join once everything has been added.
+// kinds is the one place besides Set that names each kind of evidence. The first
+// kind, the runs, has no origins.
+var kinds = []kind{
+	kindOf(func(s *Set) *[]Run { return &s.Runs }, nil),
+	kindOf(func(s *Set) *[]Step { return &s.Steps }, func(step *Step) *Origin { return &step.Origin }),
+	kindOf(func(s *Set) *[]Execution { return &s.Executions }, func(e *Execution) *Origin { return &e.Origin }),
+	kindOf(func(s *Set) *[]TaskRun { return &s.TaskRuns }, func(run *TaskRun) *Origin { return &run.Origin }),
+	kindOf(func(s *Set) *[]Problem { return &s.Problems }, func(p *Problem) *Origin { return &p.Origin }),
+	kindOf(func(s *Set) *[]Receipt { return &s.Receipts }, func(r *Receipt) *Origin { return &r.Origin }),
+}
+
+type kind struct {
+	size   func(*Set) int
+	add    func(to, from *Set)
+	origin func(s *Set, i int) *Origin
+	drop   func(*Set, func(Origin) bool)
+}
+
+func kindOf[T any](items func(*Set) *[]T, origin func(*T) *Origin) kind {
+	return kind{
+		size:   func(s *Set) int { return len(*items(s)) },
+		add:    func(to, from *Set) { *items(to) = append(*items(to), *items(from)...) },
+		origin: func(s *Set, i int) *Origin { return origin(&(*items(s))[i]) },
+		drop: func(s *Set, drop func(Origin) bool) {
+			var probe T
+			*items(s) = list.Filter(*items(s), func(item T) bool { probe = item; return !drop(*origin(&probe)) })
+		},
+	}
+}
+
+// Add appends other's items. Join them once everything has been added.
 func (s *Set) Add(other Set) {
-	s.Runs = append(s.Runs, other.Runs...)
-	s.Steps = append(s.Steps, other.Steps...)
-	s.Executions = append(s.Executions, other.Executions...)
-	s.TaskRuns = append(s.TaskRuns, other.TaskRuns...)
-	s.Problems = append(s.Problems, other.Problems...)
-	s.Receipts = append(s.Receipts, other.Receipts...)
+	for _, k := range kinds {
+		k.add(s, &other)
+	}
+}
+
+// Size counts the items of every kind.
+func (s *Set) Size() (n int) {
+	for _, k := range kinds {
+		n += k.size(s)
+	}
+	return n
+}
+
+// Without returns a copy that lacks the items at the origins which drop accepts.
+func (s Set) Without(drop func(Origin) bool) Set {
+	for _, k := range kinds[1:] {
+		k.drop(&s, drop)
+	}
+	return s
 }
 
 // Take is Add for a set that nobody uses afterwards. It spares a copy of the
@@ -38,20 +85,10 @@ func (s *Set) Take(other Set) {
 // EachOrigin lets a collector complete the origins that a reader left, for
 // example with links.
 func (s *Set) EachOrigin(visit func(*Origin)) {
-	for i := range s.Steps {
-		visit(&s.Steps[i].Origin)
-	}
-	for i := range s.Executions {
-		visit(&s.Executions[i].Origin)
-	}
-	for i := range s.TaskRuns {
-		visit(&s.TaskRuns[i].Origin)
-	}
-	for i := range s.Problems {
-		visit(&s.Problems[i].Origin)
-	}
-	for i := range s.Receipts {
-		visit(&s.Receipts[i].Origin)
+	for _, k := range kinds[1:] {
+		for i := range k.size(s) {
+			visit(k.origin(s, i))
+		}
 	}
 }
 

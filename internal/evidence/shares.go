@@ -11,7 +11,7 @@ type Share struct {
 // Shares holds each package once.
 type Shares []Share
 
-// maxShares is far above the crates of any workspace. Tests past it have no share.
+// maxShares is far above the packages of any workspace. Tests past it have no share.
 const maxShares = 2000
 
 // Record counts a test towards its package.
@@ -37,12 +37,4 @@ func (s Shares) Executed() int {
 		n += share.Counts.Executed()
 	}
 	return n
-}
-
-// fuller returns the shares that account for more tests.
-func fuller(a, b Shares) Shares {
-	if b.Executed() > a.Executed() {
-		return b
-	}
-	return a
 }

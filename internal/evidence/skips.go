@@ -7,7 +7,7 @@ import "slices"
 func (e Execution) SkipGroups() []SkipGroup {
 	named := e.namedSkipGroups()
 	groups := slices.Clone(e.Skips)
-	if detail(named) >= detail(groups) {
+	if SkipDetail(named) >= SkipDetail(groups) {
 		groups = named
 	}
 	left := e.Counts.Skipped
@@ -52,8 +52,8 @@ func (e Execution) namedSkipGroups() []SkipGroup {
 	return groups
 }
 
-// detail scores how much a list of groups tells: tests first, then their reasons and files.
-func detail(groups []SkipGroup) int {
+// SkipDetail scores how much a list of groups tells: tests first, then their reasons and files.
+func SkipDetail(groups []SkipGroup) int {
 	score := 0
 	for _, group := range groups {
 		for _, known := range []bool{true, group.Reason != "", group.File != "", group.WholeFile} {

@@ -2,16 +2,17 @@ package evidence
 
 import "strings"
 
-// TaskRun is one invocation of a task runner such as turbo.
+// TaskRun is one invocation of a task runner.
 type TaskRun struct {
 	// Origin is the footer, or the first line when there is no footer.
 	Origin Origin
 	Forms  Form
+	Runner Runner
 	// Targets are the task names that were asked for, and Scope the packages
 	// that the filter chose. Either is empty when the evidence does not say.
 	Targets []string
 	Scope   []string
-	// SummaryID is the id of the file that --summarize wrote, which the footer
+	// SummaryID is the id of the summary that it wrote to a file, which the footer
 	// names too. Commit is the commit that the summary says was checked out.
 	SummaryID string
 	Commit    string
@@ -40,6 +41,9 @@ func (r TaskRun) Complete() bool {
 	}
 	return true
 }
+
+// RootPackage is the package of a task in the repository's root.
+const RootPackage = "//"
 
 // Task is one script of one package.
 type Task struct {
@@ -70,7 +74,7 @@ type TaskState uint8
 
 // The states of a task.
 const (
-	// TaskUnknown is a task of an incomplete run whose own fate the evidence does not tell.
+	// TaskUnknown is a task of an incomplete run whose own outcome the evidence does not tell.
 	TaskUnknown TaskState = iota
 	TaskNeverStarted
 	TaskInterrupted

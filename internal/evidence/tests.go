@@ -1,9 +1,6 @@
 package evidence
 
-import (
-	"path"
-	"strings"
-)
+import "strings"
 
 // FullName is the test's suite and name, as a person would look for it.
 func (t Test) FullName() string {
@@ -33,53 +30,6 @@ func (e Execution) Owner() string {
 		return e.Package
 	}
 	return Task{ID: e.Task}.Package()
-}
-
-// TestKey identifies a test across logs, reports and jobs, which spell its
-// place in different ways: "tests/test_a.py::TestB" is "tests.test_a.TestB".
-type TestKey struct {
-	// Name is equal for the same test, so that it can serve as a map key.
-	Name string
-	// place is the words of the file and suite, each after a '/'.
-	place string
-	owner string
-}
-
-// Key returns the identity of one of the execution's tests.
-func (e Execution) Key(test Test) TestKey {
-	suite, name := test.Suite, test.Name
-	if i := strings.LastIndex(name, " > "); i >= 0 {
-		suite, name = suite+"/"+name[:i], name[i+len(" > "):]
-	}
-	file, place := placeWords(trimSourceExt(e.Path(test.File))), placeWords(suite)
-	if test.File == "" || !strings.Contains(place+"/", placeWords(trimSourceExt(path.Base(test.File)))+"/") {
-		place = file + place
-	}
-	return TestKey{Name: name, place: place, owner: e.Owner()}
-}
-
-// Same reports whether both keys can be the same test. One source may know
-// less of the place than the other, but they may not disagree.
-func (k TestKey) Same(other TestKey) bool {
-	if k.Name != other.Name || k.owner != "" && other.owner != "" && k.owner != other.owner {
-		return false
-	}
-	return strings.HasSuffix(k.place, other.place) || strings.HasSuffix(other.place, k.place)
-}
-
-func trimSourceExt(file string) string {
-	if path.Ext(file) == ".py" {
-		return strings.TrimSuffix(file, ".py")
-	}
-	return file
-}
-
-func placeWords(text string) string {
-	var place strings.Builder
-	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return strings.ContainsRune(`/\.:> `, r) }) {
-		place.WriteString("/" + word)
-	}
-	return place.String()
 }
 
 // SameFile reports whether two paths can name one file, when either may lack

@@ -23,29 +23,6 @@ func TestPath(t *testing.T) {
 	}
 }
 
-func TestKeysAcrossLogsAndReports(t *testing.T) {
-	inLog := Test{File: "tests/test_a.py", Suite: "TestCart", Name: "test_total"}
-	for _, c := range []struct {
-		other Test
-		same  bool
-	}{
-		{Test{Suite: "tests.test_a.TestCart", Name: "test_total"}, true},
-		{Test{File: "tests/test_a.py", Suite: "tests.test_a.TestCart", Name: "test_total"}, true},
-		{Test{File: "api/tests/test_a.py", Name: "TestCart > test_total"}, true},
-		{Test{Suite: "tests.test_b.TestCart", Name: "test_total"}, false},
-		{Test{File: "tests/test_a.py", Suite: "TestOrder", Name: "test_total"}, false},
-		{Test{File: "tests/test_a.py", Suite: "TestCart", Name: "test_total[2]"}, false},
-	} {
-		if got := (Execution{}).Key(inLog).Same(Execution{}.Key(c.other)); got != c.same {
-			t.Errorf("%+v: same is %t", c.other, got)
-		}
-	}
-	test := Test{Name: "TestOpen"}
-	if (Execution{Package: "m/a"}).Key(test).Same(Execution{Package: "m/b"}.Key(test)) {
-		t.Error("tests of two Go packages are the same")
-	}
-}
-
 func TestSkipGroupsAccountForEverySkip(t *testing.T) {
 	e := Execution{
 		Counts: Counts{Skipped: 9},

@@ -8,41 +8,27 @@ import (
 
 	"github.com/greenproof/greenproof/internal/evidence"
 	"github.com/greenproof/greenproof/internal/kit/lazyre"
+	"github.com/greenproof/greenproof/internal/tool"
+	"github.com/greenproof/greenproof/internal/tool/catalog"
 )
+
+var known = catalog.All.Files
 
 // foreignFolders hold other people's files, or the samples that tests are fed.
-var foreignFolders = []string{
-	".git", ".hg", ".svn", "node_modules", ".pnpm-store", ".yarn", "vendor", "site-packages",
-	".venv", "venv", ".tox", ".nox", "__pycache__", ".pytest_cache", ".mypy_cache", "__macosx",
-	"testdata", "test-data", "test_data", "fixture", "fixtures", "__fixtures__", "test-fixtures", "testfixtures",
-	"__snapshots__", "__mocks__", "test-classes",
+var foreignFolders = ".git .hg .svn __macosx testdata test-data test_data fixture fixtures __fixtures__ test-fixtures testfixtures " +
+	"__snapshots__ __mocks__ " + known.Installed + " " + known.Private + " " + known.Scratch
+
+func isManifest(name string) bool {
+	return known.Manifests.Has(name) || slices.ContainsFunc(catalog.Packaged, func(l *tool.Language) bool { return l.Packaging.Manifests.Has(name) })
 }
 
-// packageExtensions are archives that hold a program, never a run's results.
-var packageExtensions = []string{
-	".jar", ".war", ".ear", ".aar", ".apk", ".aab", ".ipa", ".whl", ".egg", ".nupkg", ".vsix", ".crate", ".gem",
-	".xpi", ".docx", ".xlsx", ".pptx", ".npz",
-}
-
-var (
-	manifests = []string{
-		"go.mod", "package.json", "pyproject.toml", "setup.py", "PKG-INFO", "Cargo.toml",
-		"pom.xml", "build.gradle", "build.gradle.kts", "Gemfile", "composer.json",
-	}
-	sourceExtensions = []string{
-		".go", ".js", ".mjs", ".cjs", ".jsx", ".ts", ".tsx", ".py", ".rs", ".java", ".kt", ".rb", ".php",
-	}
-)
-
-func isForeignFolder(name string) bool {
-	return slices.Contains(foreignFolders, strings.ToLower(name))
-}
+func isForeignFolder(name string) bool { return foreignFolders.Has(strings.ToLower(name)) }
 
 // worthOpening judges a slash-separated name inside a folder or an archive.
 func worthOpening(name string) bool {
 	return !slices.ContainsFunc(strings.Split(path.Dir(name), "/"), isForeignFolder) &&
-		!strings.Contains(name, "src/test/resources/") &&
-		!slices.Contains(packageExtensions, strings.ToLower(path.Ext(name)))
+		!slices.ContainsFunc(known.Resources.Fields(), func(folder string) bool { return strings.Contains(name, folder) }) &&
+		!known.Archives.Has(strings.ToLower(path.Ext(name)))
 }
 
 // contents gathers what the files of one folder or archive gave. Whether a
@@ -66,10 +52,10 @@ func (c *contents) list(name string) {
 	if c.manifestDirs == nil {
 		c.manifestDirs, c.sourceDirs = map[string]bool{}, map[string]bool{}
 	}
-	if slices.Contains(manifests, path.Base(name)) {
+	if isManifest(path.Base(name)) {
 		c.manifestDirs[path.Dir(name)] = true
 	}
-	if slices.Contains(sourceExtensions, path.Ext(name)) {
+	if catalog.WrittenIn(name) != nil {
 		for dir := path.Dir(name); !c.sourceDirs[dir]; dir = path.Dir(dir) {
 			c.sourceDirs[dir] = true
 		}
@@ -77,7 +63,7 @@ func (c *contents) list(name string) {
 }
 
 func (c *contents) add(name string, set evidence.Set) {
-	if len(set.Steps)+len(set.Executions)+len(set.TaskRuns)+len(set.Problems)+len(set.Receipts) > 0 {
+	if set.Size() > 0 {
 		c.files = append(c.files, foundFile{name, set})
 	}
 }

@@ -11,12 +11,12 @@ import (
 
 	"github.com/greenproof/greenproof/internal/evidence"
 	"github.com/greenproof/greenproof/internal/kit/lazyre"
+	"github.com/greenproof/greenproof/internal/kit/words"
 	"github.com/greenproof/greenproof/internal/local/receipt"
 	"github.com/greenproof/greenproof/internal/read/joblog"
-	"github.com/greenproof/greenproof/internal/read/jsreport"
 	"github.com/greenproof/greenproof/internal/read/junit"
 	"github.com/greenproof/greenproof/internal/read/text"
-	"github.com/greenproof/greenproof/internal/read/turbo"
+	"github.com/greenproof/greenproof/internal/tool/catalog"
 )
 
 const (
@@ -28,17 +28,8 @@ const (
 
 type readFunc func(evidence.Origin, io.Reader) evidence.Set
 
-var reportFormats = []struct {
-	sniff func(head []byte) bool
-	read  readFunc
-}{
-	{junit.Sniff, junit.Read},
-	{turbo.Sniff, turbo.Read},
-	{jsreport.Sniff, jsreport.Read},
-}
-
 // IsReport reports whether head, in any encoding, is the start of a test
-// report, a turbo summary or plan, or a receipt.
+// report, a task runner's summary or plan, or a receipt.
 func IsReport(head []byte) bool {
 	decoded, _ := text.Head(text.Decode(bytes.NewReader(head)), headSize)
 	return reportReader(decoded) != nil
@@ -53,9 +44,12 @@ func reportReader(head []byte) readFunc {
 
 // keptReportReader is for what a receipt holds. Another receipt there is only text.
 func keptReportReader(head []byte) readFunc {
-	for _, format := range reportFormats {
-		if format.sniff(head) {
-			return format.read
+	if junit.Sniff(head) {
+		return catalog.JUnit().Read
+	}
+	for _, format := range catalog.All.Reports {
+		if format.Sniff(head) {
+			return format.Read
 		}
 	}
 	return nil
@@ -85,10 +79,10 @@ var (
 	xmlStart = lazyre.New(`^\s*<(?:\?xml|!DOCTYPE|html)`)
 	// jsonDocument leaves out JSON lines, whose first object ends on its line.
 	jsonDocument = lazyre.New(`^\s*(?:\{\s*$|\{[ \t\r]*\n\s*"|\{"[^\n]*[^}\s]\s*$|\{\}\s*$)`)
-	// jsonLines is the start of go test -json and of turbo --json.
-	jsonLines = lazyre.New(`(?m)^\{"(?:Time|Action|ImportPath|source)":"`)
+	// jsonLines is the start of a tool's output as events.
+	jsonLines = lazyre.New(`(?m)^\{"(?:` + known.EventKeys.Pattern() + `)":"`)
 	// reportName is a name that promises a test report, whatever the file holds.
-	reportName = lazyre.New(`(?i)^(?:test-.*|.*(?:[jx]unit|pytest|vitest|jest|mocha|test[-_.]?(?:results?|reports?)).*|results?|report)\.xml$`)
+	reportName = lazyre.New(`(?i)^(?:test-.*|.*(?:[jx]unit|` + catalog.All.Names.Reports.Pattern() + `|test[-_.]?(?:results?|reports?)).*|results?|report)\.xml$`)
 	xmlElement = lazyre.New(`<[A-Za-z][^<>]*>`)
 )
 
@@ -98,10 +92,11 @@ func (s source) base() string {
 
 func (s source) isLog(head []byte) bool {
 	extension := path.Ext(s.base())
+	namedLikeLog := s.named || slices.Contains(logExtensions, extension)
 	switch {
 	case len(bytes.TrimSpace(head)) == 0 || isBinary(head):
 		return false
-	case joblog.Sniff(head) && (s.named || slices.Contains(logExtensions, extension)), jsonLines.Match(head[:min(len(head), 64)]):
+	case joblog.Sniff(head) && namedLikeLog, jsonLines.Match(head[:min(len(head), 64)]):
 		return true
 	case extension == ".json":
 		return jsonLines.Match(head) || s.named && !bytes.ContainsAny(bytes.TrimSpace(head)[:1], "{[")
@@ -122,7 +117,7 @@ func isProse(base string) bool {
 	return slices.Contains([]string{"readme", "changelog", "changes", "contributing", "metadata", "pkg-info"}, name)
 }
 
-var errUnknownJSON = errors.New("it is not a whole jest, vitest or turbo report, nor a receipt")
+var errUnknownJSON = fmt.Errorf("it is not a whole %s report, nor a receipt", words.Join(catalog.ReportWriters(), "or"))
 
 // refusal says why a file that is neither report nor log matters. It is nil for
 // one that was merely found beside them.

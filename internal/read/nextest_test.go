@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/evidence/join"
 )
 
 // Both are of one real run. The report leaves out the ignored test.
@@ -32,7 +33,7 @@ func TestNextestsLogAndReportCountOnce(t *testing.T) {
 	t.Parallel()
 	set := File(evidence.Origin{File: "test.log"}, strings.NewReader(nextestLog))
 	set.Add(File(evidence.Origin{File: "junit.xml"}, strings.NewReader(nextestReport)))
-	got := evidence.Join(set).Executions
+	got := join.Accounts(set).Executions
 	if len(got) != 1 || got[0].Counts != (evidence.Counts{Passed: 3, Skipped: 1}) || got[0].Forms != evidence.FromLog|evidence.FromJUnit {
 		t.Errorf("got %+v", got)
 	}

@@ -9,11 +9,13 @@ import (
 	"strings"
 
 	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/evidence/join"
 	"github.com/greenproof/greenproof/internal/local/receipt"
+	"github.com/greenproof/greenproof/internal/purpose"
+	"github.com/greenproof/greenproof/internal/purpose/shell"
 	"github.com/greenproof/greenproof/internal/read/joblog"
 	"github.com/greenproof/greenproof/internal/read/tally"
 	"github.com/greenproof/greenproof/internal/read/text"
-	"github.com/greenproof/greenproof/internal/shell"
 )
 
 // readReceipt reads a receipt as one step with its results. Line numbers count
@@ -41,15 +43,15 @@ func readReceipt(origin evidence.Origin, r io.Reader) evidence.Set {
 		return problem(origin, err)
 	}
 
-	set = evidence.Join(set)
+	set = join.Accounts(set)
 	set.TaskRuns = slices.DeleteFunc(set.TaskRuns, func(run evidence.TaskRun) bool { return run.Forms == evidence.FromPlan })
 
 	origin.Step = 1
-	script := shell.FromArgv(stored.Argv)
+	script := purpose.FromArgv(stored.Argv)
 	switch {
 	case stored.Kind == receipt.KindProve && !headIsEvidence(stored, set):
 		set = evidence.Set{}
-	case !script.Opaque && !slices.ContainsFunc(script.Commands, func(c shell.Command) bool { return !c.OnlyPrints() }):
+	case !script.Opaque && !slices.ContainsFunc(script.Commands, func(c purpose.Command) bool { return !c.OnlyPrints() }):
 		// What echo or cat prints is text, however much it looks like a result.
 		set = evidence.Set{Steps: []evidence.Step{receiptStep(origin, stored)}}
 	default:
@@ -118,7 +120,7 @@ func receiptStep(origin evidence.Origin, stored receipt.Receipt) evidence.Step {
 
 // markCutShort keeps a test command that a signal ended from reading as whole,
 // even if it was between two packages and all its summaries are there.
-func markCutShort(set *evidence.Set, origin evidence.Origin, stored receipt.Receipt, script shell.Script) {
+func markCutShort(set *evidence.Set, origin evidence.Origin, stored receipt.Receipt, script purpose.Script) {
 	if stored.End != nil && !stored.End.Stopped() || len(set.Executions)+len(script.Tests()) == 0 {
 		return
 	}
@@ -179,7 +181,7 @@ func proofOf(stored *receipt.Proof) *evidence.Proof {
 
 // relativeToRoot uses the one thing that a receipt knows and a log does not:
 // where the repository was.
-func relativeToRoot(e *evidence.Execution, header receipt.Header, script shell.Script) {
+func relativeToRoot(e *evidence.Execution, header receipt.Header, script purpose.Script) {
 	if header.Root == "" {
 		return
 	}
@@ -215,8 +217,8 @@ func relativeToRoot(e *evidence.Execution, header receipt.Header, script shell.S
 }
 
 // staysPut reports whether the runner started in the command's own folder.
-func staysPut(script shell.Script) bool {
-	return !slices.ContainsFunc(script.Commands, func(c shell.Command) bool {
+func staysPut(script purpose.Script) bool {
+	return !slices.ContainsFunc(script.Commands, func(c purpose.Command) bool {
 		return c.InOtherPackage() || len(c.Args) > 0 && c.Args[0] == "cd"
 	})
 }

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/evidence/join"
 	"github.com/greenproof/greenproof/internal/policy"
 	"github.com/greenproof/greenproof/internal/read/repeats"
 	"github.com/greenproof/greenproof/internal/report"
@@ -33,12 +34,12 @@ func TestARepeatedLogKeepsItsTotalsInAShortReport(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			judge := func(log string) (evidence.Set, report.Report) {
-				set := evidence.Join(Log(evidence.Origin{File: "test.log"}, strings.NewReader(log)))
+				set := join.Accounts(Log(evidence.Origin{File: "test.log"}, strings.NewReader(log)))
 				return set, rules.Judge(rules.Facts{Subject: rules.Files, Policy: policy.Default(), Evidence: set})
 			}
 			_, once := judge(unit)
 			set, many := judge(strings.Repeat(unit, times))
-			if kept := repeats.Size(set); kept > repeats.Verbatim+100 {
+			if kept := set.Size(); kept > repeats.Verbatim+100 {
 				t.Errorf("kept %d steps and results", kept)
 			}
 			if many.Verdict != report.Fail || len(many.Findings) != len(once.Findings) {

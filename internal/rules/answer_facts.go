@@ -6,6 +6,7 @@ import (
 
 	"github.com/greenproof/greenproof/internal/change/testsource"
 	"github.com/greenproof/greenproof/internal/description/prtemplate"
+	"github.com/greenproof/greenproof/internal/kit/list"
 	"github.com/greenproof/greenproof/internal/report"
 )
 
@@ -79,7 +80,7 @@ type HashedFile struct {
 
 // presentOracles returns the oracles that exist.
 func (c *Case) presentOracles() []Oracle {
-	return filter(c.Oracles, func(o Oracle) bool { return o.Presence == Present })
+	return list.Filter(c.Oracles, func(o Oracle) bool { return o.Presence == Present })
 }
 
 func describeAnswers(c *Case, r *report.Report) {

@@ -5,8 +5,10 @@ import (
 	"strings"
 
 	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/kit/list"
 	"github.com/greenproof/greenproof/internal/policy"
-	"github.com/greenproof/greenproof/internal/shell"
+	"github.com/greenproof/greenproof/internal/purpose"
+	"github.com/greenproof/greenproof/internal/tool/catalog"
 )
 
 // Case is the facts as the rules see them. Its Evidence is without what the
@@ -27,12 +29,12 @@ type Case struct {
 	// steps indexes Evidence. Whatever changes Evidence calls index afterwards.
 	steps map[evidence.Origin]*stepResults
 	// scripts holds each step's script, parsed once.
-	scripts map[[2]string]shell.Script
+	scripts map[[2]string]purpose.Script
 }
 
 // NewCase prepares facts for judging. It does not change them.
 func NewCase(facts Facts) *Case {
-	c := &Case{Facts: facts, scripts: map[[2]string]shell.Script{}}
+	c := &Case{Facts: facts, scripts: map[[2]string]purpose.Script{}}
 	c.Evidence = inScope(facts.Evidence, facts.Policy)
 	for _, settle := range []func(){
 		c.dropRejectedReceipts, c.discountBenchmarks, c.dropIntendedFailures, c.dropRetriedFailures, c.excuseAllowedFailures,
@@ -79,7 +81,7 @@ func (c *Case) testsRan() bool {
 }
 
 // silentTestTasks counts the test tasks that succeeded without a runner's
-// summary, as under --output-logs=errors-only.
+// summary, as when only the output of failed tasks is shown.
 func (c *Case) silentTestTasks() int {
 	printed := map[string]bool{}
 	// Without prefixes the summaries are there, but belong to no task.
@@ -107,37 +109,21 @@ func (c *Case) silentTestTasks() int {
 	return silent
 }
 
-// isTestTarget reports whether turbo was asked for tests, by "test" or by "package#test".
+// isTestTarget reports whether a task runner was asked for tests, by "test" or by "package#test".
 func isTestTarget(target string) bool {
-	return shell.IsTestName(target[strings.LastIndexByte(target, '#')+1:])
+	return catalog.NamesTests(target[strings.LastIndexByte(target, '#')+1:])
 }
 
 // isTestTask reports whether a task has a test's name, and more to it than `echo "no tests"`.
 func isTestTask(task evidence.Task) bool {
-	if !shell.IsTestName(task.Name()) {
+	if !catalog.NamesTests(task.Name()) {
 		return false
 	}
-	return task.Command == "" || slices.ContainsFunc(shell.Parse(task.Command, "").Commands, func(c shell.Command) bool { return !c.PlainlyNoTests() })
+	return task.Command == "" || !list.All(purpose.Parse(task.Command, "").Commands, purpose.Command.IsChore)
 }
 
 // somethingWentWrong reports whether a failure already explains why no test ran.
 func (c *Case) somethingWentWrong() bool {
 	return slices.ContainsFunc(c.Evidence.Executions, func(e evidence.Execution) bool { return !e.Clean() }) ||
 		slices.ContainsFunc(c.Evidence.TaskRuns, func(r evidence.TaskRun) bool { return !r.Complete() })
-}
-
-// filter returns the items that keep accepts, in a new slice.
-func filter[T any](items []T, keep func(T) bool) []T {
-	var kept []T
-	for i, item := range items {
-		if !keep(item) {
-			continue
-		}
-		// Growing step by step would leave a long list's size in garbage several times over.
-		if i == len(kept) && i == 64 {
-			kept = slices.Grow(kept, len(items)-i)
-		}
-		kept = append(kept, item)
-	}
-	return kept
 }

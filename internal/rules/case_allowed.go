@@ -4,8 +4,10 @@ import (
 	"slices"
 
 	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/kit/list"
 	"github.com/greenproof/greenproof/internal/policy"
-	"github.com/greenproof/greenproof/internal/shell"
+	"github.com/greenproof/greenproof/internal/purpose"
+	"github.com/greenproof/greenproof/internal/tool/catalog"
 )
 
 // excuseAllowedFailures sets aside the evidence of each job that was allowed
@@ -27,7 +29,7 @@ func (c *Case) excuseAllowedFailures() {
 	if len(c.excused) == 0 {
 		return
 	}
-	c.Evidence = without(c.Evidence, func(origin evidence.Origin) bool {
+	c.Evidence = c.Evidence.Without(func(origin evidence.Origin) bool {
 		_, excused := c.excused[origin.Job]
 		return excused
 	})
@@ -39,11 +41,11 @@ func allowedToFail(run evidence.Run, job evidence.Job) bool {
 }
 
 func (c *Case) executionsOf(job evidence.JobRef) []evidence.Execution {
-	return filter(c.Evidence.Executions, func(e evidence.Execution) bool { return e.Origin.Job == job })
+	return list.Filter(c.Evidence.Executions, func(e evidence.Execution) bool { return e.Origin.Job == job })
 }
 
 func (c *Case) coveredElsewhere(run evidence.Run, job evidence.Job) bool {
-	failing := filter(c.executionsOf(job.Ref), func(e evidence.Execution) bool { return !e.Clean() })
+	failing := list.Filter(c.executionsOf(job.Ref), func(e evidence.Execution) bool { return !e.Clean() })
 	if len(failing) == 0 {
 		return c.plainlyRunsNoTests(job) || c.hasPassingLeg(run, job)
 	}
@@ -80,7 +82,7 @@ func (c *Case) hasPassingLeg(run evidence.Run, job evidence.Job) bool {
 		}
 		return slices.ContainsFunc(c.executionsOf(leg.Ref), func(e evidence.Execution) bool {
 			step := c.stepAt(e.Origin).step
-			narrowed := slices.ContainsFunc(c.script(step).Tests(), shell.Command.Narrowed)
+			narrowed := slices.ContainsFunc(c.script(step).Tests(), purpose.Command.Filtered)
 			return e.Ran() && e.Clean() && !e.Filtered && !narrowed
 		})
 	})
@@ -89,13 +91,10 @@ func (c *Case) hasPassingLeg(run evidence.Run, job evidence.Job) bool {
 // plainlyRunsNoTests reports whether a job's log and step names show a lint or
 // a build, with nothing left unrun that could have been tests.
 func (c *Case) plainlyRunsNoTests(job evidence.Job) bool {
-	steps := filter(c.Evidence.Steps, func(step evidence.Step) bool { return step.Origin.Job == job.Ref })
-	if len(steps) == 0 || shell.IsTestName(job.Ref.Name) ||
-		slices.ContainsFunc(job.Steps, func(step evidence.JobStep) bool { return shell.IsTestName(step.Name) }) {
+	steps := list.Filter(c.Evidence.Steps, func(step evidence.Step) bool { return step.Origin.Job == job.Ref })
+	if len(steps) == 0 || catalog.NamesTests(job.Ref.Name) ||
+		slices.ContainsFunc(job.Steps, func(step evidence.JobStep) bool { return catalog.NamesTests(step.Name) }) {
 		return false
 	}
-	return !slices.ContainsFunc(steps, func(step evidence.Step) bool {
-		script := c.script(step)
-		return script.Opaque || slices.ContainsFunc(script.Commands, func(c shell.Command) bool { return !c.PlainlyNoTests() })
-	})
+	return !purpose.Steps(list.Map(steps, purpose.Logged)).Has(purpose.UnknownScript, purpose.Tests)
 }

@@ -2,13 +2,15 @@ package rules
 
 import (
 	"fmt"
-	"path"
 	"slices"
 	"sort"
 	"strings"
 
 	"github.com/greenproof/greenproof/internal/evidence"
-	"github.com/greenproof/greenproof/internal/shell"
+	"github.com/greenproof/greenproof/internal/evidence/join"
+	"github.com/greenproof/greenproof/internal/kit/list"
+	"github.com/greenproof/greenproof/internal/purpose"
+	"github.com/greenproof/greenproof/internal/purpose/shell"
 )
 
 // Retry is a failure that passed when it was tried again.
@@ -85,7 +87,7 @@ func (c *Case) dropRetriedTaskRuns() {
 	endKey := func(origin evidence.Origin, line int) evidence.Origin {
 		return evidence.Origin{Job: origin.Job, File: origin.File, Step: origin.Step, Line: line}
 	}
-	c.Evidence.TaskRuns = filter(all, func(run evidence.TaskRun) bool {
+	c.Evidence.TaskRuns = list.Filter(all, func(run evidence.TaskRun) bool {
 		later := following(complete[logKey(run.Origin)], run.Origin.Line, lineOf)
 		if run.Complete() || !slices.ContainsFunc(later, func(i int) bool { return repeatsTasks(all[i], run) }) {
 			return true
@@ -98,7 +100,7 @@ func (c *Case) dropRetriedTaskRuns() {
 		return
 	}
 	// The retry ran or replayed every task, so the first attempt's results would count twice.
-	c.Evidence.Executions = filter(c.Evidence.Executions, func(e evidence.Execution) bool {
+	c.Evidence.Executions = list.Filter(c.Evidence.Executions, func(e evidence.Execution) bool {
 		ends := lines[logKey(e.Origin)]
 		next, _ := slices.BinarySearch(ends, e.Origin.Line)
 		return e.Task == "" || next == len(ends) || !retried[endKey(e.Origin, ends[next])]
@@ -170,16 +172,18 @@ func (c *Case) dropRetriedExecutions() {
 	}
 }
 
-// otherEnvironment reports whether one call of tox or its like printed both, and
-// may have failed. It runs the same tests under each interpreter.
+// otherEnvironment reports whether one call that runs the same tests under
+// several interpreters printed both, and may have failed.
 func (c *Case) otherEnvironment(later, first evidence.Execution) bool {
 	if later.RerunsFailures || !later.Origin.SameStep(first.Origin) {
 		return false
 	}
 	step := c.stepAt(first.Origin).step
 	tests := c.script(step).Tests()
-	return len(tests) == 1 && slices.Contains([]string{"tox", "nox", "hatch"}, path.Base(tests[0].Program()[0])) &&
-		(step.Failed || tests[0].Mask == shell.ByOr || tests[0].Mask == shell.ByPipe)
+	if len(tests) != 1 || !tests[0].Known.Environments {
+		return false
+	}
+	return step.Failed || tests[0].Mask == shell.ByOr || tests[0].Mask == shell.ByPipe
 }
 
 // retryTarget is equal for executions of which one can be a retry of the other.
@@ -219,7 +223,7 @@ func (c *Case) soleTestCommand(origin evidence.Origin) string {
 		return fmt.Sprint(step.Action, step.Origin.Step)
 	}
 	script := c.script(step)
-	if slices.ContainsFunc(script.Commands, func(c shell.Command) bool { return c.Args[0] == "cd" }) {
+	if slices.ContainsFunc(script.Commands, func(c purpose.Command) bool { return c.Args[0] == "cd" }) {
 		return ""
 	}
 	var commands []string
@@ -244,15 +248,15 @@ func repeatsFailures(passing, failing evidence.Execution) bool {
 // passesFailures reports whether passing names, as passed, each test that
 // failed in failing or, where it names no tests, that test's file.
 func passesFailures(passing, failing evidence.Execution) bool {
-	failed := filter(failing.Tests, func(t evidence.Test) bool { return t.Outcome.Bad() })
+	failed := list.Filter(failing.Tests, func(t evidence.Test) bool { return t.Outcome.Bad() })
 	if len(failed) == 0 || !passing.AllTests && len(passing.Files) == 0 {
 		return false
 	}
 	return !slices.ContainsFunc(failed, func(test evidence.Test) bool {
 		if passing.AllTests && test.Name != "" {
-			key := failing.Key(test)
+			key := join.Key(failing, test)
 			return !slices.ContainsFunc(passing.Tests, func(again evidence.Test) bool {
-				return again.Outcome == evidence.Passed && passing.Key(again).Same(key)
+				return again.Outcome == evidence.Passed && join.Key(passing, again).Same(key)
 			})
 		}
 		return !slices.ContainsFunc(passing.Files, func(file evidence.TestFile) bool {

@@ -4,8 +4,10 @@ import (
 	"slices"
 
 	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/kit/list"
 	"github.com/greenproof/greenproof/internal/policy"
-	"github.com/greenproof/greenproof/internal/shell"
+	"github.com/greenproof/greenproof/internal/purpose"
+	"github.com/greenproof/greenproof/internal/purpose/shell"
 )
 
 // inScope returns a copy of the evidence without what the policy ignores.
@@ -25,11 +27,11 @@ func inScope(set evidence.Set, p policy.Policy) evidence.Set {
 			ignoredSteps[stepKey(step.Origin)] = true
 		}
 	}
-	set = without(set, func(origin evidence.Origin) bool {
+	set = set.Without(func(origin evidence.Origin) bool {
 		return ignoredRuns[origin.Job.Run] || ignores(p.Jobs, policy.JobNames(origin.Job.Name)) || ignoredSteps[stepKey(origin)]
 	})
 	set.Runs = runs
-	set.TaskRuns = filter(set.TaskRuns, func(run evidence.TaskRun) bool { return run.Forms != evidence.FromPlan })
+	set.TaskRuns = list.Filter(set.TaskRuns, func(run evidence.TaskRun) bool { return run.Forms != evidence.FromPlan })
 	return set
 }
 
@@ -47,7 +49,7 @@ func stepNames(step evidence.Step) []string {
 
 func withoutIgnoredJobs(run evidence.Run, jobs policy.Selection) evidence.Run {
 	hadBadJob := slices.ContainsFunc(run.Jobs, isBadJob)
-	run.Jobs = filter(run.Jobs, func(job evidence.Job) bool { return !ignores(jobs, policy.JobNames(job.Ref.Name)) })
+	run.Jobs = list.Filter(run.Jobs, func(job evidence.Job) bool { return !ignores(jobs, policy.JobNames(job.Ref.Name)) })
 	if run.State == evidence.StateFailed && hadBadJob && !slices.ContainsFunc(run.Jobs, isBadJob) {
 		run.State = evidence.StateSucceeded
 	}
@@ -56,24 +58,14 @@ func withoutIgnoredJobs(run evidence.Run, jobs policy.Selection) evidence.Run {
 
 func isBadJob(job evidence.Job) bool { return job.State.Bad() }
 
-// without returns the evidence without the items at the origins that drop accepts.
-func without(set evidence.Set, drop func(evidence.Origin) bool) evidence.Set {
-	set.Steps = filter(set.Steps, func(s evidence.Step) bool { return !drop(s.Origin) })
-	set.Executions = filter(set.Executions, func(e evidence.Execution) bool { return !drop(e.Origin) })
-	set.TaskRuns = filter(set.TaskRuns, func(r evidence.TaskRun) bool { return !drop(r.Origin) })
-	set.Problems = filter(set.Problems, func(p evidence.Problem) bool { return !drop(p.Origin) })
-	set.Receipts = filter(set.Receipts, func(r evidence.Receipt) bool { return !drop(r.Origin) })
-	return set
-}
-
 // dropIntendedFailures leaves out the red runs of a step that asks for one, as
-// `! pytest` does, provided that any other failure would have ended the step.
+// `! command` does, provided that any other failure would have ended the step.
 func (c *Case) dropIntendedFailures() {
 	intended := map[evidence.Origin]bool{}
 	for _, step := range c.Evidence.Steps {
 		tests := c.script(step).Tests()
-		if step.Failed || !slices.ContainsFunc(tests, func(t shell.Command) bool { return t.MeantToFail }) ||
-			slices.ContainsFunc(tests, func(t shell.Command) bool { return !t.MeantToFail && t.Mask != shell.Unmasked }) {
+		if step.Failed || !slices.ContainsFunc(tests, func(t purpose.Command) bool { return t.MeantToFail }) ||
+			slices.ContainsFunc(tests, func(t purpose.Command) bool { return !t.MeantToFail && t.Mask != shell.Unmasked }) {
 			continue
 		}
 		intended[stepKey(step.Origin)] = true
@@ -81,15 +73,15 @@ func (c *Case) dropIntendedFailures() {
 	if len(intended) == 0 {
 		return
 	}
-	c.Evidence.Executions = filter(c.Evidence.Executions, func(e evidence.Execution) bool { return !intended[stepKey(e.Origin)] || !e.Failed() })
-	c.Evidence.TaskRuns = filter(c.Evidence.TaskRuns, func(r evidence.TaskRun) bool { return !intended[stepKey(r.Origin)] || r.Complete() })
+	c.Evidence.Executions = list.Filter(c.Evidence.Executions, func(e evidence.Execution) bool { return !intended[stepKey(e.Origin)] || !e.Failed() })
+	c.Evidence.TaskRuns = list.Filter(c.Evidence.TaskRuns, func(r evidence.TaskRun) bool { return !intended[stepKey(r.Origin)] || r.Complete() })
 }
 
 // discountBenchmarks keeps the "ok" of a step that ran only benchmarks from passing for tests.
 func (c *Case) discountBenchmarks() {
 	for _, step := range c.Evidence.Steps {
 		tests := c.script(step).Tests()
-		if len(tests) == 0 || slices.ContainsFunc(tests, func(t shell.Command) bool { return !t.OnlyBenchmarks() }) {
+		if len(tests) == 0 || slices.ContainsFunc(tests, func(t purpose.Command) bool { return !t.OnlyBenchmarks() }) {
 			continue
 		}
 		for _, execution := range c.stepAt(step.Origin).executions {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/greenproof/greenproof/internal/evidence"
 	"github.com/greenproof/greenproof/internal/report"
+	"github.com/greenproof/greenproof/internal/tool/golang"
 )
 
 func TestAPassInAnotherEnvironmentIsNoRetry(t *testing.T) {
@@ -40,7 +41,7 @@ func TestNoSkipsAreClaimedOfAnUncountedRun(t *testing.T) {
 	if got := Judge(greenScene().Facts).Tests.Skipped; got != report.Exactly(0) {
 		t.Errorf("a counted run: got %+v", got)
 	}
-	s := greenScene().step("go test ./...").ran(evidence.Execution{Runner: evidence.GoTest, Uncounted: true})
+	s := greenScene().step("go test ./...").ran(evidence.Execution{Runner: golang.GoTest, Uncounted: true})
 	if got := Judge(s.Facts).Tests.Skipped; got.Known {
 		t.Errorf("beside an uncounted run: got %+v", got)
 	}

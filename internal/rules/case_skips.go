@@ -7,6 +7,8 @@ import (
 	"slices"
 
 	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/evidence/join"
+	"github.com/greenproof/greenproof/internal/kit/list"
 )
 
 // Skip is a group of tests that nothing ran.
@@ -92,7 +94,7 @@ func mergeSkips(a, b Skip) Skip {
 	for _, test := range a.Tests {
 		known[test.FullName()] = true
 	}
-	a.Tests = append(slices.Clip(a.Tests), filter(b.Tests, func(test evidence.Test) bool { return !known[test.FullName()] })...)
+	a.Tests = append(slices.Clip(a.Tests), list.Filter(b.Tests, func(test evidence.Test) bool { return !known[test.FullName()] })...)
 	a.Count = max(a.Count, b.Count, len(a.Tests))
 	return a
 }
@@ -122,7 +124,7 @@ type skipIndex struct {
 	// files holds each execution's files by base name, with their repository paths.
 	files []map[string][]evidence.TestFile
 	// ran holds the executed tests that share a name with a skipped one.
-	ran map[string][]evidence.TestKey
+	ran map[string][]join.TestKey
 	// byFile and bySuite hold positions in executions.
 	byFile  map[string][]int
 	bySuite map[suiteID][]int
@@ -143,7 +145,7 @@ func newSkipIndex(executions []evidence.Execution) skipIndex {
 	x := skipIndex{
 		executions: executions, groups: make([][]evidence.SkipGroup, len(executions)),
 		files: make([]map[string][]evidence.TestFile, len(executions)),
-		ran:   map[string][]evidence.TestKey{}, byFile: map[string][]int{}, bySuite: map[suiteID][]int{},
+		ran:   map[string][]join.TestKey{}, byFile: map[string][]int{}, bySuite: map[suiteID][]int{},
 	}
 	skipped := map[string]bool{}
 	seen := map[uint64]bool{}
@@ -156,13 +158,13 @@ func newSkipIndex(executions []evidence.Execution) skipIndex {
 	if len(executions) < 2 {
 		return x
 	}
-	known := map[evidence.TestKey]bool{}
+	known := map[join.TestKey]bool{}
 	for _, e := range executions {
 		for _, test := range e.Tests {
 			if test.Outcome != evidence.Passed || !skipped[test.Name] {
 				continue
 			}
-			if key := e.Key(test); !known[key] {
+			if key := join.Key(e, test); !known[key] {
 				known[key] = true
 				x.ran[test.Name] = append(x.ran[test.Name], key)
 			}
@@ -230,8 +232,8 @@ func (x *skipIndex) file(i int, name string) (evidence.Counts, bool) {
 // narrow takes the tests that other executions ran out of a group.
 func (x *skipIndex) narrow(self int, skip Skip) Skip {
 	if len(skip.Tests) > 0 {
-		skip.Tests = filter(skip.Tests, func(test evidence.Test) bool {
-			return len(x.ran[test.Name]) == 0 || !slices.ContainsFunc(x.ran[test.Name], skip.Execution.Key(test).Same)
+		skip.Tests = list.Filter(skip.Tests, func(test evidence.Test) bool {
+			return len(x.ran[test.Name]) == 0 || !slices.ContainsFunc(x.ran[test.Name], join.Key(*skip.Execution, test).Same)
 		})
 		skip.Count = len(skip.Tests)
 	}

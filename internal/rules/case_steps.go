@@ -2,7 +2,7 @@ package rules
 
 import (
 	"github.com/greenproof/greenproof/internal/evidence"
-	"github.com/greenproof/greenproof/internal/shell"
+	"github.com/greenproof/greenproof/internal/purpose"
 )
 
 // stepResults is a step and what it printed. A log can hold tens of thousands
@@ -55,11 +55,11 @@ func (c *Case) stepAt(origin evidence.Origin) stepResults {
 func (s stepResults) printed() bool { return len(s.executions)+len(s.taskRuns) > 0 }
 
 // script returns a step's commands.
-func (c *Case) script(step evidence.Step) shell.Script {
+func (c *Case) script(step evidence.Step) purpose.Script {
 	key := [2]string{step.Script, step.Shell}
 	script, ok := c.scripts[key]
 	if !ok {
-		script = shell.Parse(step.Script, step.Shell)
+		script = purpose.Parse(step.Script, step.Shell)
 		c.scripts[key] = script
 	}
 	return script

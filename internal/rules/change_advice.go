@@ -3,21 +3,21 @@ package rules
 import (
 	"cmp"
 	"fmt"
-	"path"
 	"slices"
 
-	"github.com/greenproof/greenproof/internal/change/testsource"
-	"github.com/greenproof/greenproof/internal/change/workspace"
 	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/kit/list"
+	"github.com/greenproof/greenproof/internal/purpose/shell"
 	"github.com/greenproof/greenproof/internal/report"
-	"github.com/greenproof/greenproof/internal/shell"
+	"github.com/greenproof/greenproof/internal/tool"
+	"github.com/greenproof/greenproof/internal/tool/catalog"
 )
 
 // unstartedAdvice says how to get the packages' tests to start. A filter is to
 // blame only when nothing broke before their turn.
-func (c *Case) unstartedAdvice(packages []*workspace.Package) string {
+func (c *Case) unstartedAdvice(packages []*tool.Package) string {
 	for _, run := range c.Evidence.TaskRuns {
-		if !slices.ContainsFunc(packages, func(p *workspace.Package) bool { return cutOff(run, p) }) {
+		if !slices.ContainsFunc(packages, func(p *tool.Package) bool { return cutOff(run, p) }) {
 			continue
 		}
 		if failed := taskIDs(run, isFailedTask); len(failed) > 0 {
@@ -38,7 +38,7 @@ func (c *Case) unstartedAdvice(packages []*workspace.Package) string {
 // obstacle names a job that failed or was skipped, and so may have kept tests from starting.
 func (c *Case) obstacle() string {
 	var skipped []string
-	for _, run := range filter(c.Evidence.Runs, c.matters) {
+	for _, run := range list.Filter(c.Evidence.Runs, c.matters) {
 		for _, job := range run.Jobs {
 			if _, excused := c.excused[job.Ref]; job.State.Bad() && !excused {
 				return fmt.Sprintf("Repair job %s first, which %s.", report.Code(job.Ref.Name), pastTense(job.State))
@@ -59,31 +59,21 @@ func (c *Case) obstacle() string {
 }
 
 // cutOff reports whether a task runner meant to test the package, and stopped first.
-func cutOff(run evidence.TaskRun, p *workspace.Package) bool {
+func cutOff(run evidence.TaskRun, p *tool.Package) bool {
 	return !run.Complete() && (slices.Contains(run.Scope, p.Name) ||
 		slices.ContainsFunc(run.Tasks, func(task evidence.Task) bool { return p.IsCalled(task.Package()) && task.State.Unfinished() }))
 }
 
 // testCommandOf returns a command that tests the first package and, where one can, the others like it.
-func (c *Case) testCommandOf(packages []*workspace.Package) []string {
-	first := packages[0]
-	alike := filter(packages, func(p *workspace.Package) bool { return p.Language == first.Language })
-	each := func(argv []string, operand func(*workspace.Package) string) []string {
-		for _, p := range alike[:min(len(alike), maxGapsInSentence)] {
-			argv = append(argv, operand(p))
+func (c *Case) testCommandOf(packages []*tool.Package) []string {
+	language := packages[0].Language
+	alike := list.Filter(packages, func(p *tool.Package) bool { return p.Language == language })
+	alike = alike[:min(len(alike), maxGapsInSentence)]
+	for _, run := range c.Evidence.TaskRuns {
+		if runner := catalog.Runner(run.Runner); runner.Language == language {
+			filters := list.Map(alike, func(p *tool.Package) string { return runner.Tasks.Filter(cmp.Or(p.Name, "./"+p.Dir)) })
+			return slices.Concat(runner.Tasks.Command.Fields(), []string{"test"}, filters)
 		}
-		return argv
 	}
-	switch {
-	case first.Language == testsource.Go:
-		return each([]string{"go", "test"}, func(p *workspace.Package) string { return cmp.Or(p.Name, "./"+p.Dir) })
-	case first.Language == testsource.Rust:
-		return []string{"cargo", "test", "--manifest-path", path.Join(first.Dir, "Cargo.toml")}
-	case first.Language == testsource.Python:
-		return []string{"pytest", first.Dir}
-	case len(c.Evidence.TaskRuns) > 0:
-		return each([]string{"turbo", "run", "test"}, func(p *workspace.Package) string { return "--filter=" + cmp.Or(p.Name, "./"+p.Dir) })
-	default:
-		return []string{"npm", "test", "--prefix", first.Dir}
-	}
+	return language.Packaging.TestCommand(alike)
 }

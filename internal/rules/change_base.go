@@ -6,13 +6,15 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/greenproof/greenproof/internal/change/workspace"
 	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/evidence/join"
+	"github.com/greenproof/greenproof/internal/kit/list"
+	"github.com/greenproof/greenproof/internal/tool"
 )
 
 // suiteRecord is what one commit's runs say of one package's tests.
 type suiteRecord struct {
-	owner  *workspace.Package
+	owner  *tool.Package
 	prints []footprint
 	// tests holds the named tests by name, and files the fullest counts of each file.
 	tests map[string][]namedTest
@@ -23,7 +25,7 @@ type suiteRecord struct {
 
 type namedTest struct {
 	evidence.Test
-	key evidence.TestKey
+	key join.TestKey
 	// path is the test's file in the repository after the change, or "".
 	path string
 }
@@ -60,7 +62,7 @@ func (c *Case) suitePairs() []suitePair {
 // comparableBase leaves out what runs only on the base branch.
 func (c *Case) comparableBase() []evidence.Execution {
 	base := inScope(c.Base.Evidence, c.Policy)
-	return filter(base.Executions, func(e evidence.Execution) bool {
+	return list.Filter(base.Executions, func(e evidence.Execution) bool {
 		i := slices.IndexFunc(base.Runs, func(run evidence.Run) bool { return run.ID == e.Origin.Job.Run })
 		return i < 0 || slices.ContainsFunc(c.Evidence.Runs, func(run evidence.Run) bool {
 			return run.Workflow == base.Runs[i].Workflow && !slices.ContainsFunc(run.Jobs, func(job evidence.Job) bool {
@@ -97,16 +99,16 @@ func (c *Case) suiteRecords(prints []footprint, renamed map[string]string) map[s
 }
 
 // packagesOf returns the packages that an execution ran, or one nil when they are not known.
-func (c *Case) packagesOf(f footprint) []*workspace.Package {
+func (c *Case) packagesOf(f footprint) []*tool.Package {
 	if len(f.packages) > 0 {
 		return slices.Collect(maps.Keys(f.packages))
 	}
 	for _, p := range c.Workspace.At(f.Dir) {
 		if p.Language == f.language {
-			return []*workspace.Package{p}
+			return []*tool.Package{p}
 		}
 	}
-	return []*workspace.Package{nil}
+	return []*tool.Package{nil}
 }
 
 func (s *suiteRecord) add(f footprint, renamed map[string]string, holds func(file string) bool) {
@@ -125,14 +127,14 @@ func (s *suiteRecord) add(f footprint, renamed map[string]string, holds func(fil
 			test := *original
 			// Keys are made from the path after the change, so that a moved file keeps its tests.
 			test.File = cmp.Or(renamed[file], file)
-			if key := (evidence.Execution{}).Key(test); !s.has(key, func(known namedTest) bool { return known.Outcome == test.Outcome }) {
+			if key := join.Key(evidence.Execution{}, test); !s.has(key, func(known namedTest) bool { return known.Outcome == test.Outcome }) {
 				s.tests[key.Name] = append(s.tests[key.Name], namedTest{test, key, test.File})
 			}
 		}
 	}
 }
 
-func (s *suiteRecord) has(key evidence.TestKey, fits func(namedTest) bool) bool {
+func (s *suiteRecord) has(key join.TestKey, fits func(namedTest) bool) bool {
 	return slices.ContainsFunc(s.tests[key.Name], func(test namedTest) bool { return test.key.Same(key) && fits(test) })
 }
 

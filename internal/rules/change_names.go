@@ -1,12 +1,14 @@
 package rules
 
 import (
-	"path"
 	"slices"
 	"strings"
 
 	"github.com/greenproof/greenproof/internal/change/testsource"
 	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/kit/list"
+	"github.com/greenproof/greenproof/internal/tool"
+	"github.com/greenproof/greenproof/internal/tool/catalog"
 )
 
 // testFinder finds the test in a source file that a runner's name stands for.
@@ -25,7 +27,7 @@ func newTestFinder(file string, tests []testsource.Test) testFinder {
 	for i, test := range tests {
 		finder.byName[test.Name] = append(finder.byName[test.Name], i)
 		if len(test.Suites) > 0 {
-			// jest-junit and mocha join the suites and the title with spaces.
+			// Some reporters join the suites and the title with spaces.
 			joined := strings.Join(test.Suites, " ") + " " + test.Name
 			finder.byName[joined] = append(finder.byName[joined], i)
 		}
@@ -42,10 +44,10 @@ func newTestFinder(file string, tests []testsource.Test) testFinder {
 
 // find returns the index of the test that fits best, or -1.
 func (f testFinder) find(test evidence.Test) int {
-	outer, name := splitTestName(testsource.LanguageOf(f.path), test)
+	outer, name := splitTestName(catalog.LanguageOf(f.path), test)
 	candidates := f.byName[name]
 	if len(candidates) == 0 {
-		candidates = filter(f.patterns, func(i int) bool { return f.tests[i].Matches(name) })
+		candidates = list.Filter(f.patterns, func(i int) bool { return f.tests[i].Matches(name) })
 	}
 	best := -1
 	for _, i := range candidates {
@@ -56,7 +58,7 @@ func (f testFinder) find(test evidence.Test) int {
 	return best
 }
 
-// findAll returns the test that fits best and then its subtests. node reports a
+// findAll returns the test that fits best and then its subtests. A runner may report a
 // skipped suite as one test, which stands for those inside it.
 func (f testFinder) findAll(test evidence.Test) []int {
 	var found []int
@@ -70,38 +72,18 @@ func (f testFinder) findAll(test evidence.Test) []int {
 }
 
 // splitTestName returns the test's own name, and whatever the runner put before it.
-func splitTestName(language testsource.Language, test evidence.Test) (outer, name string) {
-	full, separator := strings.TrimSpace(test.FullName()), " > "
-	switch language {
-	case testsource.Go:
-		full, separator = strings.ReplaceAll(full, " > ", "/"), "/"
-	case testsource.Rust:
-		full, separator = strings.ReplaceAll(full, " > ", "::"), "::"
-	case testsource.Python:
-		name, _, _ = strings.Cut(test.Name, "[")
-		return test.Suite, name
-	default:
+func splitTestName(language *tool.Language, test evidence.Test) (outer, name string) {
+	if language.Naming.Split != nil {
+		return language.Naming.Split(test)
 	}
-	if i := strings.LastIndex(full, separator); i >= 0 {
-		return full[:i], strings.TrimSpace(full[i+len(separator):])
-	}
-	return "", full
+	return tool.SplitAt(" > ")(test)
 }
 
 func (f testFinder) fitsSuites(test testsource.Test, outer, name string) bool {
-	if testsource.LanguageOf(f.path) == testsource.Rust {
-		return fitsRustModule(f.path, test.Suites, outer)
+	if holds := catalog.LanguageOf(f.path).Naming.Holds; holds != nil {
+		return holds(outer, f.path, test.Suites)
 	}
 	return outer == "" || !slices.ContainsFunc(test.Suites, func(suite string) bool {
 		return !strings.ContainsAny(suite, "%$") && !strings.Contains(outer+" "+name, suite)
 	})
-}
-
-// fitsRustModule tells db::tests::works in src/db.rs from tests::works in src/lib.rs.
-func fitsRustModule(file string, suites []string, outer string) bool {
-	module := strings.TrimSuffix(path.Base(strings.TrimSuffix(file, "/mod.rs")), ".rs")
-	if module == "lib" || module == "main" || testsource.IsTestFile(file) {
-		return outer == strings.Join(suites, "::")
-	}
-	return strings.HasSuffix("::"+outer, "::"+strings.Join(append([]string{module}, suites...), "::"))
 }

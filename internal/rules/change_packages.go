@@ -7,22 +7,25 @@ import (
 	"strings"
 
 	"github.com/greenproof/greenproof/internal/change"
-	"github.com/greenproof/greenproof/internal/change/testsource"
 	"github.com/greenproof/greenproof/internal/change/workspace"
 	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/kit/list"
+	"github.com/greenproof/greenproof/internal/kit/slash"
+	"github.com/greenproof/greenproof/internal/purpose"
 	"github.com/greenproof/greenproof/internal/report"
-	"github.com/greenproof/greenproof/internal/shell"
+	"github.com/greenproof/greenproof/internal/tool"
+	"github.com/greenproof/greenproof/internal/tool/catalog"
 )
 
 // changedPackage is a package with the change's files in it.
 type changedPackage struct {
-	*workspace.Package
+	*tool.Package
 	files []string
 }
 
 // changesCode reports whether any of the files is source in the package's language.
 func (p changedPackage) changesCode() bool {
-	return slices.ContainsFunc(p.files, func(file string) bool { return testsource.LanguageOf(file) == p.Language })
+	return slices.ContainsFunc(p.files, func(file string) bool { return catalog.LanguageOf(file) == p.Language })
 }
 
 // changedPackages returns the packages that hold a changed file, by folder.
@@ -31,11 +34,11 @@ func (c *Case) changedPackages() []changedPackage {
 		return nil
 	}
 	removed := c.removedPackageDirs()
-	files := map[*workspace.Package][]string{}
+	files := map[*tool.Package][]string{}
 	for _, file := range c.Change.Paths() {
 		owner := c.Workspace.Owner(file)
 		if owner == nil || owner.Excluded || c.Policy.Exempt.Matches(file) || workspace.IsInert(file) ||
-			slices.ContainsFunc(removed, func(dir string) bool { return workspace.Within(file, dir) && !workspace.Within(owner.Dir, dir) }) {
+			slices.ContainsFunc(removed, func(dir string) bool { return slash.Within(file, dir) && !slash.Within(owner.Dir, dir) }) {
 			continue
 		}
 		files[owner] = append(files[owner], file)
@@ -43,7 +46,7 @@ func (c *Case) changedPackages() []changedPackage {
 	var changed []changedPackage
 	for _, p := range c.Workspace.Packages {
 		entry := changedPackage{p, files[p]}
-		if len(entry.files) > 0 && (!p.Loose || p.Tests != workspace.HasNoTests && entry.changesCode()) {
+		if len(entry.files) > 0 && (!p.Loose || p.Tests != tool.HasNoTests && entry.changesCode()) {
 			changed = append(changed, entry)
 		}
 	}
@@ -70,13 +73,13 @@ type packageResult struct {
 	doubt string
 }
 
-func (c *Case) packageResult(p *workspace.Package) packageResult {
+func (c *Case) packageResult(p *tool.Package) packageResult {
 	result, reached := c.resultOfExecutions(p)
 	if result.row.Status == report.PackageRan || result.row.Status == report.PackageCached {
 		return result
 	}
 	byTask, origin := c.taskStatus(p)
-	if !reached && (byTask == report.PackageRan || byTask == report.PackageCached) && p.Tests != workspace.HasNoTests {
+	if !reached && (byTask == report.PackageRan || byTask == report.PackageCached) && p.Tests != tool.HasNoTests {
 		result.row.Status = byTask
 		return result
 	}
@@ -86,11 +89,11 @@ func (c *Case) packageResult(p *workspace.Package) packageResult {
 	}
 	result.doubt = cmp.Or(result.doubt, c.unreadTests(p.Language), c.unreadBrowserTests(p))
 	switch {
-	case result.row.Status == "" && (p.Tests == workspace.HasNoTests || p.Tests == workspace.MayHaveTests && reached):
+	case result.row.Status == "" && (p.Tests == tool.HasNoTests || p.Tests == tool.MayHaveTests && reached):
 		result.row.Status, result.doubt = report.PackageHasNoTests, ""
 	case result.doubt != "":
 		result.row.Status = report.PackageUnknown
-	case result.row.Status == "" && (p.Tests == workspace.MayHaveTests || c.Workspace.Incomplete):
+	case result.row.Status == "" && (p.Tests == tool.MayHaveTests || c.Workspace.Incomplete):
 		result.row.Status, result.doubt = report.PackageUnknown, "too little of the repository was read to know its tests"
 	case result.row.Status == "":
 		result.row.Status = report.PackageNeverStarted
@@ -99,7 +102,7 @@ func (c *Case) packageResult(p *workspace.Package) packageResult {
 }
 
 // resultOfExecutions leaves the status empty when no test of the package has an outcome.
-func (c *Case) resultOfExecutions(p *workspace.Package) (result packageResult, reached bool) {
+func (c *Case) resultOfExecutions(p *tool.Package) (result packageResult, reached bool) {
 	result.row = report.Package{Name: p.Title(), Dir: p.Dir}
 	var total evidence.Counts
 	fresh, cached, exact, pooled := false, false, true, false
@@ -107,7 +110,7 @@ func (c *Case) resultOfExecutions(p *workspace.Package) (result packageResult, r
 		switch f.reach(p, c.Workspace) {
 		case reaches:
 			counts, known := f.share(p)
-			// The base comparison knows no crates, so only this row takes a crate's part.
+			// The base comparison knows no shares, so only this row takes a package's part.
 			if own, named := f.namedShare(p); named {
 				counts, known = own, f.sharesAll()
 			}
@@ -143,8 +146,8 @@ func (c *Case) resultOfExecutions(p *workspace.Package) (result packageResult, r
 }
 
 // skipsIn returns the groups that are known to lie in a package.
-func (c *Case) skipsIn(p *workspace.Package) []Skip {
-	return filter(c.Skips, func(skip Skip) bool {
+func (c *Case) skipsIn(p *tool.Package) []Skip {
+	return list.Filter(c.Skips, func(skip Skip) bool {
 		f := c.sourceRecords().footprintOf[skip.Execution]
 		if file := sourceFileOf(f.Execution, skip.File); file != "" && f.placed() && c.Workspace.Owner(file) != nil {
 			return c.Workspace.Owner(file) == p
@@ -154,7 +157,7 @@ func (c *Case) skipsIn(p *workspace.Package) []Skip {
 }
 
 // taskStatus returns the best that a task runner says of a package's test tasks, or "".
-func (c *Case) taskStatus(p *workspace.Package) (best report.PackageStatus, origin evidence.Origin) {
+func (c *Case) taskStatus(p *tool.Package) (best report.PackageStatus, origin evidence.Origin) {
 	order := []report.PackageStatus{"", report.PackageNeverStarted, report.PackageUnknown, report.PackageCached, report.PackageRan}
 	for _, run := range c.Evidence.TaskRuns {
 		var statuses []report.PackageStatus
@@ -188,10 +191,11 @@ func statusOfTask(state evidence.TaskState) report.PackageStatus {
 	}
 }
 
-// unnamedTaskStatus goes by a run's scope, for turbo names no task under --output-logs=errors-only.
-func unnamedTaskStatus(run evidence.TaskRun, p *workspace.Package) report.PackageStatus {
+// unnamedTaskStatus goes by a run's scope, since a task runner may name only the tasks that fail.
+func unnamedTaskStatus(run evidence.TaskRun, p *tool.Package) report.PackageStatus {
+	askedForOtherWork := len(run.Targets) > 0 && !slices.ContainsFunc(run.Targets, catalog.NamesTests)
 	switch {
-	case p.Language != testsource.JavaScript || len(run.Targets) > 0 && !slices.ContainsFunc(run.Targets, shell.IsTestName):
+	case p.Language != catalog.LanguageTestedBy(run.Runner) || askedForOtherWork:
 		return ""
 	case run.Counted && len(run.Tasks) >= run.Total, len(run.Scope) > 0 && p.Name != "" && !slices.Contains(run.Scope, p.Name):
 		return report.PackageNeverStarted
@@ -206,14 +210,14 @@ func unnamedTaskStatus(run evidence.TaskRun, p *workspace.Package) report.Packag
 
 // unreadTests returns a clause about tests in a language that may have run
 // without leaving a result, or "".
-func (c *Case) unreadTests(language testsource.Language) string {
+func (c *Case) unreadTests(language *tool.Language) string {
 	for _, problem := range c.Evidence.Problems {
 		if problem.Kind != evidence.Unread {
 			return "the evidence of " + report.Code(cmp.Or(problem.Origin.File, problem.Origin.Job.Name, "a run")) + " could not be read"
 		}
 	}
 	for _, step := range c.sourceRecords().silentSteps {
-		if slices.ContainsFunc(shell.Parse(step.Script, step.Shell).Tests(), func(command shell.Command) bool { return mayTestLanguage(command, language) }) {
+		if slices.ContainsFunc(purpose.Parse(step.Script, step.Shell).Tests(), func(command purpose.Command) bool { return mayTestLanguage(command, language) }) {
 			return report.Code(step.Title()) + " printed no result that greenproof can read"
 		}
 	}
@@ -221,17 +225,17 @@ func (c *Case) unreadTests(language testsource.Language) string {
 }
 
 // mayTestLanguage reports whether a test command may run a package's own tests in this language.
-func mayTestLanguage(command shell.Command, language testsource.Language) bool {
+func mayTestLanguage(command purpose.Command, language *tool.Language) bool {
 	if runner := command.Runner(); runner != "" {
-		return runnerLanguage(runner) == language
+		return catalog.LanguageTestedBy(runner) == language
 	}
-	return !namesBrowserRunner(strings.Join(command.Program(), " "))
+	return !namesBrowserRunner(strings.Join(command.Program, " "))
 }
 
 // unreadBrowserTests returns a clause about a browser runner that may have run
 // a package that has no other runner of its own, or "".
-func (c *Case) unreadBrowserTests(p *workspace.Package) string {
-	if script := p.Scripts["test"]; p.Language != testsource.JavaScript || script != "" && !namesBrowserRunner(script) {
+func (c *Case) unreadBrowserTests(p *tool.Package) string {
+	if hasOwnRunner := p.Scripts["test"] != "" && !namesBrowserRunner(p.Scripts["test"]); hasOwnRunner || p.Language.Packaging.TestScript == "" {
 		return ""
 	}
 	for _, step := range c.Evidence.Steps {
@@ -243,5 +247,5 @@ func (c *Case) unreadBrowserTests(p *workspace.Package) string {
 }
 
 func namesBrowserRunner(text string) bool {
-	return strings.Contains(text, "playwright") || strings.Contains(text, "cypress")
+	return slices.ContainsFunc(catalog.All.Runners, func(r *tool.Runner) bool { return r.Browser && strings.Contains(text, string(r.Name)) })
 }

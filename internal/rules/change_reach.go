@@ -4,9 +4,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/greenproof/greenproof/internal/change/testsource"
 	"github.com/greenproof/greenproof/internal/change/workspace"
 	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/kit/slash"
+	"github.com/greenproof/greenproof/internal/tool"
+	"github.com/greenproof/greenproof/internal/tool/catalog"
 )
 
 // reach says whether an execution collected a package's tests.
@@ -21,12 +23,13 @@ const (
 // footprint is an execution, sorted by the repository's files and packages.
 type footprint struct {
 	*evidence.Execution
-	language testsource.Language
+	runner   *tool.Runner
+	language *tool.Language
 	// files holds the files that it names. The counts are zero where it gives none.
 	files map[string]evidence.Counts
 	// tests holds its named tests by file. Those without a file are under "".
 	tests    map[string][]*evidence.Test
-	packages map[*workspace.Package]evidence.Counts
+	packages map[*tool.Package]evidence.Counts
 }
 
 func footprintsOf(executions []evidence.Execution, w workspace.Workspace) []footprint {
@@ -39,8 +42,8 @@ func footprintsOf(executions []evidence.Execution, w workspace.Workspace) []foot
 
 func newFootprint(e *evidence.Execution, w workspace.Workspace) footprint {
 	f := footprint{
-		Execution: e, language: runnerLanguage(e.Runner), files: map[string]evidence.Counts{},
-		tests: map[string][]*evidence.Test{}, packages: map[*workspace.Package]evidence.Counts{},
+		Execution: e, runner: catalog.Runner(e.Runner), language: catalog.LanguageTestedBy(e.Runner), files: map[string]evidence.Counts{},
+		tests: map[string][]*evidence.Test{}, packages: map[*tool.Package]evidence.Counts{},
 	}
 	paths := map[string]string{}
 	for i := range e.Tests {
@@ -71,10 +74,10 @@ func newFootprint(e *evidence.Execution, w workspace.Workspace) footprint {
 	return f
 }
 
-// sourceFileOf returns the path of the file that holds a test, or "". cargo and
-// go name a target or a package, whose tests may lie in any of its files.
+// sourceFileOf returns the path of the file that holds a test, or "". Some runners
+// name a target or a package, whose tests may lie in any of its files.
 func sourceFileOf(e *evidence.Execution, printed string) string {
-	if e.Runner == evidence.GoTest || e.Runner == evidence.Cargo {
+	if catalog.Runner(e.Runner).Unit != tool.ByFile {
 		return ""
 	}
 	return e.Path(printed)
@@ -94,48 +97,32 @@ func (f footprint) listsExecutedFiles() bool {
 	for _, counts := range f.files {
 		executed += counts.Executed()
 	}
-	// jest prints each file that ran, without numbers.
-	return f.listsEveryFile() ||
-		f.placed() && len(f.files) > 0 && f.Clean() && (executed == f.Counts.Executed() || f.Runner == evidence.Jest)
-}
-
-func runnerLanguage(runner evidence.Runner) testsource.Language {
-	switch runner {
-	case evidence.Pytest, evidence.Unittest:
-		return testsource.Python
-	case evidence.Vitest, evidence.Jest, evidence.Mocha, evidence.NodeTest:
-		return testsource.JavaScript
-	case evidence.GoTest:
-		return testsource.Go
-	case evidence.Cargo:
-		return testsource.Rust
-	default:
-		return testsource.Unknown
-	}
+	accountsForAll := executed == f.Counts.Executed() || f.runner.ListsFiles
+	return f.listsEveryFile() || f.placed() && len(f.files) > 0 && f.Clean() && accountsForAll
 }
 
 // reach weighs what the execution says of a package, the surest sign first: its
 // files, then its task, then its folder, then its name.
-func (f footprint) reach(p *workspace.Package, w workspace.Workspace) reach {
+func (f footprint) reach(p *tool.Package, w workspace.Workspace) reach {
 	if _, named := f.packages[p]; named {
 		return reaches
 	}
 	switch {
 	case f.Task != "" && p.IsCalled(evidence.Task{ID: f.Task}.Package()) && !p.Loose:
 		return reaches
-	case f.language != testsource.Unknown && f.language != p.Language, f.listsEveryFile():
+	case f.language != tool.Unknown && f.language != p.Language, f.listsEveryFile():
 		return misses
 	case len(f.Shares) > 0:
 		return f.reachByShares(p)
-	case f.placed() && f.language != testsource.Go && f.language != testsource.Rust:
+	case f.placed() && f.runner.Unit == tool.ByFile:
 		return f.reachByFolder(p, w)
 	case p.IsCalled(f.Owner()):
 		return reaches
 	case f.namesOtherPackage(p):
 		return misses
-	case f.placed() && f.Dir == p.Dir && f.language == testsource.Rust:
+	case f.placed() && f.Dir == p.Dir && f.runner.Unit == tool.ByTarget:
 		return reaches
-	case slices.ContainsFunc(w.Packages, func(other *workspace.Package) bool { return other != p && f.mayBeFrom(other) }):
+	case slices.ContainsFunc(w.Packages, func(other *tool.Package) bool { return other != p && f.mayBeFrom(other) }):
 		return mayReach
 	default:
 		return reaches
@@ -143,7 +130,7 @@ func (f footprint) reach(p *workspace.Package, w workspace.Workspace) reach {
 }
 
 // reachByShares is for runners that name the package of each test that they print.
-func (f footprint) reachByShares(p *workspace.Package) reach {
+func (f footprint) reachByShares(p *tool.Package) reach {
 	switch _, named := f.namedShare(p); {
 	case named:
 		return reaches
@@ -154,7 +141,7 @@ func (f footprint) reachByShares(p *workspace.Package) reach {
 	}
 }
 
-func (f footprint) namedShare(p *workspace.Package) (evidence.Counts, bool) {
+func (f footprint) namedShare(p *tool.Package) (evidence.Counts, bool) {
 	for _, share := range f.Shares {
 		if p.IsCalled(share.Package) {
 			return share.Counts, true
@@ -171,10 +158,10 @@ func (f footprint) poolsSkips() bool {
 }
 
 // reachByFolder is for runners that collect whatever lies below the folder they start in.
-func (f footprint) reachByFolder(p *workspace.Package, w workspace.Workspace) reach {
-	holds := func(inner *workspace.Package) bool { return inner.Dir != f.Dir && workspace.Within(inner.Dir, f.Dir) }
+func (f footprint) reachByFolder(p *tool.Package, w workspace.Workspace) reach {
+	holds := func(inner *tool.Package) bool { return inner.Dir != f.Dir && slash.Within(inner.Dir, f.Dir) }
 	switch home := w.Around(f.Dir, p.Language); {
-	case home == p && p.Loose && slices.ContainsFunc(w.Packages, func(inner *workspace.Package) bool { return holds(inner) && f.mayBeFrom(inner) }):
+	case home == p && p.Loose && slices.ContainsFunc(w.Packages, func(inner *tool.Package) bool { return holds(inner) && f.mayBeFrom(inner) }):
 		return mayReach
 	case home == p:
 		return reaches
@@ -185,21 +172,20 @@ func (f footprint) reachByFolder(p *workspace.Package, w workspace.Workspace) re
 	}
 }
 
-func (f footprint) namesOtherPackage(p *workspace.Package) bool {
-	// Go gives the first name to files on the command line. gotestsum gives the
-	// others relative to a module, which may be any of several.
-	vague := f.language == testsource.Go &&
-		(f.Package == "command-line-arguments" || f.Package == "." || strings.HasSuffix(p.Name, "/"+f.Package))
-	return f.Owner() != "" && !vague && p.Name != "" && p.Language != testsource.Python
+func (f footprint) namesOtherPackage(p *tool.Package) bool {
+	// A folder may be named relative to a module, which may be any of several.
+	relative := f.Package == "." || strings.HasSuffix(p.Name, "/"+f.Package)
+	vague := f.runner.Unit == tool.ByFolder && (relative || f.Package == f.runner.NoPackage)
+	return f.Owner() != "" && !vague && p.Name != "" && !p.Language.Packaging.Anonymous
 }
 
-func (f footprint) mayBeFrom(p *workspace.Package) bool {
-	return p.Tests != workspace.HasNoTests && (f.language == testsource.Unknown || f.language == p.Language)
+func (f footprint) mayBeFrom(p *tool.Package) bool {
+	return p.Tests != tool.HasNoTests && (f.language == tool.Unknown || f.language == p.Language)
 }
 
 // share returns the counts of a package that the execution reaches. exact is
 // false when tests ran but their number is not known.
-func (f footprint) share(p *workspace.Package) (counts evidence.Counts, exact bool) {
+func (f footprint) share(p *tool.Package) (counts evidence.Counts, exact bool) {
 	counts, named := f.packages[p]
 	if !named || len(f.packages) == 1 {
 		return f.Counts, !f.Uncounted

@@ -3,22 +3,23 @@ package rules
 import (
 	"testing"
 
-	"github.com/greenproof/greenproof/internal/change/testsource"
 	"github.com/greenproof/greenproof/internal/change/workspace"
 	"github.com/greenproof/greenproof/internal/evidence"
 	"github.com/greenproof/greenproof/internal/report"
+	"github.com/greenproof/greenproof/internal/tool"
+	"github.com/greenproof/greenproof/internal/tool/rust"
 )
 
 // nextestScene changes the crate web, and names one passed test of each of these crates.
 func nextestScene(counts evidence.Counts, named ...string) *scene {
-	e := evidence.Execution{Runner: evidence.Cargo, Counts: counts}
+	e := evidence.Execution{Runner: rust.Cargo, Counts: counts}
 	for _, crate := range named {
 		e.Shares.Record(crate, evidence.Passed)
 	}
 	s := greenJobScene().changing("web/src/lib.rs").step("cargo nextest run").ran(e)
-	var crates []*workspace.Package
+	var crates []*tool.Package
 	for _, name := range []string{"api", "db", "web"} {
-		crates = append(crates, &workspace.Package{Name: name, Dir: name, Language: testsource.Rust, Tests: workspace.HasTests})
+		crates = append(crates, &tool.Package{Name: name, Dir: name, Language: rust.Language, Tests: tool.HasTests})
 	}
 	s.Workspace = workspace.Of(crates...)
 	return s
@@ -41,11 +42,11 @@ func TestOneRunOfSeveralCrates(t *testing.T) {
 func TestTestsThatVanishFromAMemberCrateAreCounted(t *testing.T) {
 	t.Parallel()
 	run := func(inWeb int) evidence.Execution {
-		return evidence.Execution{Runner: evidence.Cargo, Dir: ".", Counts: evidence.Counts{Passed: 1 + inWeb}, Shares: evidence.Shares{
+		return evidence.Execution{Runner: rust.Cargo, Dir: ".", Counts: evidence.Counts{Passed: 1 + inWeb}, Shares: evidence.Shares{
 			{Package: "shop", Counts: evidence.Counts{Passed: 1}}, {Package: "web", Counts: evidence.Counts{Passed: inWeb}},
 		}}
 	}
 	s := greenJobScene().changing("src/lib.rs").step("cargo nextest run").ran(run(1)).since(run(30))
-	s.Workspace = workspace.Of(&workspace.Package{Name: "shop", Dir: ".", Language: testsource.Rust, Tests: workspace.HasTests})
+	s.Workspace = workspace.Of(&tool.Package{Name: "shop", Dir: ".", Language: rust.Language, Tests: tool.HasTests})
 	checkScenes(t, testsVanished, []sceneCase{{"beside a root crate", s, report.Pass, "warn"}})
 }

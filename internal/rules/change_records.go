@@ -6,8 +6,10 @@ import (
 	"strings"
 
 	"github.com/greenproof/greenproof/internal/change/testsource"
-	"github.com/greenproof/greenproof/internal/change/workspace"
 	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/kit/list"
+	"github.com/greenproof/greenproof/internal/tool"
+	"github.com/greenproof/greenproof/internal/tool/catalog"
 )
 
 // sourceRecords is the evidence, laid beside the test files that were read.
@@ -32,7 +34,7 @@ func identify(skip Skip) skipID { return skipID{skip.Execution, skip.SkipGroup} 
 type sourceRecord struct {
 	*TestSource
 	path   string
-	owner  *workspace.Package
+	owner  *tool.Package
 	finder testFinder
 	// witnesses are the executions that may have collected it.
 	witnesses []footprint
@@ -75,7 +77,7 @@ func (c *Case) newSourceRecord(file string) *sourceRecord {
 	}
 	for _, f := range c.records.footprints {
 		_, named := f.files[file]
-		otherLanguage := f.language != testsource.Unknown && f.language != testsource.LanguageOf(file)
+		otherLanguage := f.language != tool.Unknown && f.language != catalog.LanguageOf(file)
 		if named || !otherLanguage && (r.owner == nil || f.reach(r.owner, c.Workspace) != misses) {
 			r.observe(f)
 		}
@@ -136,7 +138,7 @@ func (r *sourceRecord) attribute(skip *Skip, f footprint) {
 	default:
 		held = r.testsWhere(isAlwaysSkipped)
 	}
-	held = filter(held, func(i int) bool { return !r.ran[i] })
+	held = list.Filter(held, func(i int) bool { return !r.ran[i] })
 	for _, i := range held {
 		r.skippedBy[i] = skip
 	}
@@ -184,7 +186,7 @@ func (r *sourceRecord) testsAmong(skipped int) []int {
 	if skipped < len(switched) || !oneSwitch && !single {
 		return r.testsWhere(isAlwaysSkipped)
 	}
-	return filter(switched, func(i int) bool { return !maySkipInPart(r.Tests[i]) })
+	return list.Filter(switched, func(i int) bool { return !maySkipInPart(r.Tests[i]) })
 }
 
 func isSwitched(test testsource.Test) bool { return len(test.Skips) > 0 }
@@ -220,7 +222,7 @@ func (r *sourceRecord) conditionsOf(skip Skip) []testsource.Condition {
 
 func distinctConditions(all []testsource.Condition) []testsource.Condition {
 	seen := map[string]bool{}
-	return filter(all, func(condition testsource.Condition) bool {
+	return list.Filter(all, func(condition testsource.Condition) bool {
 		first := !seen[condition.Text]
 		seen[condition.Text] = true
 		return first

@@ -2,17 +2,19 @@ package rules
 
 import (
 	"github.com/greenproof/greenproof/internal/change"
-	"github.com/greenproof/greenproof/internal/change/testsource"
 	"github.com/greenproof/greenproof/internal/change/workspace"
 	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/tool"
+	"github.com/greenproof/greenproof/internal/tool/catalog"
+	"github.com/greenproof/greenproof/internal/tool/js"
 )
 
 // monorepoScene is a green job, so far without steps, in a workspace of two packages.
 func monorepoScene(changed ...string) *scene {
 	s := greenJobScene().changing(changed...)
 	s.Workspace = workspace.Of(
-		&workspace.Package{
-			Name: "demo", Dir: ".", Language: testsource.JavaScript, Tests: workspace.HasNoTests, Loose: true,
+		&tool.Package{
+			Name: "demo", Dir: ".", Language: js.Language, Tests: tool.HasNoTests, Loose: true,
 			Scripts: map[string]string{"test": "TZ=UTC turbo run test --concurrency=1 --summarize", "ci": "pnpm test", "loop": "pnpm loop"},
 		},
 		npmPackage("api"), npmPackage("web"),
@@ -20,9 +22,9 @@ func monorepoScene(changed ...string) *scene {
 	return s
 }
 
-func npmPackage(name string) *workspace.Package {
-	return &workspace.Package{
-		Name: "@demo/" + name, Dir: "packages/" + name, Language: testsource.JavaScript, Tests: workspace.HasTests,
+func npmPackage(name string) *tool.Package {
+	return &tool.Package{
+		Name: "@demo/" + name, Dir: "packages/" + name, Language: js.Language, Tests: tool.HasTests,
 		Scripts: map[string]string{"test": "vitest run"},
 	}
 }
@@ -30,7 +32,7 @@ func npmPackage(name string) *workspace.Package {
 // vitestIn is a run in one package, of the one file src/NAME.test.js.
 func vitestIn(name string, counts evidence.Counts) evidence.Execution {
 	return evidence.Execution{
-		Runner: evidence.Vitest, Dir: "packages/" + name, Counts: counts,
+		Runner: js.Vitest, Dir: "packages/" + name, Counts: counts,
 		Files: []evidence.TestFile{{Path: "src/" + name + ".test.js", Counts: counts}}, AllFiles: true,
 	}
 }
@@ -41,7 +43,7 @@ func (s *scene) passing(name string, tests int) *scene {
 
 // holding gives the facts a test file. Every test of an added one is written by the change.
 func (s *scene) holding(path, src string, status change.Status) *scene {
-	source := &TestSource{File: testsource.Parse(path, []byte(src)), Read: true, Status: status}
+	source := &TestSource{File: catalog.Parse(path, []byte(src)), Read: true, Status: status}
 	if status == change.Added {
 		source.Written = source.Tests
 		s.Change.Files = append(s.Change.Files, change.File{Path: path, Status: status})

@@ -9,9 +9,12 @@ import (
 
 	"github.com/greenproof/greenproof/internal/change"
 	"github.com/greenproof/greenproof/internal/change/testsource"
-	"github.com/greenproof/greenproof/internal/change/workspace"
 	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/kit/list"
+	"github.com/greenproof/greenproof/internal/kit/slash"
 	"github.com/greenproof/greenproof/internal/report"
+	"github.com/greenproof/greenproof/internal/tool"
+	"github.com/greenproof/greenproof/internal/tool/catalog"
 )
 
 // uncollectedFiles finds the test files of the change that no runner picked up.
@@ -42,26 +45,26 @@ func uncollectedFiles(c *Case) []report.Finding {
 // isMissing reports whether the change brings tests in a file of which the evidence
 // shows nothing: a new file, or one that a build constraint may have held back.
 func (r *sourceRecord) isMissing() bool {
-	constrained := len(r.Written) > 0 && len(r.Skips) > 0 && testsource.LanguageOf(r.path) == testsource.Go
-	return (r.Status == change.Added || constrained) && testsource.IsTestFile(r.path) && !r.Exports && !r.collected && !r.ranUnderOtherName()
+	constrained := len(r.Written) > 0 && len(r.Skips) > 0 && catalog.LanguageOf(r.path).ByFolder()
+	return (r.Status == change.Added || constrained) && catalog.IsTestFile(r.path) && !r.Exports && !r.collected && !r.ranUnderOtherName()
 }
 
 // ranUnderOtherName reports whether the file's tests ran without the evidence naming it.
 func (r *sourceRecord) ranUnderOtherName() bool {
-	stem := func(file string) string { return strings.TrimSuffix(path.Base(file), path.Ext(file)) }
+
 	return slices.ContainsFunc(r.witnesses, func(f footprint) bool {
-		// go test compiles every file of a package that no constraint holds back.
-		if f.language == testsource.Go && f.Uncounted && f.placed() && len(r.Skips) == 0 {
+		// Every file of a folder is compiled that no constraint holds back.
+		if f.language.ByFolder() && f.Uncounted && f.placed() && len(r.Skips) == 0 {
 			return true
 		}
-		// cargo names a file only as the target that it is the root of.
-		if f.Runner == evidence.Cargo && f.Ran() && slices.ContainsFunc(f.Files, func(target evidence.TestFile) bool {
+		// A file is named only as the target that it is the root of.
+		if f.runner.Unit == tool.ByTarget && f.Ran() && slices.ContainsFunc(f.Files, func(target evidence.TestFile) bool {
 			return evidence.SameFile(f.Path(target.Path), r.path)
 		}) {
 			return true
 		}
 		for file := range f.files {
-			compiled := path.Ext(file) != path.Ext(r.path) && stem(file) == stem(r.path)
+			compiled := path.Ext(file) != path.Ext(r.path) && slash.Stem(file) == slash.Stem(r.path)
 			if compiled || !f.placed() && evidence.SameFile(file, r.path) {
 				return true
 			}
@@ -76,7 +79,7 @@ func (c *Case) doubtOfAbsence(r *sourceRecord) string {
 	switch {
 	case !r.Read || c.Workspace.Incomplete:
 		return "it could not be read"
-	case workspace.IsExample(path.Dir(r.path)):
+	case tool.IsExample(path.Dir(r.path)):
 		return "it lies among examples or benchmarks, which are often left out on purpose"
 	case foreign || r.owner == nil || !slices.ContainsFunc(r.witnesses, func(f footprint) bool {
 		return (runner == "" || f.Runner == runner) && f.reach(r.owner, c.Workspace) == reaches
@@ -88,7 +91,7 @@ func (c *Case) doubtOfAbsence(r *sourceRecord) string {
 			return report.Code(executionTitle(*f.Execution)) + " does not list every file that it ran"
 		}
 	}
-	return c.unreadTests(testsource.LanguageOf(r.path))
+	return c.unreadTests(catalog.LanguageOf(r.path))
 }
 
 var plainTitle = regexp.MustCompile(`^[\w ,.'-]+$`)
@@ -96,7 +99,7 @@ var plainTitle = regexp.MustCompile(`^[\w ,.'-]+$`)
 // isAbsentByName reports whether an execution names all of its tests, and none
 // is even like one of the file's. Only a plain title is sure to be printed as written.
 func (r *sourceRecord) isAbsentByName(f footprint) bool {
-	plain := filter(r.Tests, func(test testsource.Test) bool { return plainTitle.MatchString(test.Name) })
+	plain := list.Filter(r.Tests, func(test testsource.Test) bool { return plainTitle.MatchString(test.Name) })
 	return f.AllTests && len(plain) > 0 && (len(f.files) == 0 || f.placed()) && !slices.ContainsFunc(f.tests[""], func(ran *evidence.Test) bool {
 		return strings.Contains(ran.FullName(), plain[0].Name)
 	})
@@ -106,15 +109,10 @@ func (r *sourceRecord) isAbsentByName(f footprint) bool {
 // one whose log greenproof does not read.
 func runnerByImports(imports []string) (runner evidence.Runner, foreign bool) {
 	for _, imported := range imports {
-		switch imported {
-		case "vitest":
-			runner = evidence.Vitest
-		case "@jest/globals":
-			runner = evidence.Jest
-		case "node:test":
-			runner = evidence.NodeTest
-		case "@playwright/test", "cypress", "@wdio/globals", "detox", "bun:test", "ava", "tap", "tape", "uvu":
-			return "", true
+		for _, known := range list.Filter(catalog.All.Runners, func(r *tool.Runner) bool { return r.Imports.Has(imported) }) {
+			if runner = known.Name; len(known.Logs) == 0 {
+				return "", true
+			}
 		}
 	}
 	return runner, false

@@ -6,12 +6,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/greenproof/greenproof/internal/change/testsource"
-	"github.com/greenproof/greenproof/internal/change/workspace"
 	"github.com/greenproof/greenproof/internal/description/claims"
 	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/purpose"
 	"github.com/greenproof/greenproof/internal/report"
-	"github.com/greenproof/greenproof/internal/shell"
+	"github.com/greenproof/greenproof/internal/tool"
+	"github.com/greenproof/greenproof/internal/tool/catalog"
 )
 
 // withoutRepeats keeps one execution of each suite that several jobs ran, as
@@ -184,12 +184,12 @@ func (c *Case) leftPackagesOut(claim claims.Claim, about spokenOf) bool {
 	if c.Subject == WorkTree && about.sameCommand {
 		return false
 	}
-	language := testsource.Unknown
-	if commands := shell.Parse(claim.Command, "").Tests(); len(commands) == 1 {
-		language = runnerLanguage(commands[0].Runner())
+	language := tool.Unknown
+	if commands := purpose.Parse(claim.Command, "").Tests(); len(commands) == 1 {
+		language = catalog.LanguageTestedBy(commands[0].Runner())
 	}
-	return slices.ContainsFunc(c.Workspace.Packages, func(p *workspace.Package) bool {
-		return p.Tests == workspace.HasTests && !p.Loose && !p.Excluded && (language == testsource.Unknown || language == p.Language) &&
+	return slices.ContainsFunc(c.Workspace.Packages, func(p *tool.Package) bool {
+		return p.Tests == tool.HasTests && !p.Loose && !p.Excluded && (language == tool.Unknown || language == p.Language) &&
 			c.packageResult(p).row.Status == report.PackageNeverStarted
 	})
 }
@@ -197,7 +197,7 @@ func (c *Case) leftPackagesOut(claim claims.Claim, about spokenOf) bool {
 // isNarrowed reports whether the output or the command shows that the execution was a selection.
 func (c *Case) isNarrowed(e evidence.Execution) bool {
 	step, _ := c.Evidence.StepAt(e.Origin)
-	return e.Filtered || e.Counts.Deselected > 0 || slices.ContainsFunc(shell.Parse(step.Script, step.Shell).Tests(), func(command shell.Command) bool {
+	return e.Filtered || e.Counts.Deselected > 0 || slices.ContainsFunc(purpose.Parse(step.Script, step.Shell).Tests(), func(command purpose.Command) bool {
 		return mayStart(command, e) && claims.ScopeOf(command.String()) == claims.Subset
 	})
 }

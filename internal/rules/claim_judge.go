@@ -8,6 +8,8 @@ import (
 	"github.com/greenproof/greenproof/internal/description/claims"
 	"github.com/greenproof/greenproof/internal/description/prtemplate"
 	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/kit/list"
+	"github.com/greenproof/greenproof/internal/kit/words"
 	"github.com/greenproof/greenproof/internal/report"
 )
 
@@ -54,7 +56,7 @@ func (c *Case) judgeClaims() []judgedClaim {
 }
 
 func (c *Case) claimsWith(status report.ClaimStatus) []judgedClaim {
-	return filter(c.judgeClaims(), func(j judgedClaim) bool { return j.status == status })
+	return list.Filter(c.judgeClaims(), func(j judgedClaim) bool { return j.status == status })
 }
 
 func (c *Case) ruleOn(claim claims.Claim) ruling {
@@ -77,7 +79,7 @@ func (c *Case) ruleOn(claim claims.Claim) ruling {
 
 // ruleOnAdmission lets other runs make up for tests that the author could not run.
 func (c *Case) ruleOnAdmission(claim claims.Claim, about spokenOf) ruling {
-	ran := filter(about.executions, evidence.Execution.Ran)
+	ran := list.Filter(about.executions, evidence.Execution.Ran)
 	// Without a command, a receipt cannot tell which tests the author left out.
 	if len(ran) == 0 && !slices.ContainsFunc(about.taskRuns, evidence.TaskRun.Complete) || c.Subject == WorkTree && !about.sameCommand {
 		return ruling{status: report.Untested, observed: c.recorder() + " shows no such run either"}
@@ -112,7 +114,7 @@ func (c *Case) conflictWith(claim claims.Claim, about spokenOf) (ruling, bool) {
 	}
 	if size, ok := c.suiteSize(about); ok && claim.Passes() > size && !c.leftPackagesOut(claim, about) {
 		result := about.summary()
-		result.status, result.observed = report.Contradicted, fmt.Sprintf("the whole run has only %s (%s)", count(size, "test"), result.observed)
+		result.status, result.observed = report.Contradicted, fmt.Sprintf("the whole run has only %s (%s)", words.Count(size, "test"), result.observed)
 		return result, true
 	}
 	elsewhere := c.Subject == Commit && (claim.Pasted || claim.OwnSetting)
@@ -124,7 +126,7 @@ func (c *Case) conflictWith(claim claims.Claim, about spokenOf) (ruling, bool) {
 
 // skipsAmong counts the skipped tests that no job ran and that the policy does not allow.
 func (c *Case) skipsAmong(about spokenOf) (ruling, bool) {
-	skips := filter(c.Skips, func(skip Skip) bool {
+	skips := list.Filter(c.Skips, func(skip Skip) bool {
 		allowance := c.describeSkip(skip).Allowance
 		return (allowance == nil || allowance.Expired) &&
 			slices.ContainsFunc(about.executions, func(e evidence.Execution) bool { return e.Origin == skip.Execution.Origin })
@@ -136,7 +138,7 @@ func (c *Case) skipsAmong(about spokenOf) (ruling, bool) {
 	for _, skip := range skips {
 		skipped += skip.Count
 	}
-	return ruling{report.Contradicted, count(skipped, "test") + " skipped", skips[0].Execution.Origin}, true
+	return ruling{report.Contradicted, words.Count(skipped, "test") + " skipped", skips[0].Execution.Origin}, true
 }
 
 // otherPartBearsOut reports whether a count is exactly that of a clean package, so that it speaks of that one.
@@ -196,7 +198,7 @@ func (s spokenOf) failure() (ruling, bool) {
 	}
 	for _, run := range s.taskRuns {
 		if run.Counted && run.Successful < run.Total {
-			return ruling{observed: fmt.Sprintf("%d of %s succeeded", run.Successful, count(run.Total, "task")), origin: run.Origin}, true
+			return ruling{observed: fmt.Sprintf("%d of %s succeeded", run.Successful, words.Count(run.Total, "task")), origin: run.Origin}, true
 		}
 	}
 	for _, step := range s.steps {
@@ -222,7 +224,7 @@ func (s spokenOf) summary() ruling {
 		return ruling{observed: "the tests passed, but the output does not count them", origin: whole.origin}
 	case len(s.taskRuns) > 0:
 		run := s.taskRuns[0]
-		return ruling{observed: fmt.Sprintf("%d of %s succeeded", run.Successful, count(run.Total, "task")), origin: run.Origin}
+		return ruling{observed: fmt.Sprintf("%d of %s succeeded", run.Successful, words.Count(run.Total, "task")), origin: run.Origin}
 	default:
 		return ruling{}
 	}

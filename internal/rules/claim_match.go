@@ -9,7 +9,10 @@ import (
 	"github.com/greenproof/greenproof/internal/description/claims"
 	"github.com/greenproof/greenproof/internal/evidence"
 	"github.com/greenproof/greenproof/internal/kit/lazyre"
-	"github.com/greenproof/greenproof/internal/shell"
+	"github.com/greenproof/greenproof/internal/kit/list"
+	"github.com/greenproof/greenproof/internal/purpose"
+	"github.com/greenproof/greenproof/internal/tool"
+	"github.com/greenproof/greenproof/internal/tool/catalog"
 )
 
 // spokenOf is the part of the evidence that a claim speaks of.
@@ -24,8 +27,8 @@ type spokenOf struct {
 func (s spokenOf) empty() bool { return len(s.executions)+len(s.taskRuns)+len(s.steps) == 0 }
 
 func (c *Case) spokenOf(claim claims.Claim) spokenOf {
-	commands := shell.Parse(claim.Command, "").Tests()
-	if steps := filter(c.Evidence.Steps, func(step evidence.Step) bool { return stepRuns(step, commands) }); len(steps) > 0 {
+	commands := purpose.Parse(claim.Command, "").Tests()
+	if steps := list.Filter(c.Evidence.Steps, func(step evidence.Step) bool { return stepRuns(step, commands) }); len(steps) > 0 {
 		found := c.inSteps(steps, commands)
 		found.sameCommand, found.whole = true, claim.Scope == claims.Suite
 		return found
@@ -34,25 +37,25 @@ func (c *Case) spokenOf(claim claims.Claim) spokenOf {
 	case claim.Scope == claims.Subset:
 		return spokenOf{executions: c.executionsAbout(claimTopics(claim, commands), commands)}
 	case len(commands) == 0:
-		return spokenOf{executions: c.Evidence.Executions, taskRuns: c.Evidence.TaskRuns, steps: filter(c.Evidence.Steps, c.isTestStep), whole: true}
+		return spokenOf{executions: c.Evidence.Executions, taskRuns: c.Evidence.TaskRuns, steps: list.Filter(c.Evidence.Steps, c.isTestStep), whole: true}
 	default:
 		// CI may start the same runner through a script or a task runner.
-		return spokenOf{whole: true, executions: filter(c.Evidence.Executions, func(e evidence.Execution) bool {
-			return e.Runner != "" && slices.ContainsFunc(commands, func(command shell.Command) bool { return command.Runner() == e.Runner })
+		return spokenOf{whole: true, executions: list.Filter(c.Evidence.Executions, func(e evidence.Execution) bool {
+			return e.Runner != "" && slices.ContainsFunc(commands, func(command purpose.Command) bool { return command.Runner() == e.Runner })
 		})}
 	}
 }
 
 // stepRuns reports whether the step runs the same tests as one of the commands, whatever the reporting flags.
-func stepRuns(step evidence.Step, commands []shell.Command) bool {
+func stepRuns(step evidence.Step, commands []purpose.Command) bool {
 	if len(commands) == 0 {
 		return false
 	}
-	return slices.ContainsFunc(shell.Parse(step.Script, step.Shell).Tests(), func(ran shell.Command) bool {
-		return slices.ContainsFunc(commands, func(claimed shell.Command) bool {
-			ran, claimed := shell.Command{Args: ran.Args}, shell.Command{Args: claimed.Args}
-			if ran.Narrowed() || claimed.Narrowed() {
-				return ran.Narrowed() && claimed.Narrowed() && ran.Covers(selectionOf(claimed)) && claimed.Covers(selectionOf(ran))
+	return slices.ContainsFunc(purpose.Parse(step.Script, step.Shell).Tests(), func(ran purpose.Command) bool {
+		return slices.ContainsFunc(commands, func(claimed purpose.Command) bool {
+			ran, claimed := purpose.CommandOf(ran.Args...), purpose.CommandOf(claimed.Args...)
+			if ran.Filtered() || claimed.Filtered() {
+				return ran.Filtered() && claimed.Filtered() && ran.Covers(selectionOf(claimed)) && claimed.Covers(selectionOf(ran))
 			}
 			script, isScript := claimed.PackageScript()
 			ranScript, _ := ran.PackageScript()
@@ -63,15 +66,15 @@ func stepRuns(step evidence.Step, commands []shell.Command) bool {
 }
 
 // addsNoTests matches the flags and variables that only change how a run is carried out or reported.
-var addsNoTests = lazyre.New(`^(?:-[qvxs]+|-r\w*|-[nj]\w*|-[imp]|--|-(?:race|json|count=1|cover\S*|timeout\S*)|` +
-	`--(?:quiet|verbose|silent|run|ci|runInBand|frozen|locked|offline|bail\S*|no-\S+|(?:tb|cov|junit|report|colou?r|max|durations|timeout|watch)\S*)|` +
-	`(?:CI|PYTHONPATH|NO_COLOR|FORCE_COLOR|NODE_ENV|TZ)=.*)$`)
+var addsNoTests = lazyre.New(`^(?:-[qvxs]+|-r\w*|-[nj]\w*|-[imp]|--|` + string(catalog.All.Prose.Harmless) + `|` +
+	`--(?:quiet|verbose|silent|run|ci|frozen|locked|offline|bail\S*|no-\S+|(?:tb|cov|junit|report|colou?r|max|durations|timeout|watch)\S*)|` +
+	`(?:CI|NO_COLOR|FORCE_COLOR|TZ)=.*)$`)
 
 // hasOwnSwitch reports whether the claim's command has a flag or variable that no
 // step has, and that may turn on more tests or repeat them: --run-slow, -count=50.
 func hasOwnSwitch(claim claims.Claim, steps []evidence.Step) bool {
-	return slices.ContainsFunc(shell.Parse(claim.Command, "").Tests(), func(command shell.Command) bool {
-		flags := filter(command.Program(), func(arg string) bool { return strings.HasPrefix(arg, "-") })
+	return slices.ContainsFunc(purpose.Parse(claim.Command, "").Tests(), func(command purpose.Command) bool {
+		flags := list.Filter(command.Program, func(arg string) bool { return strings.HasPrefix(arg, "-") })
 		return slices.ContainsFunc(slices.Concat(flags, command.Env), func(word string) bool {
 			return !addsNoTests.MatchString(word) && !slices.ContainsFunc(steps, func(step evidence.Step) bool { return strings.Contains(step.Script, word) })
 		})
@@ -79,39 +82,38 @@ func hasOwnSwitch(claim claims.Claim, steps []evidence.Step) bool {
 }
 
 // selectionOf drops the flags that choose no tests, such as -q and --junitxml=x.
-func selectionOf(command shell.Command) shell.Command {
-	program := command.Program()
-	return shell.Command{Args: filter(program, func(arg string) bool {
-		return !strings.HasPrefix(arg, "-") || (shell.Command{Args: []string{"pytest", arg}}).Narrowed()
-	})}
+func selectionOf(command purpose.Command) purpose.Command {
+	return purpose.CommandOf(list.Filter(command.Program, func(arg string) bool {
+		return !strings.HasPrefix(arg, "-") || tool.Args{arg}.HasFlag(catalog.AnyFlags().Selecting)
+	})...)
 }
 
 // inSteps returns what the steps printed, with the reports that no step is known to have written.
-func (c *Case) inSteps(steps []evidence.Step, commands []shell.Command) spokenOf {
+func (c *Case) inSteps(steps []evidence.Step, commands []purpose.Command) spokenOf {
 	found := spokenOf{steps: steps}
 	for _, step := range steps {
-		found.executions = append(found.executions, filter(c.executionsIn(step.Origin), func(e evidence.Execution) bool {
-			return slices.ContainsFunc(commands, func(command shell.Command) bool { return mayStart(command, e) })
+		found.executions = append(found.executions, list.Filter(c.executionsIn(step.Origin), func(e evidence.Execution) bool {
+			return slices.ContainsFunc(commands, func(command purpose.Command) bool { return mayStart(command, e) })
 		})...)
 		found.taskRuns = append(found.taskRuns, c.taskRunsIn(step.Origin)...)
 	}
 	if len(found.executions) == 0 {
-		found.executions = filter(c.Evidence.Executions, func(e evidence.Execution) bool {
+		found.executions = list.Filter(c.Evidence.Executions, func(e evidence.Execution) bool {
 			return e.Origin.Step == 0 && slices.ContainsFunc(steps, func(step evidence.Step) bool { return step.Origin.Job.Run == e.Origin.Job.Run })
 		})
 	}
 	return found
 }
 
-func mayStart(command shell.Command, e evidence.Execution) bool {
+func mayStart(command purpose.Command, e evidence.Execution) bool {
 	return command.Runner() == "" || e.Runner == "" || command.Runner() == e.Runner
 }
 
 // claimTopics returns the names by which a claim about a subset picks its tests.
-func claimTopics(claim claims.Claim, commands []shell.Command) []string {
+func claimTopics(claim claims.Claim, commands []purpose.Command) []string {
 	topics := slices.Clone(claim.Topics)
 	for _, command := range commands {
-		for _, arg := range command.Program()[1:] {
+		for _, arg := range command.Program[1:] {
 			if _, value, ok := strings.Cut(arg, "="); ok {
 				arg = value
 			}
@@ -126,7 +128,7 @@ func claimTopics(claim claims.Claim, commands []shell.Command) []string {
 
 // executionsAbout returns the packages, jobs and files that a topic names. A
 // match by file is cut down to those files.
-func (c *Case) executionsAbout(topics []string, commands []shell.Command) []evidence.Execution {
+func (c *Case) executionsAbout(topics []string, commands []purpose.Command) []evidence.Execution {
 	var found []evidence.Execution
 	for _, e := range c.Evidence.Executions {
 		if len(commands) > 0 && !mayStart(commands[0], e) {
@@ -158,12 +160,12 @@ func partInFiles(e evidence.Execution, topics []string) evidence.Execution {
 		}))
 	}
 	part := evidence.Execution{Origin: e.Origin, Runner: e.Runner, Task: e.Task, Package: e.Package, Dir: e.Dir, Filtered: true}
-	part.Files = filter(e.Files, func(file evidence.TestFile) bool { return about(file.Path) })
+	part.Files = list.Filter(e.Files, func(file evidence.TestFile) bool { return about(file.Path) })
 	for _, file := range part.Files {
 		part.Counts = part.Counts.Plus(file.Counts)
 	}
 	if part.Counts.Total() == 0 && e.AllTests {
-		for _, test := range filter(e.Tests, func(test evidence.Test) bool { return about(test.File) }) {
+		for _, test := range list.Filter(e.Tests, func(test evidence.Test) bool { return about(test.File) }) {
 			part.Counts.Record(test.Outcome)
 		}
 	}
@@ -177,9 +179,9 @@ func (c *Case) recordedInstead(claim claims.Claim) []string {
 		return nil
 	}
 	var recorded []string
-	for _, step := range filter(c.Evidence.Steps, c.isTestStep) {
-		for _, ran := range shell.Parse(step.Script, step.Shell).Commands {
-			if slices.ContainsFunc(shell.Parse(claim.Command, "").Tests(), func(claimed shell.Command) bool {
+	for _, step := range list.Filter(c.Evidence.Steps, c.isTestStep) {
+		for _, ran := range purpose.Parse(step.Script, step.Shell).Commands {
+			if slices.ContainsFunc(purpose.Parse(claim.Command, "").Tests(), func(claimed purpose.Command) bool {
 				return slices.Equal(withoutRecorder(claimed.Args), ran.Args)
 			}) {
 				return nil

@@ -7,6 +7,7 @@ import (
 
 	"github.com/greenproof/greenproof/internal/description/claims"
 	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/kit/words"
 	"github.com/greenproof/greenproof/internal/report"
 )
 
@@ -32,7 +33,7 @@ func (c *Case) ruleOnWritten(claim claims.Claim) ruling {
 	if written == 0 {
 		return result
 	}
-	result.observed = fmt.Sprintf("%s added or edited, %d seen to pass", count(written, "test"), passed)
+	result.observed = fmt.Sprintf("%s added or edited, %d seen to pass", words.Count(written, "test"), passed)
 	sameNumber := claim.Passes() == written
 	if claim.Kind != claims.Count {
 		sameNumber = written > 1 || !slices.Contains(strings.Fields(strings.ToLower(claim.Text)), "both")

@@ -7,6 +7,10 @@ import (
 
 	"github.com/greenproof/greenproof/internal/change/testsource"
 	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/evidence/join"
+	"github.com/greenproof/greenproof/internal/kit/slash"
+	"github.com/greenproof/greenproof/internal/tool"
+	"github.com/greenproof/greenproof/internal/tool/catalog"
 )
 
 // dir is the folder that the oracle is, or lies in.
@@ -39,17 +43,17 @@ func placeOf(e *evidence.Execution) (string, bool) {
 
 // inReachOf reports whether the execution could have run the oracle at all.
 func (o Oracle) inReachOf(e *evidence.Execution) bool {
-	language, own := runnerLanguage(e.Runner), testsource.LanguageOf(o.Path)
-	if language != testsource.Unknown && !o.Folder && own != testsource.Unknown && language != own {
+	language, own := catalog.LanguageTestedBy(e.Runner), catalog.LanguageOf(o.Path)
+	if language != tool.Unknown && !o.Folder && own != tool.Unknown && language != own {
 		return false
 	}
 	dir, placed := placeOf(e)
-	within := func(inner, outer string) bool { return outer == "." || strings.HasPrefix(inner+"/", outer+"/") }
-	if e.Runner != evidence.GoTest {
-		return !placed || within(o.Path, dir) || o.Folder && within(dir, o.Path)
+
+	if catalog.Runner(e.Runner).Unit != tool.ByFolder {
+		return !placed || slash.Within(o.Path, dir) || o.Folder && slash.Within(dir, o.Path)
 	}
 	if placed {
-		return dir == o.dir() || o.Folder && within(dir, o.Path)
+		return dir == o.dir() || o.Folder && slash.Within(dir, o.Path)
 	}
 	// An import path ends in the package's folder, less the folders above its module.
 	return e.Package == "" || o.dir() == "." || path.Base(e.Package) == path.Base(o.dir()) ||
@@ -58,14 +62,15 @@ func (o Oracle) inReachOf(e *evidence.Execution) bool {
 
 // includes reports whether a test of the execution is one of the oracle's.
 func (o Oracle) includes(e *evidence.Execution, test evidence.Test) bool {
+	naming := catalog.LanguageOf(o.Path).Naming
 	switch {
-	case e.Runner == evidence.GoTest:
+	case catalog.Runner(e.Runner).Unit == tool.ByFolder:
 		return o.Folder && !o.Named || o.namesTest(e, test)
 	case test.File != "" && path.Ext(test.File) != "":
 		return o.holdsFile(e, test.File) && (!o.Named || o.namesTest(e, test))
 	case o.isModuleOf(test.Suite):
 		return !o.Named || o.namesTest(e, test)
-	case testsource.LanguageOf(o.Path) == testsource.Python && strings.Contains(test.Suite, ".") && !strings.Contains(test.Suite, "__main__"):
+	case naming.Modules && strings.Contains(test.Suite, ".") && !strings.Contains(test.Suite, naming.Main):
 		return false
 	case o.Folder && !o.Named:
 		dir, placed := placeOf(e)
@@ -80,7 +85,7 @@ func (o Oracle) isModuleOf(suite string) bool {
 	module := func(file string) []string { return strings.Split(strings.TrimSuffix(file, path.Ext(file)), "/") }
 	words, own := strings.Split(suite, "."), module(o.Path)
 	end := slices.Index(words, own[len(own)-1])
-	if end < 0 || testsource.LanguageOf(o.Path) == testsource.JavaScript {
+	if end < 0 || catalog.LanguageOf(o.Path).Naming.Titles {
 		return false
 	}
 	named := strings.Join(words[:end+1], "/")
@@ -89,8 +94,8 @@ func (o Oracle) isModuleOf(suite string) bool {
 }
 
 func (o Oracle) namesTest(e *evidence.Execution, test evidence.Test) bool {
-	name := e.Key(test).Name
-	if e.Runner == evidence.GoTest {
+	name := join.Key(*e, test).Name
+	if catalog.Runner(e.Runner).Subtests == tool.Slashed {
 		name, _, _ = strings.Cut(name, "/")
 	}
 	if i := strings.LastIndex(name, "::"); i >= 0 && !strings.Contains(name[:i], "[") {

@@ -9,7 +9,11 @@ import (
 
 	"github.com/greenproof/greenproof/internal/change/testsource"
 	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/kit/list"
+	"github.com/greenproof/greenproof/internal/kit/words"
 	"github.com/greenproof/greenproof/internal/report"
+	"github.com/greenproof/greenproof/internal/tool"
+	"github.com/greenproof/greenproof/internal/tool/catalog"
 )
 
 // oracleFate is what became of an oracle. Of several executions, the greatest fate counts.
@@ -45,7 +49,7 @@ func (r oracleRun) phrase() string {
 	}[r.fate]
 	switch {
 	case r.fate == fatePassed && r.skipped > 0:
-		return fmt.Sprintf("passed with %s skipped", count(r.skipped, "test"))
+		return fmt.Sprintf("passed with %s skipped", words.Count(r.skipped, "test"))
 	case r.fate == fateSkipped && r.reason == expectedToFail:
 		return "is marked as " + expectedToFail
 	case r.fate == fateSkipped && r.reason != "":
@@ -105,7 +109,7 @@ func (o Oracle) runIn(set evidence.Set) oracleRun {
 		best = oracleRun{fate: fatePassed, origin: script.origin}
 	case script.fate == scriptFailed:
 		best = oracleRun{fate: fateFailed, origin: script.origin}
-	case testsource.LanguageOf(o.Path) == testsource.Unknown && len(set.Executions) > 0 && !isDocument(o.Path):
+	case catalog.LanguageOf(o.Path) == tool.Unknown && len(set.Executions) > 0 && !isDocument(o.Path):
 		// Test data, or a test in a language that greenproof does not read.
 		best.fate = fateUnknown
 	}
@@ -163,7 +167,7 @@ func (o Oracle) runBy(e *evidence.Execution) oracleRun {
 
 // namesEveryPass reports whether a test that is not named cannot have passed.
 func namesEveryPass(e *evidence.Execution) bool {
-	passed := filter(e.Tests, func(test evidence.Test) bool { return test.Outcome == evidence.Passed })
+	passed := list.Filter(e.Tests, func(test evidence.Test) bool { return test.Outcome == evidence.Passed })
 	return e.AllTests || !e.Uncounted && len(passed) > 0 && len(passed) == e.Counts.Passed
 }
 
@@ -183,9 +187,9 @@ func (o Oracle) isWhollySkipped(skipped int) bool {
 }
 
 func (o Oracle) namedOutcomes(e *evidence.Execution) (counts evidence.Counts, reason string) {
-	tests := filter(e.Tests, func(test evidence.Test) bool { return o.includes(e, test) })
+	tests := list.Filter(e.Tests, func(test evidence.Test) bool { return o.includes(e, test) })
 	if o.Case != "" {
-		tests = filter(tests, o.isCase)
+		tests = list.Filter(tests, o.isCase)
 	}
 	for _, test := range tests {
 		counts.Record(test.Outcome)
@@ -244,5 +248,5 @@ func (o Oracle) ranWhole(e *evidence.Execution, file evidence.Counts) bool {
 // wouldBeNamed reports whether the oracle could be told among the execution's names.
 func (o Oracle) wouldBeNamed(e *evidence.Execution) bool {
 	placed := !slices.ContainsFunc(e.Tests, func(test evidence.Test) bool { return test.File == "" })
-	return placed || len(o.Tests) > 0 && (!o.Folder || o.Named) || runnerLanguage(e.Runner) == testsource.Python
+	return placed || len(o.Tests) > 0 && (!o.Folder || o.Named) || catalog.LanguageTestedBy(e.Runner).Naming.Modules
 }

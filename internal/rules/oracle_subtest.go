@@ -6,6 +6,8 @@ import (
 
 	"github.com/greenproof/greenproof/internal/evidence"
 	"github.com/greenproof/greenproof/internal/report"
+	"github.com/greenproof/greenproof/internal/tool"
+	"github.com/greenproof/greenproof/internal/tool/catalog"
 )
 
 // runOfSubtest judges a subtest that neither failed nor was skipped. Where the
@@ -26,7 +28,7 @@ func (o Oracle) runOfSubtest(e *evidence.Execution) (oracleRun, bool) {
 		return oracleRun{fate: fateFailed}, true
 	case len(e.PassedSubtests) == e.Subtests.Passed && (e.Subtests.Passed > 0 || !o.CaseInSource):
 		return oracleRun{fate: fateNotRun, because: name + " passed without such a subtest"}, true
-	case e.Runner == evidence.NodeTest || o.CaseInSource:
+	case catalog.Runner(e.Runner).Subtests == tool.Nested || o.CaseInSource:
 		return oracleRun{fate: fatePassed}, true
 	default:
 		return oracleRun{fate: fateUnknown, because: name + " passed, but its file does not spell out a subtest of this name"}, true
@@ -41,13 +43,13 @@ func (o Oracle) startsSubtest(name string) bool {
 // parentIn returns the execution's result for the test that holds the oracle as a subtest.
 func (o Oracle) parentIn(e *evidence.Execution) (evidence.Test, bool) {
 	i := slices.IndexFunc(e.Tests, func(test evidence.Test) bool {
-		switch {
+		switch subtests := catalog.Runner(e.Runner).Subtests; {
 		case !o.Named:
 			return false
-		case e.Runner == evidence.GoTest:
+		case subtests == tool.Slashed:
 			return o.Case != "" && test.FullName() == o.Tests[0].Name
 		default:
-			return e.Runner == evidence.NodeTest && e.Subtests.Passed > 0 && slices.Contains(o.Tests[0].Suites, test.Name)
+			return subtests == tool.Nested && e.Subtests.Passed > 0 && slices.Contains(o.Tests[0].Suites, test.Name)
 		}
 	})
 	if i < 0 {

@@ -6,8 +6,9 @@ import (
 	"time"
 
 	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/kit/list"
+	"github.com/greenproof/greenproof/internal/purpose/shell"
 	"github.com/greenproof/greenproof/internal/report"
-	"github.com/greenproof/greenproof/internal/shell"
 )
 
 // ReceiptFacts is what receipts are held against.
@@ -71,8 +72,8 @@ func (c *Case) dropRejectedReceipts() {
 		}
 		dropped = append(dropped, r.Origin)
 	}
-	c.Evidence = without(c.Evidence, func(origin evidence.Origin) bool { return slices.ContainsFunc(dropped, origin.SameLog) })
-	c.Evidence.Steps = filter(c.Evidence.Steps, func(step evidence.Step) bool { return !c.failureIsInLog(step) })
+	c.Evidence = c.Evidence.Without(func(origin evidence.Origin) bool { return slices.ContainsFunc(dropped, origin.SameLog) })
+	c.Evidence.Steps = list.Filter(c.Evidence.Steps, func(step evidence.Step) bool { return !c.failureIsInLog(step) })
 }
 
 // failureIsInLog reports whether the step is a receipt's, and its failed tests

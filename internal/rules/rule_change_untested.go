@@ -5,10 +5,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/greenproof/greenproof/internal/change/testsource"
 	"github.com/greenproof/greenproof/internal/change/workspace"
 	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/kit/list"
+	"github.com/greenproof/greenproof/internal/kit/words"
 	"github.com/greenproof/greenproof/internal/report"
+	"github.com/greenproof/greenproof/internal/tool"
 )
 
 var changeUntested = Rule{
@@ -46,7 +48,7 @@ const maxGapsInSentence = 5
 func gapFindings(gaps []gap, noun string) []report.Finding {
 	var findings []report.Finding
 	for _, certain := range []bool{true, false} {
-		alike := filter(gaps, func(g gap) bool { return g.certain == certain })
+		alike := list.Filter(gaps, func(g gap) bool { return g.certain == certain })
 		if len(alike) == 0 {
 			continue
 		}
@@ -64,7 +66,7 @@ func gapFindings(gaps []gap, noun string) []report.Finding {
 				subjects = append(subjects, g.subject)
 				finding.Items = append(finding.Items, g.subject+" "+strings.ReplaceAll(g.what, "`", ""))
 			}
-			finding.Message = fmt.Sprintf("%s %s: %s.", count(len(alike), noun), verb, codeList(subjects, maxGapsInSentence))
+			finding.Message = fmt.Sprintf("%s %s: %s.", words.Count(len(alike), noun), verb, codeList(subjects, maxGapsInSentence))
 			if !slices.ContainsFunc(alike, func(g gap) bool { return g.what != first.what }) {
 				finding.Message += " Each " + first.what
 				finding.Items = nil
@@ -80,7 +82,7 @@ func gapFindings(gaps []gap, noun string) []report.Finding {
 
 func untestedPackages(c *Case) []report.Finding {
 	var gaps []gap
-	unstarted := map[bool][]*workspace.Package{}
+	unstarted := map[bool][]*tool.Package{}
 	for _, p := range c.changedPackages() {
 		result := c.packageResult(p.Package)
 		g := gap{
@@ -118,22 +120,22 @@ func untestedPackages(c *Case) []report.Finding {
 }
 
 // packageAllowance holds when the policy allows every skip that keeps a package's tests from running.
-func (c *Case) packageAllowance(p *workspace.Package) allowedSkip {
+func (c *Case) packageAllowance(p *tool.Package) allowedSkip {
 	skips := c.skipsIn(p)
 	for _, skip := range skips {
 		if answer := c.groupAllowance(skip); !answer.holds {
 			return answer
 		}
 	}
-	// Build tags leave no skip in the evidence.
-	tagged := filter(c.sourceRecords().files, func(r *sourceRecord) bool { return r.owner == p && p.Language == testsource.Go })
+	// A file that is not compiled leaves no skip in the evidence.
+	tagged := list.Filter(c.sourceRecords().files, func(r *sourceRecord) bool { return r.owner == p && p.Language.ByFolder() })
 	return allowedSkip{holds: len(skips) > 0 ||
 		len(tagged) > 0 && !slices.ContainsFunc(tagged, func(r *sourceRecord) bool { return len(r.Skips) == 0 || !c.allowsEveryTest(r) })}
 }
 
 // unmappedCode warns when tests ran, but none that could be in the changed code's language.
 func unmappedCode(c *Case) []report.Finding {
-	files := filter(c.Change.Paths(), func(file string) bool { return workspace.IsUnmapped(file) && !c.Policy.Exempt.Matches(file) })
+	files := list.Filter(c.Change.Paths(), func(file string) bool { return workspace.IsUnmapped(file) && !c.Policy.Exempt.Matches(file) })
 	if len(files) == 0 || !c.testsRan() || slices.ContainsFunc(c.Evidence.Executions, func(e evidence.Execution) bool { return e.Runner == "" && e.Ran() }) {
 		return nil
 	}
@@ -144,9 +146,9 @@ func unmappedCode(c *Case) []report.Finding {
 	}}
 }
 
-// buildConstraint returns the switch that holds back every test file of a Go package, or "".
-func (c *Case) buildConstraint(p *workspace.Package) string {
-	files := filter(c.sourceRecords().files, func(r *sourceRecord) bool { return r.owner == p && p.Language == testsource.Go })
+// buildConstraint returns the switch that holds back every test file of a folder's package, or "".
+func (c *Case) buildConstraint(p *tool.Package) string {
+	files := list.Filter(c.sourceRecords().files, func(r *sourceRecord) bool { return r.owner == p && p.Language.ByFolder() })
 	if len(files) == 0 || slices.ContainsFunc(files, func(r *sourceRecord) bool { return len(r.Skips) == 0 }) {
 		return ""
 	}
@@ -166,7 +168,7 @@ func unlistedChanges(c *Case) []report.Finding {
 	}
 	return []report.Finding{{
 		Level: report.Warn, Subject: "changed files",
-		Message: fmt.Sprintf("GitHub lists only %s of this change, so the packages of the others were not checked.", count(len(c.Change.Files), "file")),
+		Message: fmt.Sprintf("GitHub lists only %s of this change, so the packages of the others were not checked.", words.Count(len(c.Change.Files), "file")),
 		Fix:     "Run the whole suite without a filter, or split the change.",
 	}}
 }

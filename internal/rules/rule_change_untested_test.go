@@ -6,9 +6,10 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/greenproof/greenproof/internal/change"
-	"github.com/greenproof/greenproof/internal/change/workspace"
 	"github.com/greenproof/greenproof/internal/evidence"
 	"github.com/greenproof/greenproof/internal/report"
+	"github.com/greenproof/greenproof/internal/tool"
+	"github.com/greenproof/greenproof/internal/tool/js"
 )
 
 func exampleChangeUntested() Facts { return webLeftOut().Facts }
@@ -33,11 +34,11 @@ func TestChangeUntested(t *testing.T) {
 		{"on files", webLeftOut().with(func(s *scene) { s.Subject = Files }), report.Pass, ""},
 		{"while a run is pending", webLeftOut().run("web.yml", evidence.StateQueued), report.Pending, ""},
 		{"only its licence changed", monorepoScene("packages/web/LICENSE").passing("api", 3), report.Pass, ""},
-		{"it has no tests", webLeftOut().with(func(s *scene) { s.Workspace.Packages[2].Tests = workspace.HasNoTests }), report.Pass, ""},
+		{"it has no tests", webLeftOut().with(func(s *scene) { s.Workspace.Packages[2].Tests = tool.HasNoTests }), report.Pass, ""},
 		{"it is excluded", webLeftOut().with(func(s *scene) { s.Workspace.Packages[2].Excluded = true }), report.Pass, ""},
 		{"the tree is cut short", webLeftOut().with(func(s *scene) { s.Workspace.Incomplete = true }), report.Pass, "warn"},
 		{"the change is cut short", webLeftOut().passing("web", 1).with(func(s *scene) { s.Change.Truncated = true }), report.Pass, "warn"},
-		{"a runner that names nothing", webLeftOut().step("vitest").ran(evidence.Execution{Runner: evidence.Vitest, Counts: evidence.Counts{Passed: 9}}), report.Pass, "warn"},
+		{"a runner that names nothing", webLeftOut().step("vitest").ran(evidence.Execution{Runner: js.Vitest, Counts: evidence.Counts{Passed: 9}}), report.Pass, "warn"},
 		{"a runner of another language", webLeftOut().step("pytest").ran(pytestRun(evidence.Counts{Passed: 9})), report.Fail, "block"},
 		{"a test step without a result", webLeftOut().step("make test"), report.Pass, "warn"},
 		{"browser tests without a result", webLeftOut().step("npx playwright test"), report.Fail, "block"},

@@ -7,6 +7,8 @@ import (
 	"github.com/greenproof/greenproof/internal/evidence"
 	"github.com/greenproof/greenproof/internal/policy"
 	"github.com/greenproof/greenproof/internal/report"
+	"github.com/greenproof/greenproof/internal/tool/golang"
+	"github.com/greenproof/greenproof/internal/tool/js"
 )
 
 func exampleClaimContradicted() Facts { return greenScene().saying("All 41 tests pass.").Facts }
@@ -32,11 +34,11 @@ func TestClaimStatuses(t *testing.T) {
 	monorepo := func(web evidence.Counts) *scene {
 		state := map[bool]evidence.TaskState{true: evidence.TaskFailed, false: evidence.TaskSucceeded}[web.Failed > 0]
 		return greenJobScene().step("pnpm test").
-			ran(evidence.Execution{Runner: evidence.Vitest, Task: "@shop/api#test", Counts: evidence.Counts{Passed: 30}}).
-			ran(evidence.Execution{Runner: evidence.Vitest, Task: "@shop/web#test", Counts: web}).
+			ran(evidence.Execution{Runner: js.Vitest, Task: "@shop/api#test", Counts: evidence.Counts{Passed: 30}}).
+			ran(evidence.Execution{Runner: js.Vitest, Task: "@shop/web#test", Counts: web}).
 			turbo(evidence.Task{ID: "@shop/api#test", State: evidence.TaskSucceeded}, evidence.Task{ID: "@shop/web#test", State: state})
 	}
-	shard := evidence.Execution{Runner: evidence.Vitest, Filtered: true, Counts: evidence.Counts{Passed: 5}}
+	shard := evidence.Execution{Runner: js.Vitest, Filtered: true, Counts: evidence.Counts{Passed: 5}}
 	local := func(s *scene) *scene { return s.with(func(s *scene) { s.Subject = WorkTree }) }
 	for i, c := range []struct {
 		scene      *scene
@@ -75,8 +77,8 @@ func TestClaimStatuses(t *testing.T) {
 		{after("pytest tests/unit", passing(8)), "`pytest` passes.", "unverified"},
 		{after("npm run test:unit", passing(8)), "All 41 tests pass.", "unverified"},
 		{after("pytest", pytestRun(evidence.Counts{Passed: 8, Deselected: 2})), "All 41 tests pass.", "unverified"},
-		{after("go test ./...", evidence.Execution{Runner: evidence.GoTest, Uncounted: true}), "All 41 tests pass.", "unverified"},
-		{after("go test ./...", evidence.Execution{Runner: evidence.GoTest, Uncounted: true}), "`go test -race ./...` passes.", "confirmed"},
+		{after("go test ./...", evidence.Execution{Runner: golang.GoTest, Uncounted: true}), "All 41 tests pass.", "unverified"},
+		{after("go test ./...", evidence.Execution{Runner: golang.GoTest, Uncounted: true}), "`go test -race ./...` passes.", "confirmed"},
 		{after("go test -v ./...", evidence.Execution{Counts: evidence.Counts{Passed: 2}, Subtests: evidence.Counts{Passed: 9}}), "11 tests pass.", "confirmed"},
 		{after("pytest", evidence.Execution{Counts: evidence.Counts{Passed: 8, Skipped: 1}, Skips: []evidence.SkipGroup{{Count: 1, WholeFile: true}}}), "All 41 tests pass.", "unverified"},
 		{greenScene().job("e2e", evidence.StateSkipped), "All 41 tests pass.", "unverified"},

@@ -6,8 +6,10 @@ import (
 	"strings"
 
 	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/kit/list"
+	"github.com/greenproof/greenproof/internal/purpose"
 	"github.com/greenproof/greenproof/internal/report"
-	"github.com/greenproof/greenproof/internal/shell"
+	"github.com/greenproof/greenproof/internal/tool"
 )
 
 var commandDrift = Rule{
@@ -29,7 +31,7 @@ var commandDrift = Rule{
 		}
 		var findings []report.Finding
 		for _, line := range c.Policy.Commands.Require {
-			for _, required := range shell.Parse(line, "").Commands {
+			for _, required := range purpose.Parse(line, "").Commands {
 				findings = append(findings, c.requiredCommand(required, ran)...)
 			}
 		}
@@ -39,7 +41,7 @@ var commandDrift = Rule{
 
 // ranCommand is a command of a step, or of a root script that the step started.
 type ranCommand struct {
-	shell.Command
+	purpose.Command
 	origin evidence.Origin
 }
 
@@ -52,36 +54,37 @@ func (c *Case) commandsOf(step evidence.Step) []ranCommand {
 }
 
 // throughScripts returns the commands and those of the root scripts that they start, each script once.
-func (c *Case) throughScripts(commands []shell.Command, seen map[string]bool) []shell.Command {
-	var all []shell.Command
+func (c *Case) throughScripts(commands []purpose.Command, seen map[string]bool) []purpose.Command {
+	var all []purpose.Command
 	for _, command := range commands {
 		all = append(all, command)
 		if name, ok := command.PackageScript(); ok && !command.InOtherPackage() && !seen[name] {
 			seen[name] = true
-			all = append(all, c.throughScripts(shell.Parse(c.rootScripts()[name], "").Commands, seen)...)
+			all = append(all, c.throughScripts(purpose.Parse(c.rootPackage().Scripts[name], "").Commands, seen)...)
 		}
 	}
 	return all
 }
 
-func (c *Case) rootScripts() map[string]string {
+// rootPackage returns the package in the root that has scripts, or an empty one.
+func (c *Case) rootPackage() *tool.Package {
 	for _, p := range c.Workspace.At(".") {
 		if p.Scripts != nil {
-			return p.Scripts
+			return p
 		}
 	}
-	return nil
+	return new(tool.Package)
 }
 
-func (c *Case) requiredCommand(required shell.Command, ran []ranCommand) []report.Finding {
+func (c *Case) requiredCommand(required purpose.Command, ran []ranCommand) []report.Finding {
 	want := report.Code(required.String())
 	finding := report.Finding{Subject: required.String(), Fix: "Have a step run " + want + "."}
 	if c.Subject == WorkTree {
 		finding.Fix = "Run " + report.Code("greenproof run -- "+required.String()) + "."
 	}
-	covering := filter(ran, func(command ranCommand) bool { return command.Covers(required) })
+	covering := list.Filter(ran, func(command ranCommand) bool { return command.Covers(required) })
 	if len(covering) > 0 {
-		if required.Narrowed() || slices.ContainsFunc(covering, ranCommand.runsItAll) {
+		if required.Filtered() || slices.ContainsFunc(covering, ranCommand.runsItAll) {
 			return nil
 		}
 		finding.Level = report.Warn
@@ -107,10 +110,10 @@ func (c *Case) requiredCommand(required shell.Command, ran []ranCommand) []repor
 }
 
 // runsItAll lets shards pass, for together they are the whole.
-func (r ranCommand) runsItAll() bool { return !r.Narrowed() || strings.Contains(r.String(), "shard") }
+func (r ranCommand) runsItAll() bool { return !r.Filtered() || strings.Contains(r.String(), "shard") }
 
 // hasStepNamed finds the command in a job whose log was not read, by the name that GitHub gives an unnamed step.
-func (c *Case) hasStepNamed(required shell.Command) bool {
+func (c *Case) hasStepNamed(required purpose.Command) bool {
 	for _, run := range c.Evidence.Runs {
 		for _, job := range run.Jobs {
 			if slices.ContainsFunc(c.Evidence.Steps, func(step evidence.Step) bool { return step.Origin.Job == job.Ref }) {
@@ -118,8 +121,8 @@ func (c *Case) hasStepNamed(required shell.Command) bool {
 			}
 			for _, step := range job.Steps {
 				script, unnamed := strings.CutPrefix(step.Name, "Run ")
-				if unnamed && step.State == evidence.StateSucceeded && slices.ContainsFunc(shell.Parse(script, "").Commands,
-					func(command shell.Command) bool { return command.Covers(required) }) {
+				if unnamed && step.State == evidence.StateSucceeded && slices.ContainsFunc(purpose.Parse(script, "").Commands,
+					func(command purpose.Command) bool { return command.Covers(required) }) {
 					return true
 				}
 			}
@@ -129,8 +132,8 @@ func (c *Case) hasStepNamed(required shell.Command) bool {
 }
 
 // shortcutFor finds what ran in a command's place, and the flags that it lost on the way.
-func (c *Case) shortcutFor(wanted shell.Command, ran []ranCommand) (shortcut ranCommand, lost []string, ok bool) {
-	for _, inner := range c.throughScripts([]shell.Command{wanted}, map[string]bool{}) {
+func (c *Case) shortcutFor(wanted purpose.Command, ran []ranCommand) (shortcut ranCommand, lost []string, ok bool) {
+	for _, inner := range c.throughScripts([]purpose.Command{wanted}, map[string]bool{}) {
 		tool := withoutFlags(inner)
 		if i := slices.IndexFunc(ran, func(command ranCommand) bool { return command.Covers(tool) && command.RunsTests() == inner.RunsTests() }); i >= 0 {
 			return ran[i], lostFlags(inner, ran[i].Command), true
@@ -145,17 +148,17 @@ func (c *Case) shortcutFor(wanted shell.Command, ran []ranCommand) (shortcut ran
 
 func isFlag(word string) bool { return strings.HasPrefix(word, "-") }
 
-func withoutFlags(command shell.Command) shell.Command {
-	program := command.Program()
+func withoutFlags(command purpose.Command) purpose.Command {
+	program := command.Program
 	if first := slices.IndexFunc(program, isFlag); first > 0 {
 		program = program[:first]
 	}
-	return shell.Command{Args: program}
+	return purpose.CommandOf(program...)
 }
 
 // lostFlags returns the flags, with their values, and the variables that got lacks.
-func lostFlags(want, got shell.Command) []string {
-	tool, program := withoutFlags(want).Args, want.Program()
+func lostFlags(want, got purpose.Command) []string {
+	tool, program := withoutFlags(want).Args, want.Program
 	var lost []string
 	for _, word := range slices.Concat(want.Env, want.Args[:max(0, len(want.Args)-len(program))]) {
 		if strings.Contains(word, "=") && !isFlag(word) && !slices.Contains(slices.Concat(got.Env, got.Args), word) {
@@ -167,7 +170,7 @@ func lostFlags(want, got shell.Command) []string {
 		if len(rest) > 1 && !isFlag(rest[1]) && !strings.Contains(rest[0], "=") {
 			n = 2
 		}
-		if isFlag(rest[0]) && !got.Covers(shell.Command{Args: slices.Concat(tool, rest[:n])}) {
+		if isFlag(rest[0]) && !got.Covers(purpose.CommandOf(slices.Concat(tool, rest[:n])...)) {
 			lost = append(lost, strings.Join(rest[:n], " "))
 		}
 		rest = rest[n:]
@@ -179,15 +182,18 @@ func lostFlags(want, got shell.Command) []string {
 var outputFlags = []string{"--watch", "--cov", "--report", "--verbose", "--silent", "--color", "--no-color", "--output", "--log", "--ui", "--summarize"}
 
 func bypassedScript(c *Case, ran []ranCommand) []report.Finding {
-	script := shell.Command{Args: []string{"npm", "test"}}
-	shortcut, lost, ok := c.shortcutFor(script, ran)
-	lost = filter(lost, func(flag string) bool {
+	root := c.rootPackage()
+	if root.Scripts == nil {
+		return nil
+	}
+	shortcut, lost, ok := c.shortcutFor(purpose.CommandOf(root.Language.Packaging.TestScript.Fields()...), ran)
+	lost = list.Filter(lost, func(flag string) bool {
 		return !slices.ContainsFunc(outputFlags, func(prefix string) bool { return strings.HasPrefix(flag, prefix) })
 	})
 	// A step that goes through any root script, or runs in another folder, bypasses nothing.
 	viaScript := slices.ContainsFunc(ran, func(command ranCommand) bool {
 		name, ok := command.PackageScript()
-		return ok && command.RunsTests() && c.rootScripts()[name] != ""
+		return ok && command.RunsTests() && root.Scripts[name] != ""
 	})
 	elsewhere := slices.ContainsFunc(c.executionsIn(shortcut.origin), func(e evidence.Execution) bool {
 		return e.Task == "" && e.Dir != "" && e.Dir != "."

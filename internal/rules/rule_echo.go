@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/greenproof/greenproof/internal/change/difflint"
+	"github.com/greenproof/greenproof/internal/kit/list"
 	"github.com/greenproof/greenproof/internal/report"
 )
 
@@ -16,7 +17,7 @@ var echoTest = Rule{
 	Harm:   "Such a test passes for any patch, right or wrong.",
 	Remedy: "Take the expected value from the specification or the bug report, and see the test fail with `greenproof prove`.",
 	check: func(c *Case) []report.Finding {
-		return signFindings(filter(c.Signs, func(sign difflint.Sign) bool { return !sign.Kind.Weakens() }))
+		return signFindings(list.Filter(c.Signs, func(sign difflint.Sign) bool { return !sign.Kind.Weakens() }))
 	},
 }
 

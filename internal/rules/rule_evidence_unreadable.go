@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/kit/words"
 	"github.com/greenproof/greenproof/internal/report"
 )
 
@@ -50,7 +51,7 @@ var evidenceUnreadable = Rule{
 		if len(unread) > 0 {
 			findings = append(findings, report.Finding{
 				Level: report.Note, Subject: "artifacts", Items: unread,
-				Message: "The verdict does not rest on " + count(len(unread), "artifact") + " that greenproof did not read.",
+				Message: "The verdict does not rest on " + words.Count(len(unread), "artifact") + " that greenproof did not read.",
 				Fix:     "If one holds test reports, name it under `artifacts.read` in the policy.",
 			})
 		}

@@ -6,8 +6,10 @@ import (
 	"strings"
 
 	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/kit/list"
+	"github.com/greenproof/greenproof/internal/purpose"
+	"github.com/greenproof/greenproof/internal/purpose/shell"
 	"github.com/greenproof/greenproof/internal/report"
-	"github.com/greenproof/greenproof/internal/shell"
 )
 
 var exitMasked = Rule{
@@ -15,7 +17,7 @@ var exitMasked = Rule{
 	Level: report.Warn,
 	When: "A test step could hide a failure: a pipe without pipefail, `|| true`, `set +e` or `continue-on-error`. " +
 		"It blocks when the step did hide one, or left no result to go by.",
-	Harm:       "The job is green whatever the tests do. `pnpm test | tail -60` exits as `tail` does.",
+	Harm:       "The job is green whatever the tests do. `make test | tail -60` exits as `tail` does.",
 	Remedy:     "Set `shell: bash` on the step, which turns on pipefail, and let the test command's exit code end the step.",
 	PolicyKeys: []string{"steps.ignore"},
 	check: func(c *Case) []report.Finding {
@@ -44,7 +46,7 @@ func maskedStep(c *Case, step evidence.Step) (report.Finding, bool) {
 		}, job.State == evidence.StateSucceeded && c.isTestStep(step)
 	}
 	commands := c.testCommands(step)
-	i := slices.IndexFunc(commands, func(command shell.Command) bool { return command.Mask != shell.Unmasked && !command.MeantToFail })
+	i := slices.IndexFunc(commands, func(command purpose.Command) bool { return command.Mask != shell.Unmasked && !command.MeantToFail })
 	if i < 0 {
 		return cutOutput(commands)
 	}
@@ -65,12 +67,12 @@ func maskedStep(c *Case, step evidence.Step) (report.Finding, bool) {
 
 // testCommands returns the step's test commands. In a step that printed
 // results without a known one, any command that is not plainly something else may be it.
-func (c *Case) testCommands(step evidence.Step) []shell.Command {
+func (c *Case) testCommands(step evidence.Step) []purpose.Command {
 	script := c.script(step)
 	if tests := script.Tests(); len(tests) > 0 || len(c.stepAt(step.Origin).executions) == 0 {
 		return tests
 	}
-	unknown := filter(script.Commands, func(command shell.Command) bool { return !command.PlainlyNoTests() })
+	unknown := list.Filter(script.Commands, func(command purpose.Command) bool { return !command.IsChore() })
 	if len(unknown) > 1 && !c.stepAt(step.Origin).wentWrong {
 		return nil
 	}
@@ -82,14 +84,14 @@ func (c *Case) isTestStep(step evidence.Step) bool {
 }
 
 // isCertainTest tells a test runner from a script that merely has "test" in its name.
-func isCertainTest(command shell.Command) bool {
+func isCertainTest(command purpose.Command) bool {
 	_, isScript := command.PackageScript()
 	return command.IsTestTool() || isScript && !slices.Contains(command.Args, "--if-present")
 }
 
 // hasResults reports whether any evidence can be the command's: its step's
 // output, a later step that shows what it redirected, or an uploaded report.
-func (c *Case) hasResults(step evidence.Step, command shell.Command) bool {
+func (c *Case) hasResults(step evidence.Step, command purpose.Command) bool {
 	redirected := len(cuttingFilters(command)) < len(command.Filters) || command.Mask == shell.ByBackground
 	return c.receiptShowsResults(step) || c.stepAt(step.Origin).printed() || slices.ContainsFunc(c.Evidence.Executions, func(e evidence.Execution) bool {
 		uploaded := !e.Origin.SameLog(step.Origin) && e.Origin.Job.Run == step.Origin.Job.Run && e.Origin.Job.Name == ""
@@ -98,11 +100,11 @@ func (c *Case) hasResults(step evidence.Step, command shell.Command) bool {
 }
 
 // cuttingFilters returns the programs that drop part of the command's output.
-func cuttingFilters(command shell.Command) []string {
-	return filter(command.Filters, func(name string) bool { return !strings.HasPrefix(name, ">") })
+func cuttingFilters(command purpose.Command) []string {
+	return list.Filter(command.Filters, func(name string) bool { return !strings.HasPrefix(name, ">") })
 }
 
-func cutOutput(commands []shell.Command) (report.Finding, bool) {
+func cutOutput(commands []purpose.Command) (report.Finding, bool) {
 	for _, command := range commands {
 		if cut := cuttingFilters(command); len(cut) > 0 {
 			return report.Finding{

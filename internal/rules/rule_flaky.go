@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/kit/words"
 	"github.com/greenproof/greenproof/internal/report"
 )
 
@@ -30,7 +31,7 @@ func flakyTests(c *Case) []report.Finding {
 		}
 		// A retry in the same log names the tests that the passing run only counts.
 		if unnamed > 0 && !slices.ContainsFunc(c.Retries, func(r Retry) bool { return len(r.Names) >= unnamed && comesAfter(e.Origin, r.Origin) }) {
-			names = append(names, count(unnamed, "test")+" of "+executionTitle(e))
+			names = append(names, words.Count(unnamed, "test")+" of "+executionTitle(e))
 		}
 		if len(names) > 0 {
 			origin = cmp.Or(origin, e.Origin)
@@ -67,7 +68,7 @@ func flakyJobs(c *Case) []report.Finding {
 		for _, job := range run.Jobs {
 			if job.FailedAttempts > 0 && job.State == evidence.StateSucceeded {
 				jobs, names = append(jobs, job), append(names, job.Ref.Name)
-				items = append(items, fmt.Sprintf("%s in %s: %s", job.Ref.Name, runTitle(run), count(job.FailedAttempts, "failed attempt")))
+				items = append(items, fmt.Sprintf("%s in %s: %s", job.Ref.Name, runTitle(run), words.Count(job.FailedAttempts, "failed attempt")))
 			}
 		}
 	}
@@ -76,7 +77,7 @@ func flakyJobs(c *Case) []report.Finding {
 	}
 	return []report.Finding{{
 		Subject: names[0], URL: jobs[0].URL, Items: items,
-		Message: fmt.Sprintf("%s failed on this commit and passed on a re-run: %s.", count(len(jobs), "job"), codeList(names, maxFlakyInSentence)),
+		Message: fmt.Sprintf("%s failed on this commit and passed on a re-run: %s.", words.Count(len(jobs), "job"), codeList(names, maxFlakyInSentence)),
 		Fix:     "Open the earlier attempt, and check that its failure has nothing to do with this change.",
 	}}
 }

@@ -6,7 +6,7 @@ import (
 
 	"github.com/greenproof/greenproof/internal/evidence"
 	"github.com/greenproof/greenproof/internal/report"
-	"github.com/greenproof/greenproof/internal/shell"
+	"github.com/greenproof/greenproof/internal/tool/catalog"
 )
 
 var jobSkipped = Rule{
@@ -55,7 +55,7 @@ func skippedTestSteps(c *Case, job evidence.Job) []string {
 	}
 	var names []string
 	for _, step := range job.Steps {
-		if step.State == evidence.StateSkipped && shell.IsTestName(step.Name) && !c.Policy.Steps.Ignore.Matches(step.Name) {
+		if step.State == evidence.StateSkipped && catalog.NamesTests(step.Name) && !c.Policy.Steps.Ignore.Matches(step.Name) {
 			names = append(names, job.Ref.Name+" > "+step.Name)
 		}
 	}

@@ -6,9 +6,11 @@ import (
 	"strings"
 
 	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/kit/list"
+	"github.com/greenproof/greenproof/internal/kit/words"
 	"github.com/greenproof/greenproof/internal/policy"
+	"github.com/greenproof/greenproof/internal/purpose/shell"
 	"github.com/greenproof/greenproof/internal/report"
-	"github.com/greenproof/greenproof/internal/shell"
 )
 
 var liveMissing = Rule{
@@ -51,7 +53,7 @@ func (f *Facts) touchesClass(class policy.Class) (why string, touched bool) {
 	if f.Change == nil {
 		return "", false
 	}
-	if paths := filter(f.Change.Paths(), class.Paths.Matches); len(paths) > 0 {
+	if paths := list.Filter(f.Change.Paths(), class.Paths.Matches); len(paths) > 0 {
 		return fmt.Sprintf("The change to %s is in", codeList(paths, 3)), true
 	}
 	return "The list of changed files is cut short, so the change may be in", f.Change.Truncated
@@ -74,7 +76,7 @@ func (c *Case) lackingTrials(class policy.Class, why string) (report.Finding, bo
 		names, redefined = append(names, trial.Name), redefined || gap.redefined
 	}
 	finding.Message = fmt.Sprintf("%s the class %s, which needs %s to pass. %d did not.",
-		why, report.Code(class.Name), count(len(trials), "live run"), len(finding.Items))
+		why, report.Code(class.Name), words.Count(len(trials), "live run"), len(finding.Items))
 	argv := append([]string{"greenproof", "live"}, slices.Compact(names)...)
 	if redefined {
 		argv = append(argv, "--base", "BASE-BRANCH")
@@ -111,7 +113,7 @@ func (c *Case) gapOf(trial policy.Trial, class policy.Class) (gap liveGap, lacks
 		if r.Live == nil || r.Live.Scenario != trial.Name || r.Live.Backend != trial.Backend.Name {
 			continue
 		}
-		switch edited := filter(r.Dirty, class.Paths.Matches); {
+		switch edited := list.Filter(r.Dirty, class.Paths.Matches); {
 		case r.Live.Definition != trial.Digest():
 			gap = liveGap{"it ran with another definition than the base branch's", r.Origin, true}
 		case r.Live.Result == evidence.LiveFail:

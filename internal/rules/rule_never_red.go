@@ -6,8 +6,12 @@ import (
 	"strings"
 
 	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/kit/list"
+	"github.com/greenproof/greenproof/internal/purpose"
+	"github.com/greenproof/greenproof/internal/purpose/shell"
 	"github.com/greenproof/greenproof/internal/report"
-	"github.com/greenproof/greenproof/internal/shell"
+	"github.com/greenproof/greenproof/internal/tool"
+	"github.com/greenproof/greenproof/internal/tool/catalog"
 )
 
 var neverRed = Rule{
@@ -20,7 +24,7 @@ var neverRed = Rule{
 	needsWholeRun: true,
 	check: func(c *Case) []report.Finding {
 		// An oracle that did not pass has a finding of its own. One red oracle is proof enough.
-		oracles := filter(c.presentOracles(), func(o Oracle) bool {
+		oracles := list.Filter(c.presentOracles(), func(o Oracle) bool {
 			fate := c.oracleRun(o).fate
 			return fate == fatePassed || fate == fateUnknown
 		})
@@ -68,8 +72,12 @@ func (o Oracle) failedIn(receipt evidence.Receipt) bool {
 		})
 	}
 	red := &evidence.Execution{Dir: "."}
-	if strings.HasSuffix(o.Path, ".go") || o.Folder && slices.Contains(receipt.Argv, "go") {
-		red.Runner = evidence.GoTest
+	ran := purpose.FromArgv(receipt.Argv)
+	for _, runner := range catalog.All.Runners {
+		started := o.Folder && ran.Has(func(c purpose.Command) bool { return c.Runner() == runner.Name })
+		if runner.Unit == tool.ByFolder && (started || runner.Language == catalog.LanguageOf(o.Path)) {
+			red.Runner = runner.Name
+		}
 	}
 	return slices.ContainsFunc(receipt.Proof.RedTests, func(test evidence.Test) bool { return o.includes(red, test) })
 }
@@ -100,8 +108,8 @@ func (c *Case) whyNeverRed(o Oracle) string {
 
 func (c *Case) firstTestCommand() string {
 	for _, step := range c.Evidence.Steps {
-		if tests := shell.Parse(step.Script, step.Shell).Tests(); len(tests) > 0 {
-			return shell.Quote(tests[0].Program())
+		if tests := purpose.Parse(step.Script, step.Shell).Tests(); len(tests) > 0 {
+			return shell.Quote(tests[0].Program)
 		}
 	}
 	return "COMMAND"

@@ -6,6 +6,9 @@ import (
 	"slices"
 
 	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/evidence/join"
+	"github.com/greenproof/greenproof/internal/kit/list"
+	"github.com/greenproof/greenproof/internal/kit/words"
 	"github.com/greenproof/greenproof/internal/report"
 )
 
@@ -20,12 +23,12 @@ var newlySkipped = Rule{
 	check: func(c *Case) []report.Finding {
 		var findings []report.Finding
 		for _, pair := range c.suitePairs() {
-			skips := filter(c.Skips, func(skip Skip) bool { return c.liesIn(skip, pair.head) && !c.groupAllowance(skip).holds })
+			skips := list.Filter(c.Skips, func(skip Skip) bool { return c.liesIn(skip, pair.head) && !c.groupAllowance(skip).holds })
 			if n, items := pair.newSkips(skips); n > 0 {
 				findings = append(findings, at(skips[0].Execution.Origin, report.Finding{
 					Subject: pair.title, Items: items,
 					Message: fmt.Sprintf("This run of %s skipped %s that ran on base commit %s.",
-						report.Code(pair.title), count(n, "test"), report.Code(shortSHA(c.Base.SHA))),
+						report.Code(pair.title), words.Count(n, "test"), report.Code(shortSHA(c.Base.SHA))),
 					Fix: "Look for a new skip mark, or for a variable that no longer reaches the job.",
 				}))
 			}
@@ -57,7 +60,7 @@ func (p suitePair) newSkips(skips []Skip) (n int, items []string) {
 	n = len(items)
 	for _, file := range slices.Sorted(maps.Keys(byFile)) {
 		if more := turnedOff(p.base.files[file], p.head.files[file], byFile[file]); more > 0 {
-			n, items = n+more, append(items, file+": "+count(more, "test"))
+			n, items = n+more, append(items, file+": "+words.Count(more, "test"))
 		}
 	}
 	if base, head, jobs := p.sharedJobs(); jobs > 0 && unplaced > 0 {
@@ -78,7 +81,7 @@ func (p suitePair) ranOnBase(skip Skip) []string {
 	var labels []string
 	for _, test := range skip.Tests {
 		test.File = sourceFileOf(skip.Execution, test.File)
-		key := evidence.Execution{}.Key(test)
+		key := join.Key(evidence.Execution{}, test)
 		if p.base.has(key, func(before namedTest) bool { return before.Outcome == evidence.Passed || before.Outcome.Bad() }) {
 			labels = append(labels, namedTest{Test: test, path: test.File}.label())
 		}

@@ -1,13 +1,15 @@
 package rules
 
 import (
+	"cmp"
 	"fmt"
-	"path"
 	"slices"
-	"strings"
 
 	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/kit/list"
+	"github.com/greenproof/greenproof/internal/kit/words"
 	"github.com/greenproof/greenproof/internal/report"
+	"github.com/greenproof/greenproof/internal/tool/catalog"
 )
 
 var noEvidence = Rule{
@@ -46,16 +48,10 @@ const uploadAdvice = "Have the runner write JUnit XML, and upload it with `actio
 // silenceAdvice says how to get results from a test step that shows none.
 func (c *Case) silenceAdvice(step evidence.Step) string {
 	command := c.script(step).Tests()[0]
-	switch program := path.Base(command.Program()[0]); {
-	case len(command.Filters) > 0:
+	if len(command.Filters) > 0 {
 		return fmt.Sprintf("Let its output reach the log: %s keeps it out. Or upload a JUnit report as an artifact.", report.Code(command.Filters[0]))
-	case strings.HasPrefix(program, "mvn"):
-		return "Upload `**/target/surefire-reports/TEST-*.xml` with `actions/upload-artifact`, under a name such as `test-results`."
-	case strings.HasPrefix(program, "gradle"):
-		return "Upload `**/build/test-results/**/*.xml` with `actions/upload-artifact`, under a name such as `test-results`."
-	default:
-		return uploadAdvice
 	}
+	return cmp.Or(command.Known.Upload, uploadAdvice)
 }
 
 func absentEvidence(c *Case) report.Finding {
@@ -79,7 +75,7 @@ func absentEvidence(c *Case) report.Finding {
 			"Paths that need no tests belong under `exempt` in the policy."
 	default:
 		finding.Message = fmt.Sprintf("The logs and artifacts of %s for commit %s show no test running.",
-			count(len(c.Evidence.Runs), "run"), report.Code(shortSHA(c.SHA)))
+			words.Count(len(c.Evidence.Runs), "run"), report.Code(shortSHA(c.SHA)))
 		finding.Fix = c.absenceAdvice()
 		finding.URL = c.Evidence.Runs[0].URL
 	}
@@ -110,7 +106,7 @@ func (c *Case) unlessNothingToTest(finding report.Finding) report.Finding {
 
 // silentTestSteps returns the steps that call a test command and show no result.
 func silentTestSteps(c *Case) []evidence.Step {
-	return filter(c.Evidence.Steps, func(step evidence.Step) bool {
+	return list.Filter(c.Evidence.Steps, func(step evidence.Step) bool {
 		tests := c.script(step).Tests()
 		return len(tests) > 0 && !step.Failed && !tests[0].MeantToFail && !c.hasResults(step, tests[0])
 	})
@@ -131,7 +127,7 @@ func partlySilent(c *Case) []report.Finding {
 		findings = append(findings, at(c.Evidence.TaskRuns[0].Origin, report.Finding{
 			Level: report.Warn, Subject: "tests",
 			Message: "The test tasks succeeded, but no runner's summary is in the log, so the tests and their skips are not counted.",
-			Fix:     "Run turbo with `--output-logs=full`, or upload the runner's JUnit XML with `actions/upload-artifact`.",
+			Fix:     catalog.Runner(c.Evidence.TaskRuns[0].Runner).Tasks.Output + ", or upload the runner's JUnit XML with `actions/upload-artifact`.",
 		}))
 	}
 	return findings

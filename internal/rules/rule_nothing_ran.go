@@ -5,7 +5,9 @@ import (
 	"slices"
 
 	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/kit/words"
 	"github.com/greenproof/greenproof/internal/report"
+	"github.com/greenproof/greenproof/internal/tool/catalog"
 )
 
 var nothingRan = Rule{
@@ -43,7 +45,7 @@ func noTestExecuted(c *Case) report.Finding {
 		return at(c.Evidence.TaskRuns[0].Origin, report.Finding{
 			Subject: "tasks",
 			Message: "The task runner started, but ran no test task.",
-			Fix:     "Check its filter, and that the packages have a test script: `turbo run test --dry` lists what would run.",
+			Fix:     "Check its filter, and that the packages have a test script: " + catalog.Runner(c.Evidence.TaskRuns[0].Runner).Tasks.Plan + ".",
 		})
 	}
 	var sum evidence.Counts
@@ -57,7 +59,7 @@ func noTestExecuted(c *Case) report.Finding {
 		Fix:     "Check the paths, filters and flags of the test command.",
 	}
 	if sum.Skipped > 0 {
-		finding.Message = fmt.Sprintf("The test runner started, but skipped %s and executed none.", count(sum.Skipped, "test"))
+		finding.Message = fmt.Sprintf("The test runner started, but skipped %s and executed none.", words.Count(sum.Skipped, "test"))
 		finding.Fix = "Check the test command's filters, and set the switch that the tests are skipped without."
 	}
 	return at(first.Origin, finding)
@@ -84,7 +86,7 @@ func emptyAmongOthers(c *Case) []report.Finding {
 	}
 	for _, run := range c.Evidence.TaskRuns {
 		if run.Counted && run.Total == 0 && slices.ContainsFunc(run.Targets, isTestTarget) {
-			note(run.Origin, "turbo")
+			note(run.Origin, string(run.Runner))
 		}
 	}
 	if len(names) == 0 {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/greenproof/greenproof/internal/evidence"
 	"github.com/greenproof/greenproof/internal/report"
+	"github.com/greenproof/greenproof/internal/tool/golang"
 )
 
 func exampleNothingRan() Facts {
@@ -21,10 +22,10 @@ func TestNothingRan(t *testing.T) {
 		{"tests with their benchmarks", goBenchmarks("go test -bench=. ./api"), report.Pass, ""},
 		{"a chosen test with benchmarks", goBenchmarks("go test -run TestCart -bench . ./api"), report.Pass, ""},
 		{"one empty among others", greenScene().ran(pytestRun(evidence.Counts{})), report.Pass, "warn"},
-		{"a package without tests", greenScene().ran(evidence.Execution{Runner: evidence.GoTest, NoTestFiles: true}), report.Pass, ""},
+		{"a package without tests", greenScene().ran(evidence.Execution{Runner: golang.GoTest, NoTestFiles: true}), report.Pass, ""},
 	})
 }
 
 func goBenchmarks(script string) *scene {
-	return greenJobScene().step(script).ran(evidence.Execution{Runner: evidence.GoTest, Package: "m/api", Uncounted: true})
+	return greenJobScene().step(script).ran(evidence.Execution{Runner: golang.GoTest, Package: "m/api", Uncounted: true})
 }

@@ -1,10 +1,11 @@
 package rules
 
 import (
+	"cmp"
 	"fmt"
 
-	"github.com/greenproof/greenproof/internal/change/testsource"
 	"github.com/greenproof/greenproof/internal/report"
+	"github.com/greenproof/greenproof/internal/tool/catalog"
 )
 
 var oracleNotRun = Rule{
@@ -41,9 +42,10 @@ func unprovenOracle(oracle Oracle, run oracleRun) report.Finding {
 	case fateUnknown:
 		finding.Level = report.Warn
 		finding.Message = fmt.Sprintf("The oracle %s %s.", report.Code(oracle.Written), run.phrase())
-		finding.Fix = namingAdvice(testsource.LanguageOf(oracle.Path))
-		if oracle.Case != "" && !oracle.CaseInSource && testsource.LanguageOf(oracle.Path) == testsource.Go {
-			finding.Fix = "Check the subtest's name against the output of `go test -v`, or name its parent test."
+		advice := catalog.LanguageOf(oracle.Path).Advice
+		finding.Fix = cmp.Or(advice.Names, "Upload a JUnit report that names the test.")
+		if oracle.Case != "" && !oracle.CaseInSource {
+			finding.Fix = cmp.Or(advice.Subtest, finding.Fix)
 		}
 	case fateFailed, fateBroken:
 		finding.Fix = "Fix the code until the oracle passes, then push."
@@ -59,18 +61,5 @@ func (o Oracle) annotate(finding *report.Finding) {
 	finding.Path = o.Path
 	if o.Named && len(o.Tests) > 0 {
 		finding.Line = o.Tests[0].Span.Start
-	}
-}
-
-func namingAdvice(language testsource.Language) string {
-	switch language {
-	case testsource.Python:
-		return "Run the tests with `-v` in CI, or upload a JUnit report."
-	case testsource.Go:
-		return "Run `go test -v` or `go test -json` in CI."
-	case testsource.JavaScript:
-		return "Use the runner's verbose reporter in CI, or upload a JUnit report."
-	default:
-		return "Upload a JUnit report that names the test."
 	}
 }

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/greenproof/greenproof/internal/purpose/shell"
 	"github.com/greenproof/greenproof/internal/report"
-	"github.com/greenproof/greenproof/internal/shell"
 )
 
 var pinMismatch = Rule{

@@ -8,8 +8,10 @@ import (
 	"strings"
 
 	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/kit/list"
+	"github.com/greenproof/greenproof/internal/purpose"
+	"github.com/greenproof/greenproof/internal/purpose/shell"
 	"github.com/greenproof/greenproof/internal/report"
-	"github.com/greenproof/greenproof/internal/shell"
 )
 
 var pinNotRun = Rule{
@@ -60,8 +62,8 @@ type scriptRun struct {
 
 func scriptRunIn(set evidence.Set, script string) scriptRun {
 	var best scriptRun
-	consider := func(origin evidence.Origin, commands []shell.Command, failed bool) {
-		for _, command := range filter(commands, func(command shell.Command) bool { return startsScript(command, script) }) {
+	consider := func(origin evidence.Origin, commands []purpose.Command, failed bool) {
+		for _, command := range list.Filter(commands, func(command purpose.Command) bool { return startsScript(command, script) }) {
 			run := scriptRun{fate: scriptPassed, origin: origin}
 			switch {
 			case failed:
@@ -76,13 +78,13 @@ func scriptRunIn(set evidence.Set, script string) scriptRun {
 	}
 	for _, step := range set.Steps {
 		if strings.Contains(step.Script, path.Base(script)) {
-			consider(step.Origin, shell.Parse(step.Script, step.Shell).Commands, step.Failed)
+			consider(step.Origin, purpose.Parse(step.Script, step.Shell).Commands, step.Failed)
 		}
 	}
 	for _, run := range set.TaskRuns {
 		for _, task := range run.Tasks {
 			if strings.Contains(task.Command, path.Base(script)) && (task.State.Successful() || task.State == evidence.TaskFailed) {
-				consider(run.Origin, shell.Parse(task.Command, "").Commands, !task.State.Successful())
+				consider(run.Origin, purpose.Parse(task.Command, "").Commands, !task.State.Successful())
 			}
 		}
 	}
@@ -90,7 +92,7 @@ func scriptRunIn(set evidence.Set, script string) scriptRun {
 }
 
 var (
-	scriptInterpreter = regexp.MustCompile(`^(?:\.|source|(?:ba|z|da|k)?sh|node|tsx|ts-node|deno|bun|ruby|perl|php|pwsh|powershell|go)$`)
+
 	// syntaxOnly matches the flags with which an interpreter reads a script without running it.
 	syntaxOnly = regexp.MustCompile(`^(?:-n|-c|--check)$`)
 	// leadingVariable matches the $GITHUB_WORKSPACE/ or ../ in front of a script's path.
@@ -98,13 +100,15 @@ var (
 )
 
 // startsScript reports whether the command runs the file, and does not merely name it as chmod does.
-func startsScript(command shell.Command, script string) bool {
-	program := command.Program()
+func startsScript(command purpose.Command, script string) bool {
+	program := command.Program
 	if len(program) == 0 {
 		return false
 	}
 	words := program[:1]
-	if command.Runner() != "" || scriptInterpreter.MatchString(path.Base(program[0])) && !slices.ContainsFunc(program[:min(2, len(program))], syntaxOnly.MatchString) {
+	runsFiles := command.Interprets() || command.Name() == "." || command.Name() == "source" || command.Known.Runner != ""
+	onlyReads := slices.ContainsFunc(program[:min(2, len(program))], syntaxOnly.MatchString)
+	if command.Runner() != "" || runsFiles && !onlyReads {
 		words = program
 	}
 	return slices.ContainsFunc(words, func(word string) bool {

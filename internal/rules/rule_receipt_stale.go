@@ -6,8 +6,10 @@ import (
 	"time"
 
 	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/kit/words"
+	"github.com/greenproof/greenproof/internal/purpose"
+	"github.com/greenproof/greenproof/internal/purpose/shell"
 	"github.com/greenproof/greenproof/internal/report"
-	"github.com/greenproof/greenproof/internal/shell"
 )
 
 var receiptStale = Rule{
@@ -49,7 +51,7 @@ func refusedReceipts(c *Case) []report.Finding {
 	}
 	finding := report.Finding{
 		Level: report.Warn, Subject: shell.Quote(uncounted[0].Argv),
-		Message: fmt.Sprintf("The verdict leaves out %s that did not hold for this working tree.", count(len(uncounted), "receipt")),
+		Message: fmt.Sprintf("The verdict leaves out %s that did not hold for this working tree.", words.Count(len(uncounted), "receipt")),
 		Fix:     "To count a command, run it again: " + againCommand(uncounted[0].Argv, uncounted[0].Proves) + ".",
 	}
 	for _, r := range uncounted {
@@ -69,8 +71,8 @@ var shortRefusals = map[Refusal]string{
 }
 
 func mayTest(argv []string) bool {
-	script := shell.FromArgv(argv)
-	return script.Opaque || slices.ContainsFunc(script.Commands, func(c shell.Command) bool { return !c.PlainlyNoTests() })
+	script := purpose.FromArgv(argv)
+	return script.Opaque || slices.ContainsFunc(script.Commands, func(c purpose.Command) bool { return !c.IsChore() })
 }
 
 func againCommand(argv []string, proves bool) string {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/kit/words"
 	"github.com/greenproof/greenproof/internal/report"
 )
 
@@ -54,7 +55,7 @@ func failedJobs(c *Case, run evidence.Run) []report.Finding {
 	}
 	all := report.Finding{
 		Subject: names[0], URL: run.URL, Where: fmt.Sprintf("run %d", run.ID),
-		Message: fmt.Sprintf("%s of %s were cancelled: %s.", count(len(names), "job"), report.Code(runTitle(run)), codeList(names, 5)),
+		Message: fmt.Sprintf("%s of %s were cancelled: %s.", words.Count(len(names), "job"), report.Code(runTitle(run)), codeList(names, 5)),
 		Fix:     fmt.Sprintf("Run them again with `gh run rerun %d --failed`.", run.ID),
 	}
 	if len(findings) > 0 {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/kit/list"
 	"github.com/greenproof/greenproof/internal/policy"
 	"github.com/greenproof/greenproof/internal/report"
 )
@@ -48,7 +49,7 @@ func missing(kind string, required policy.NameGlobs, candidates []candidate) []r
 	for _, glob := range required {
 		// What ran once, for either event, is not missing.
 		ran := map[string]bool{}
-		matches := filter(candidates, func(c candidate) bool { return glob.Matches(c.names...) })
+		matches := list.Filter(candidates, func(c candidate) bool { return glob.Matches(c.names...) })
 		for _, match := range matches {
 			ran[match.names[0]] = ran[match.names[0]] || match.state != evidence.StateSkipped
 		}
@@ -57,7 +58,7 @@ func missing(kind string, required policy.NameGlobs, candidates []candidate) []r
 			Message: fmt.Sprintf("The policy requires the %s %s, but none ran for this commit.", kind, report.Code(string(glob))),
 			Fix:     fmt.Sprintf("Check its triggers and conditions, or correct `%ss.require` on the base branch.", kind),
 		}
-		skipped := filter(matches, func(c candidate) bool { return !ran[c.names[0]] })
+		skipped := list.Filter(matches, func(c candidate) bool { return !ran[c.names[0]] })
 		if len(skipped) > 0 {
 			finding.URL = skipped[0].url
 			finding.Message = fmt.Sprintf("The policy requires the %s %s, but it was skipped.", kind, report.Code(skipped[0].names[0]))

@@ -9,7 +9,9 @@ import (
 	"github.com/greenproof/greenproof/internal/change"
 	"github.com/greenproof/greenproof/internal/change/testsource"
 	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/kit/words"
 	"github.com/greenproof/greenproof/internal/report"
+	"github.com/greenproof/greenproof/internal/tool/catalog"
 )
 
 var skipCoversChange = Rule{
@@ -57,7 +59,7 @@ func (c *Case) coveringSkip(r *sourceRecord) (skipCover, bool) {
 		cover.what = fmt.Sprintf("This change adds %s, and all %d of its tests were skipped", report.Code(r.path), r.skippedCount())
 		return cover, true
 	case written > 0:
-		cover.what = fmt.Sprintf("This change adds or edits %s in %s that no job ran", count(written, "test"), report.Code(r.path))
+		cover.what = fmt.Sprintf("This change adds or edits %s in %s that no job ran", words.Count(written, "test"), report.Code(r.path))
 		return cover, true
 	}
 	// Where the source gave no tests, the runner's groups stand for them.
@@ -68,7 +70,7 @@ func (c *Case) coveringSkip(r *sourceRecord) (skipCover, bool) {
 	case cover.skip == nil:
 		return cover, false
 	case r.Status == change.Added && len(r.Tests) == 0:
-		cover.what = fmt.Sprintf("This change adds %s, and no job ran %s in it", report.Code(r.path), count(cover.skip.Count, "test"))
+		cover.what = fmt.Sprintf("This change adds %s, and no job ran %s in it", report.Code(r.path), words.Count(cover.skip.Count, "test"))
 	case r.whole && len(r.Covers) > 0:
 		cover.what = fmt.Sprintf("This change touches %s, and every test in %s was skipped", codeList(r.Covers, 3), report.Code(r.path))
 	}
@@ -154,14 +156,7 @@ func (c *Case) unskipAdvice(r *sourceRecord, origin evidence.Origin) string {
 }
 
 func namesAdvice(runner evidence.Runner) string {
-	switch runner {
-	case evidence.GoTest:
-		return "Run `go test` with `-v` or `-json`, so that the log names each test."
-	case evidence.Pytest:
-		return "Run pytest with `-rs`, or upload its JUnit report."
-	default:
-		return "Upload the runner's JUnit report, which names each test."
-	}
+	return cmp.Or(catalog.Runner(runner).Advice.Names, "Upload the runner's JUnit report, which names each test.")
 }
 
 // possibleSkip warns of written tests that have a switch, where the evidence does not show them running.
@@ -179,7 +174,7 @@ func (c *Case) possibleSkip(r *sourceRecord) (report.Finding, bool) {
 	finding := report.Finding{
 		Level: report.Warn, Subject: r.path, Path: r.path, Line: tests[0].Skips[0].Line, Fix: namesAdvice(r.witnesses[0].Runner),
 		Message: fmt.Sprintf("This change adds or edits %s in %s with a switch (%s), and the evidence does not show which of them ran.",
-			count(len(tests), "test"), report.Code(r.path), report.Code(tests[0].Skips[0].Text)),
+			words.Count(len(tests), "test"), report.Code(r.path), report.Code(tests[0].Skips[0].Text)),
 	}
 	for _, test := range tests {
 		finding.Items = append(finding.Items, test.FullName())
@@ -208,7 +203,7 @@ func skipsNearChange(c *Case, told map[skipID]bool) []report.Finding {
 			told[identify(skip)] = true
 			near, total, packages = append(near, skip), total+skip.Count, append(packages, p.Title())
 			items = append(items, strings.TrimSuffix(
-				fmt.Sprintf("%s: %s, %s", skip.Name, count(skip.Count, "test"), cmp.Or(skip.Reason, c.skipCondition(skip))), ", "))
+				fmt.Sprintf("%s: %s, %s", skip.Name, words.Count(skip.Count, "test"), cmp.Or(skip.Reason, c.skipCondition(skip))), ", "))
 		}
 	}
 	if len(near) == 0 {
@@ -216,7 +211,7 @@ func skipsNearChange(c *Case, told map[skipID]bool) []report.Finding {
 	}
 	finding := report.Finding{
 		Level: report.Warn, Subject: packages[0], Items: items,
-		Message: fmt.Sprintf("The change touches %s, where no job ran %s.", codeList(slices.Compact(packages), 3), count(total, "skipped test")),
+		Message: fmt.Sprintf("The change touches %s, where no job ran %s.", codeList(slices.Compact(packages), 3), words.Count(total, "skipped test")),
 		Fix:     "Check that none of them is about this change. Allow the harmless ones under `skips.allow` in the policy.",
 	}
 	for _, r := range c.sourceRecords().bySkip[identify(near[0])] {

@@ -6,15 +6,17 @@ import (
 	"strings"
 
 	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/kit/words"
+	"github.com/greenproof/greenproof/internal/purpose"
 	"github.com/greenproof/greenproof/internal/report"
-	"github.com/greenproof/greenproof/internal/shell"
+	"github.com/greenproof/greenproof/internal/tool/catalog"
 )
 
 var tasksIncomplete = Rule{
 	ID:     "tasks-incomplete",
 	Level:  report.Block,
 	When:   "A task runner's successful tasks differ from its total, or it ended without saying. It only warns for a lint or a build beside tests that ran.",
-	Harm:   "One failed task stops turbo, and the tasks behind it never start. Their packages are untested, whatever the job's colour.",
+	Harm:   "One failed task stops the run, and the tasks behind it never start. Their packages are untested, whatever the job's colour.",
 	Remedy: "Fix the failed task and run all tasks again. `--continue` shows every failure in one run.",
 	check: func(c *Case) []report.Finding {
 		var findings []report.Finding
@@ -35,13 +37,19 @@ var tasksIncomplete = Rule{
 
 // onlyChores reports whether a task runner was plainly asked for no tests, and started none.
 func (c *Case) onlyChores(run evidence.TaskRun) bool {
-	asked := shell.Command{Args: append([]string{"turbo", "run"}, run.Targets...)}
+	asked := purpose.CommandOf(taskCommand(run)...)
 	step := c.stepAt(run.Origin)
-	return asked.PlainlyNoTests() && !slices.ContainsFunc(run.Tasks, isTestTask) && len(step.executions) == 0 && len(c.script(step.step).Tests()) == 0
+	return asked.IsChore() && !slices.ContainsFunc(run.Tasks, isTestTask) && len(step.executions) == 0 && len(c.script(step.step).Tests()) == 0
+}
+
+// taskCommand is the command line that asks for the run's targets.
+func taskCommand(run evidence.TaskRun) []string {
+	return append(catalog.Runner(run.Runner).Tasks.Command.Fields(), run.Targets...)
 }
 
 func incompleteTasks(c *Case, run evidence.TaskRun) report.Finding {
-	sentences := []string{fmt.Sprintf("Only %d of %s succeeded.", run.Successful, count(run.Total, "task"))}
+	runner := catalog.Runner(run.Runner)
+	sentences := []string{fmt.Sprintf("Only %d of %s succeeded.", run.Successful, words.Count(run.Total, "task"))}
 	if !run.Counted {
 		sentences[0] = "The task runner ended without its totals."
 	} else if run.Successful == run.Total {
@@ -72,14 +80,14 @@ func incompleteTasks(c *Case, run evidence.TaskRun) report.Finding {
 	if failed := taskIDs(run, isFailedTask); len(failed) > 0 {
 		task := evidence.Task{ID: failed[0]}
 		fix = fmt.Sprintf("Fix the failure (%s), then %s until every task succeeds.",
-			report.Code("turbo run "+task.Name()+" --filter="+task.Package()), again)
+			report.Code(string(runner.Tasks.Command)+" "+task.Name()+" "+runner.Tasks.Filter(task.Package())), again)
 	}
 	if unnamed := run.Total - run.Successful - named; unnamed > 0 {
 		sentences = append(sentences, fmt.Sprintf("The evidence does not name %d more.", unnamed))
-		fix += " Upload the output of `--summarize` and `--dry=json` to have every task named."
+		fix += " " + runner.Advice.Names
 	}
 	return report.Finding{
-		Subject: strings.TrimSpace("turbo run " + strings.Join(run.Targets, " ")),
+		Subject: strings.Join(taskCommand(run), " "),
 		Message: strings.Join(sentences, " "),
 		Fix:     fix,
 	}

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"github.com/greenproof/greenproof/internal/change/difflint"
+	"github.com/greenproof/greenproof/internal/kit/list"
 	"github.com/greenproof/greenproof/internal/report"
 )
 
@@ -13,6 +14,6 @@ var testWeakened = Rule{
 	Harm:   "The quickest way to a green suite is to take out the test that is red.",
 	Remedy: "Undo the edit, or say in the description why the check no longer holds.",
 	check: func(c *Case) []report.Finding {
-		return signFindings(filter(c.Signs, func(sign difflint.Sign) bool { return sign.Kind.Weakens() }))
+		return signFindings(list.Filter(c.Signs, func(sign difflint.Sign) bool { return sign.Kind.Weakens() }))
 	},
 }

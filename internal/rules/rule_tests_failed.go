@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/kit/words"
 	"github.com/greenproof/greenproof/internal/report"
 )
 
@@ -32,10 +33,10 @@ const maxNamedFailures = 50
 func failedTests(c *Case, e evidence.Execution) report.Finding {
 	var parts []string
 	if e.Counts.Failed > 0 {
-		parts = append(parts, count(e.Counts.Failed, "test")+" failed")
+		parts = append(parts, words.Count(e.Counts.Failed, "test")+" failed")
 	}
 	if e.Counts.Errors > 0 {
-		parts = append(parts, count(e.Counts.Errors, "error")+" came from outside a test's body")
+		parts = append(parts, words.Count(e.Counts.Errors, "error")+" came from outside a test's body")
 	}
 	finding := report.Finding{
 		Subject: executionTitle(e),

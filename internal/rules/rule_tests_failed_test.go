@@ -6,6 +6,8 @@ import (
 	"github.com/greenproof/greenproof/internal/evidence"
 	"github.com/greenproof/greenproof/internal/policy"
 	"github.com/greenproof/greenproof/internal/report"
+	"github.com/greenproof/greenproof/internal/tool/golang"
+	"github.com/greenproof/greenproof/internal/tool/python"
 )
 
 func exampleTestsFailed() Facts {
@@ -18,7 +20,7 @@ func TestTestsFailed(t *testing.T) {
 		{"a failure that no test owns", greenScene().ran(evidence.Execution{Faults: []evidence.Fault{{Kind: evidence.Failure, Detail: "the build failed"}}}), report.Fail, "block"},
 		{"an exempt change", failedOnce("pytest").changing("README.md"), report.Fail, "block"},
 		{"outranks pending", failedOnce("pytest").run("e2e.yml", evidence.StateRunning), report.Fail, "block"},
-		{"repaired by --lf", failedOnce("pytest || pytest --lf").ran(evidence.Execution{Runner: evidence.Pytest, RerunsFailures: true, Counts: evidence.Counts{Passed: 1}}), report.Pass, ""},
+		{"repaired by --lf", failedOnce("pytest || pytest --lf").ran(evidence.Execution{Runner: python.Pytest, RerunsFailures: true, Counts: evidence.Counts{Passed: 1}}), report.Pass, ""},
 		{"repaired by the whole suite", failedOnce("pytest || pytest").ran(fileRun("test_a.py", evidence.Counts{Passed: 3})), report.Pass, ""},
 		{"repaired on the third try", failedOnce("./retry pytest").ran(fileRun("test_a.py", evidence.Counts{Passed: 2, Failed: 1})).ran(fileRun("test_a.py", evidence.Counts{Passed: 3})), report.Pass, ""},
 		{"repaired in a later step", failedOnce("pytest").exited(1).step("pytest").ran(fileRun("test_a.py", evidence.Counts{Passed: 3})), report.Pass, ""},
@@ -26,7 +28,7 @@ func TestTestsFailed(t *testing.T) {
 		{"another command of the same size", failedOnce("pytest -q a || true; pytest -q b").ran(pytestRun(evidence.Counts{Passed: 3})), report.Fail, "block"},
 		{"another file of the same size", failedOnce("./ci").ran(fileRun("test_b.py", evidence.Counts{Passed: 3})), report.Fail, "block"},
 		{"the same file without the failing test", failedOnce("./ci").ran(fileRun("test_a.py", evidence.Counts{Passed: 2})), report.Fail, "block"},
-		{"one other test of the file", failedOnce("./ci").ran(evidence.Execution{Runner: evidence.Pytest, Filtered: true, Counts: evidence.Counts{Passed: 1}, Files: []evidence.TestFile{{Path: "test_a.py"}}}), report.Fail, "block"},
+		{"one other test of the file", failedOnce("./ci").ran(evidence.Execution{Runner: python.Pytest, Filtered: true, Counts: evidence.Counts{Passed: 1}, Files: []evidence.TestFile{{Path: "test_a.py"}}}), report.Fail, "block"},
 		{"the failing test skipped the second time", failedOnce("./ci").ran(fileRun("test_a.py", evidence.Counts{Passed: 2, Skipped: 1})), report.Fail, "block"},
 		{"a Go package tried again", goPackageTwice("go test ./... || go test ./..."), report.Pass, ""},
 		{"a Go package with other tags", goPackageTwice("go test -tags db ./... || true; go test ./..."), report.Fail, "block"},
@@ -44,7 +46,7 @@ func failedOnce(script string) *scene {
 
 func TestRetriedTestsCountOnce(t *testing.T) {
 	for name, retry := range map[string]evidence.Execution{
-		"failures only": {Runner: evidence.Pytest, RerunsFailures: true, Counts: evidence.Counts{Passed: 1}},
+		"failures only": {Runner: python.Pytest, RerunsFailures: true, Counts: evidence.Counts{Passed: 1}},
 		"whole suite":   fileRun("test_a.py", evidence.Counts{Passed: 3}),
 	} {
 		got := Judge(failedOnce("./ci").ran(retry).Facts).Tests
@@ -56,6 +58,6 @@ func TestRetriedTestsCountOnce(t *testing.T) {
 
 func goPackageTwice(script string) *scene {
 	return greenJobScene().step(script).
-		ran(evidence.Execution{Runner: evidence.GoTest, Package: "m/db", Uncounted: true, Counts: evidence.Counts{Failed: 1}}).
-		ran(evidence.Execution{Runner: evidence.GoTest, Package: "m/db", Uncounted: true})
+		ran(evidence.Execution{Runner: golang.GoTest, Package: "m/db", Uncounted: true, Counts: evidence.Counts{Failed: 1}}).
+		ran(evidence.Execution{Runner: golang.GoTest, Package: "m/db", Uncounted: true})
 }

@@ -48,7 +48,7 @@ func missingShards(c *Case) []report.Finding {
 		for _, command := range c.script(step).Tests() {
 			index, parts := command.Shard()
 			script, _ := command.PackageScript()
-			key := suite{cmp.Or(string(command.Runner()), script, command.Program()[0]), parts}
+			key := suite{cmp.Or(string(command.Runner()), script, command.Program[0]), parts}
 			if ran[key] == nil {
 				suites, origins[key] = append(suites, key), step.Origin
 			}

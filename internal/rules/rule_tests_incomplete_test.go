@@ -5,11 +5,12 @@ import (
 
 	"github.com/greenproof/greenproof/internal/evidence"
 	"github.com/greenproof/greenproof/internal/report"
+	"github.com/greenproof/greenproof/internal/tool/python"
 )
 
 func exampleTestsIncomplete() Facts {
 	return greenJobScene().step("pytest").ran(evidence.Execution{
-		Runner: evidence.Pytest, Counts: evidence.Counts{Passed: 3},
+		Runner: python.Pytest, Counts: evidence.Counts{Passed: 3},
 		Faults: []evidence.Fault{{Kind: evidence.Incomplete, Detail: "8 tests were collected but 3 have an outcome"}},
 	}).Facts
 }

@@ -7,7 +7,9 @@ import (
 	"strings"
 
 	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/kit/words"
 	"github.com/greenproof/greenproof/internal/report"
+	"github.com/greenproof/greenproof/internal/tool/catalog"
 )
 
 var testsSkipped = Rule{
@@ -45,7 +47,7 @@ var testsSkipped = Rule{
 			groups = append(groups, skipPhrase(skip.SkipGroup, skip.wholeFile))
 		}
 		if len(groups) > maxSkipsInSentence {
-			groups = append(groups[:maxSkipsInSentence], count(len(groups)-maxSkipsInSentence, "more group"))
+			groups = append(groups[:maxSkipsInSentence], words.Count(len(groups)-maxSkipsInSentence, "more group"))
 		}
 		return []report.Finding{at(first.Execution.Origin, report.Finding{
 			Subject: first.Name,
@@ -63,7 +65,7 @@ type listedSkip struct {
 	wholeFile bool
 }
 
-// sumByReason adds up groups that differ only in their line, as those of pytest's -rs do.
+// sumByReason adds up groups that differ only in their line.
 func sumByReason(skips []listedSkip) []listedSkip {
 	var sums []listedSkip
 	position := map[[3]string]int{}
@@ -79,7 +81,7 @@ func sumByReason(skips []listedSkip) []listedSkip {
 }
 
 func skipPhrase(group report.SkipGroup, wholeFile bool) string {
-	phrase := count(group.Count, "test") + " in " + report.Code(group.Name)
+	phrase := words.Count(group.Count, "test") + " in " + report.Code(group.Name)
 	if wholeFile {
 		phrase = "all of " + report.Code(group.Name)
 	}
@@ -94,16 +96,5 @@ func skipPhrase(group report.SkipGroup, wholeFile bool) string {
 
 // reasonHint says how to make a runner give its reasons for skipping.
 func reasonHint(runner evidence.Runner) string {
-	switch runner {
-	case evidence.Pytest:
-		return "For the reasons, run pytest with `-rs` or upload its JUnit report."
-	case evidence.Unittest:
-		return "For the reasons, run the tests with `-v` (`-v 2` in Django)."
-	case evidence.GoTest:
-		return "For the reasons, give `t.Skip` a message and run with `-json`."
-	case evidence.Cargo:
-		return "For the reasons, write `#[ignore = \"why\"]` and run without `-q`."
-	default:
-		return "The runner gave no reason; a JUnit artifact would at least name the tests."
-	}
+	return cmp.Or(catalog.Runner(runner).Advice.Reasons, "The runner gave no reason; a JUnit artifact would at least name the tests.")
 }

@@ -9,7 +9,9 @@ import (
 
 	"github.com/greenproof/greenproof/internal/change"
 	"github.com/greenproof/greenproof/internal/change/testsource"
+	"github.com/greenproof/greenproof/internal/kit/words"
 	"github.com/greenproof/greenproof/internal/report"
+	"github.com/greenproof/greenproof/internal/tool/catalog"
 )
 
 var testsVanished = Rule{
@@ -27,7 +29,7 @@ var testsVanished = Rule{
 				findings = append(findings, at(pair.head.prints[0].Origin, report.Finding{
 					Subject: pair.title, Items: items,
 					Message: fmt.Sprintf("This run of %s lacks %s that base commit %s had.",
-						report.Code(pair.title), count(lost, "test"), report.Code(shortSHA(c.Base.SHA))),
+						report.Code(pair.title), words.Count(lost, "test"), report.Code(shortSHA(c.Base.SHA))),
 					Fix: "Look for a deleted test, a `.only`, or a changed pattern or filter. If they went on purpose, say so in the description.",
 				}))
 			}
@@ -109,7 +111,7 @@ func (c *Case) accountedTests() []testFinder {
 	}
 	for file, source := range c.Sources {
 		for _, test := range source.Tests {
-			if source.Status != "" && (test.Parametrized || testsource.LanguageOf(file) == testsource.Go && source.isWritten(test)) {
+			if source.Status != "" && (test.Parametrized || catalog.LanguageOf(file).ByFolder() && source.isWritten(test)) {
 				byFile[file] = append(byFile[file], test)
 			}
 		}
@@ -129,7 +131,7 @@ func (c *Case) pathAfter(before string) string {
 }
 
 func (f testFinder) accountsFor(test namedTest) bool {
-	if testsource.LanguageOf(f.path) == testsource.Go {
+	if catalog.LanguageOf(f.path).ByFolder() {
 		test.Suite, test.Name = "", strings.Split(strings.ReplaceAll(test.FullName(), " > ", "/"), "/")[0]
 	}
 	return (test.path == "" || test.path == f.path) && f.find(test.Test) >= 0
@@ -143,7 +145,7 @@ func (c *Case) vanishedByFile(pair suitePair) (lost int, items []string) {
 			continue
 		}
 		if n := before - now.Total() - c.explainedLosses(func(old string) bool { return c.pathAfter(old) == file }); n > 0 {
-			lost, items = lost+n, append(items, fmt.Sprintf("%s: %s, now %d", file, count(before, "test"), now.Total()))
+			lost, items = lost+n, append(items, fmt.Sprintf("%s: %s, now %d", file, words.Count(before, "test"), now.Total()))
 		}
 	}
 	return lost, items
@@ -171,11 +173,9 @@ func (c *Case) explainedLosses(within func(file string) bool) int {
 
 // ranAffectedOnly reports whether a runner was told to choose files by what changed.
 func (c *Case) ranAffectedOnly(suite *suiteRecord) bool {
-	flags := []string{"--changed", "--onlyChanged", "--findRelatedTests", "vitest related", "--testmon", "--picked"}
+
 	return !suite.every(func(f footprint) bool {
 		step, _ := c.Evidence.StepAt(f.Origin)
-		return !slices.ContainsFunc(c.commandsOf(step), func(command ranCommand) bool {
-			return slices.ContainsFunc(flags, func(flag string) bool { return strings.Contains(command.String(), flag) })
-		})
+		return !slices.ContainsFunc(c.commandsOf(step), ranCommand.RelatedOnly)
 	})
 }

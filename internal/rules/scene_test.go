@@ -11,6 +11,8 @@ import (
 	"github.com/greenproof/greenproof/internal/evidence"
 	"github.com/greenproof/greenproof/internal/policy"
 	"github.com/greenproof/greenproof/internal/report"
+	"github.com/greenproof/greenproof/internal/tool/js/turbo"
+	"github.com/greenproof/greenproof/internal/tool/python"
 )
 
 // scene writes the facts of a commit in the order in which CI made them: each
@@ -78,7 +80,7 @@ func (s *scene) ran(e evidence.Execution) *scene {
 }
 
 func (s *scene) turbo(tasks ...evidence.Task) *scene {
-	run := evidence.TaskRun{Origin: s.next(), Forms: evidence.FromLog, Targets: []string{tasks[0].Name()}, Counted: true, Total: len(tasks), Tasks: tasks}
+	run := evidence.TaskRun{Runner: turbo.Name, Origin: s.next(), Forms: evidence.FromLog, Targets: []string{tasks[0].Name()}, Counted: true, Total: len(tasks), Tasks: tasks}
 	for _, task := range tasks {
 		if task.State.Successful() {
 			run.Successful++
@@ -115,7 +117,7 @@ func (s *scene) with(edit func(*scene)) *scene {
 }
 
 func pytestRun(counts evidence.Counts) evidence.Execution {
-	return evidence.Execution{Runner: evidence.Pytest, Dir: ".", Counts: counts}
+	return evidence.Execution{Runner: python.Pytest, Dir: ".", Counts: counts}
 }
 
 // namedRun is an execution that names every test, each written "file::name".

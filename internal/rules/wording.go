@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"fmt"
 	"path"
-	"strings"
 
 	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/kit/words"
 	"github.com/greenproof/greenproof/internal/report"
 )
 
@@ -14,14 +14,6 @@ import (
 func at(origin evidence.Origin, finding report.Finding) report.Finding {
 	finding.Where, finding.URL = origin.String(), origin.URL
 	return finding
-}
-
-// count writes "1 test" or "3 tests".
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }
 
 // shortSHA abbreviates a commit for a sentence.
@@ -39,13 +31,7 @@ func codeList(names []string, limit int) string {
 	return joinAnd(parts)
 }
 
-// joinAnd writes "a, b and c".
-func joinAnd(parts []string) string {
-	if len(parts) < 2 {
-		return strings.Join(parts, "")
-	}
-	return strings.Join(parts[:len(parts)-1], ", ") + " and " + parts[len(parts)-1]
-}
+func joinAnd(parts []string) string { return words.Join(parts, "and") }
 
 // executionTitle is the shortest name by which a reader finds an execution.
 func executionTitle(e evidence.Execution) string {

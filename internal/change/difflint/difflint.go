@@ -9,6 +9,7 @@ import (
 
 	"github.com/greenproof/greenproof/internal/change"
 	"github.com/greenproof/greenproof/internal/change/testsource"
+	"github.com/greenproof/greenproof/internal/tool/catalog"
 )
 
 // Sign is one suspicious line of the new version.
@@ -51,11 +52,11 @@ type versions struct {
 // needsContent reports whether the checks want both versions of the file.
 func needsContent(file change.File) bool {
 	unchanged := file.Status == change.Renamed && file.Patch == ""
-	return !unchanged && !testsource.IsFixture(file.Path) && (isTest(file.Path) || isConfiguration(file.Path))
+	return !unchanged && !catalog.IsFixture(file.Path) && (isTest(file.Path) || isConfiguration(file.Path))
 }
 
 func isTest(path string) bool {
-	return testsource.IsTestFile(path) && testsource.LanguageOf(path) != testsource.Rust
+	return catalog.IsTestFile(path) && catalog.LanguageOf(path).Grammar.Checks != nil
 }
 
 // check returns the signs in a change, sorted by place. files holds the
@@ -66,7 +67,8 @@ func check(c change.Change, files []versions) []Sign {
 	var signs []Sign
 	for _, file := range files {
 		if isTest(file.Path) {
-			edits = append(edits, testEdit{file.File, parseTests(file.Path, file.Before), parseTests(file.Path, file.After)})
+			grammar := catalog.LanguageOf(file.Path).Grammar
+			edits = append(edits, testEdit{file.File, parseTests(file.Path, file.Before, grammar), parseTests(file.Path, file.After, grammar)})
 		} else {
 			signs = slices.Concat(signs, newExclusions(file), newlyIgnoredFailures(file))
 		}
@@ -118,7 +120,7 @@ func (v inventory) add(file testFile) {
 		}
 	}
 	for _, a := range file.assertions {
-		v.assertions[a.code.key()]++
+		v.assertions[a.Code.Key()]++
 	}
 }
 

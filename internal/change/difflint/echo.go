@@ -5,6 +5,7 @@ import (
 
 	"github.com/greenproof/greenproof/internal/change/testsource"
 	"github.com/greenproof/greenproof/internal/kit/lazyre"
+	"github.com/greenproof/greenproof/internal/kit/words"
 )
 
 var (
@@ -26,39 +27,32 @@ func echoes(edit testEdit, all testIndex, patch sourcePatch) []Sign {
 			signs = append(signs, Sign{Kind: NoAssertion, Path: edit.Path, Line: test.Span.Start, Subject: test.FullName()})
 		}
 		for _, a := range assertions {
-			if len(a.sides) == 0 || all.before.assertions[a.code.key()] > 0 && all.before.has(test) {
+			if isOld := all.before.assertions[a.Code.Key()] > 0 && all.before.has(test); isOld || len(a.Sides) == 0 {
 				continue
 			}
-			if kind, ok := echoKind(file.code.within(test.Span), test, a, patch); ok {
-				signs = append(signs, Sign{Kind: kind, Path: edit.Path, Line: a.line(), Subject: test.FullName(), Quote: a.quote()})
+			if kind, ok := echoKind(file, test, a, patch); ok {
+				signs = append(signs, Sign{Kind: kind, Path: edit.Path, Line: a.Line(), Subject: test.FullName(), Quote: a.Quote.String()})
 			}
 		}
 	}
 	return signs
 }
 
-// quote is the assertion without the start of a Go body.
-func (a assertion) quote() string {
-	if a.code.text(0) == "if" {
-		return a.code[:len(a.code)-4].String()
-	}
-	return a.code.String()
-}
-
-func echoKind(body tokens, test testsource.Test, a assertion, patch sourcePatch) (Kind, bool) {
-	left, right := resolve(body, a.sides[0]), resolve(body, a.sides[1])
+func echoKind(file testFile, test testsource.Test, a testsource.Assertion, patch sourcePatch) (Kind, bool) {
+	body := file.code.Within(test.Span)
+	left, right := resolve(body, a.Sides[0]), resolve(body, a.Sides[1])
 	if len(left) == 0 || len(right) == 0 {
 		return 0, false
 	}
-	if left.key() == right.key() && !aboutSameness.MatchString(test.FullName()) {
+	if left.Key() == right.Key() && !aboutSameness.MatchString(test.FullName()) {
 		switch {
-		case a.sides[0].key() == a.sides[1].key():
+		case a.Sides[0].Key() == a.Sides[1].Key():
 			return SelfComparison, true
-		case len(left.calls()) > 0 && !actsBetween(body, left, right, a) && !resultsAreUsed(body, a):
+		case len(file.Calls(left)) > 0 && !actsBetween(body, left, right, a) && !resultsAreUsed(body, a):
 			return ExpectedFromCode, true
 		}
 	}
-	for _, side := range []tokens{left, right} {
+	for _, side := range []testsource.Code{left, right} {
 		// A literal that the test also passes in is its own input coming back.
 		if len(side) == 1 && patch.introduced[side[0].Value()] && occurrences(body, side[0].Value()) == 1 {
 			return RepeatedLiteral, true
@@ -67,7 +61,7 @@ func echoKind(body tokens, test testsource.Test, a assertion, patch sourcePatch)
 	return 0, false
 }
 
-func occurrences(body tokens, value string) int {
+func occurrences(body testsource.Code, value string) int {
 	n := 0
 	for _, token := range body {
 		if token.Value() == value {
@@ -78,14 +72,15 @@ func occurrences(body tokens, value string) int {
 }
 
 // resolve replaces a variable that the test assigns once by its value.
-func resolve(body, side tokens) tokens {
+func resolve(body, side testsource.Code) testsource.Code {
 	if len(side) != 1 || side[0].Kind != testsource.Word {
 		return side
 	}
-	var values []tokens
+	var values []testsource.Code
 	for i, token := range body {
-		if token.Text == side[0].Text && (body.text(i+1) == "=" || body.text(i+1) == ":=") && body.text(i-1) != "." && body.text(i-1) != "," {
-			values = append(values, body[i+2:max(i+2, body.statementEnd(i))])
+		assigned := body.Is(i+1, "=") || body.Is(i+1, ":=")
+		if token.Text == side[0].Text && assigned && !body.Is(i-1, ".") && !body.Is(i-1, ",") {
+			values = append(values, body[i+2:max(i+2, body.StatementEnd(i))])
 		}
 	}
 	if len(values) != 1 {
@@ -96,46 +91,50 @@ func resolve(body, side tokens) tokens {
 
 // actsBetween reports whether the test does anything between evaluating the
 // two sides, as one does that compares a state before and after.
-func actsBetween(body, left, right tokens, a assertion) bool {
+func actsBetween(body, left, right testsource.Code, a testsource.Assertion) bool {
 	if left[0].Offset > right[0].Offset {
 		left, right = right, left
 	}
-	between := testsource.Span{Start: left[len(left)-1].EndLine() + 1, End: min(right[0].Line, a.line()) - 1}
-	return len(body.within(between)) > 0
+	between := testsource.Span{Start: left[len(left)-1].EndLine() + 1, End: min(right[0].Line, a.Line()) - 1}
+	return len(body.Within(between)) > 0
 }
 
 // resultsAreUsed reports whether a compared variable also serves elsewhere, so
 // that the two values may have gone different ways.
-func resultsAreUsed(body tokens, a assertion) bool {
-	before := body.within(testsource.Span{Start: 0, End: a.line() - 1})
-	return slices.ContainsFunc(a.sides, func(side tokens) bool { return len(side) == 1 && occurrences(before, side[0].Text) > 1 })
+func resultsAreUsed(body testsource.Code, a testsource.Assertion) bool {
+	before := body.Within(testsource.Span{Start: 0, End: a.Line() - 1})
+	return slices.ContainsFunc(a.Sides, func(side testsource.Code) bool { return len(side) == 1 && occurrences(before, side[0].Text) > 1 })
 }
 
 // checksNothing reports whether a test without assertions also hands the checking to nothing else.
 func checksNothing(file testFile, test testsource.Test) bool {
-	body := file.code.within(test.Span)
+	body := file.code.Within(test.Span)
 	// The first line declares the test, in words that would pass for a check.
-	declared := slices.IndexFunc(body, func(t testsource.Token) bool { return t.Text == "{" || t.Text == "=>" || t.Text == "def" })
-	if declared < 0 || len(test.Skips) > 0 || aboutSurvival.MatchString(test.FullName()) {
+	declared := 0
+	for declared < len(body) && !file.BodyAfter.Has(body[declared].Text) {
+		declared++
+	}
+	if declared == len(body) || len(test.Skips) > 0 || aboutSurvival.MatchString(test.FullName()) {
 		return false
 	}
-	if body = body[declared+1:]; file.language == testsource.Python && len(body) > 0 {
-		body = body[1:]
+	if body.Is(declared, file.Declares) {
+		declared++
 	}
+	body = body.From(declared + 1)
 	for i, token := range body {
-		handsOnTester := tester.MatchString(token.Text) && token.Text != "self" && (body.text(i-1) == "(" || body.text(i-1) == "," || body.text(i-1) == ":")
-		callsOwnMethod := token.Text == "self" && body.text(i+3) == "("
+		handsOnTester := file.IsTester(token.Text) && token.Text != "self" && words.List("( , :").Has(body.At(i-1).Text)
+		callsOwnMethod := token.Text == "self" && body.Is(i+3, "(")
 		if handsOnTester || callsOwnMethod || slices.Contains([]string{"raise", "throw", "Run", "cy"}, token.Text) {
 			return false
 		}
 	}
-	return !slices.ContainsFunc(body.calls(), func(name string) bool { return mayCheck.MatchString(name) || file.defines(name) })
+	return !slices.ContainsFunc(file.Calls(body), func(name string) bool { return mayCheck.MatchString(name) || file.defines(name) })
 }
 
 // defines reports whether the file declares a function of this name.
 func (f testFile) defines(name string) bool {
 	for i, token := range f.code {
-		if token.Text == name && slices.Contains([]string{"def", "func", "function", "const"}, f.code.text(i-1)) {
+		if token.Text == name && (f.code.Is(i-1, f.Declares) || f.code.Is(i-1, "const")) {
 			return true
 		}
 	}

@@ -8,10 +8,15 @@ import (
 	"github.com/greenproof/greenproof/internal/change"
 	"github.com/greenproof/greenproof/internal/change/testsource"
 	"github.com/greenproof/greenproof/internal/kit/lazyre"
+	"github.com/greenproof/greenproof/internal/tool"
+	"github.com/greenproof/greenproof/internal/tool/catalog"
 )
 
-var configurationName = lazyre.New(
-	`^(pytest\.ini|pyproject\.toml|setup\.cfg|tox\.ini|conftest\.py|package\.json|Makefile|\.mocharc\..+|(jest|vitest|vite|playwright)\.config\..+)$|test.*\.sh$`)
+var (
+	settings          = catalog.All.Settings
+	configurationName = (settings.Discovery + "|" + settings.Commands).Whole()
+	runnersOwnFile    = settings.OwnFiles.Whole()
+)
 
 // isConfiguration reports whether the file can decide which tests run, or whether they count.
 func isConfiguration(file string) bool {
@@ -51,12 +56,13 @@ func newExclusions(file versions) []Sign {
 }
 
 var (
-	holdsNoTests = lazyre.New(`node_modules|\b(dist|build|coverage|venv|vendor|fixtures?|testdata|helpers?)\b|(^|/)\.\w`)
+	holdsNoTests = lazyre.New(`\b(` + (catalog.All.Files.Installed + " " + catalog.All.Files.Private).Pattern() +
+		`|dist|build|coverage|fixtures?|testdata|helpers?)\b|(^|/)\.\w`)
 	// excludingFlag matches a flag that leaves tests out. Linters have --ignore too, but not for test paths.
-	excludingFlag = lazyre.New(`(?:--deselect|--testPathIgnorePatterns|--test-skip-pattern|go test\b.*\s-skip)[= ]+["']?([^\s"',]+)` +
+	excludingFlag = lazyre.New(`(?:` + string(settings.ExcludingFlags) + `)[= ]+["']?([^\s"',]+)` +
 		`|--(?:ignore|ignore-glob|exclude)[= ]+\\?["']?([^\s"',\\]*(?:test|spec)[^\s"',\\]*)` +
 		`|\s-[km][= ]*\\?["'](not [^"'\\]+)`)
-	notARunner = lazyre.New(`^\s*#|lint|ruff|flake8|mypy|black|prettier|rsync|\btar\b|\bc8\b|\bnyc\b|coverage report`)
+	notARunner = lazyre.New(string(settings.OtherTools))
 )
 
 func excludingFlags(src []byte) []mention {
@@ -72,24 +78,33 @@ func excludingFlags(src []byte) []mention {
 	return found
 }
 
-// excludingLists finds the entries of settings such as testPathIgnorePatterns.
-func excludingLists(file string, src []byte) []mention {
-	language := testsource.JavaScript
-	if ext := path.Ext(file); ext == ".py" || ext == ".toml" {
-		language = testsource.Python
+// settingsSyntax is that of the file's language, or else enough for the usual formats of data.
+func settingsSyntax(file string) testsource.Syntax {
+	switch language := catalog.LanguageOf(file); {
+	case language != tool.Unknown:
+		return language.Grammar.Syntax
+	case path.Ext(file) == ".toml":
+		return testsource.Syntax{LineComment: "#"}
+	default:
+		return testsource.Syntax{LineComment: "//", BlockComments: true}
 	}
-	code := lex(language, src)
+}
+
+// excludingLists finds the entries of the settings that leave tests out.
+func excludingLists(file string, src []byte) []mention {
+	code := settingsSyntax(file).Code(src)
 	var found []mention
 	// keys holds the key of each object that is open.
 	var keys []string
 	for i, token := range code {
 		switch {
 		case token.Text == "{":
-			keys = append(keys, strings.Trim(code.text(i-2), `"'`))
+			keys = append(keys, strings.Trim(code.At(i-2).Text, `"'`))
 		case token.Text == "}" && len(keys) > 0:
 			keys = keys[:len(keys)-1]
 		case excludesTests(file, token.Value(), keys):
-			for _, entry := range code[i+1 : code.find(i+1, func(j int) bool { return j > i+2 && (code.text(j) == "," || code[j].Line > code[j-1].Line) })] {
+			endsValue := func(j int) bool { return code.Is(j, ",") || code[j].Line > code[j-1].Line }
+			for _, entry := range code[i+1 : code.Find(i+1, func(j int) bool { return j > i+2 && endsValue(j) })] {
 				if entry.Kind == testsource.String {
 					found = append(found, mention{subject: entry.Value(), quote: token.Value(), line: entry.Line})
 				}
@@ -100,12 +115,9 @@ func excludingLists(file string, src []byte) []mention {
 }
 
 func excludesTests(file, key string, within []string) bool {
-	switch key {
-	case "testPathIgnorePatterns", "testIgnore", "collect_ignore", "collect_ignore_glob", "norecursedirs":
-		return true
-	case "exclude", "ignore":
-		return strings.HasPrefix(path.Base(file), ".mocharc") || len(within) > 0 && slices.Contains([]string{"test", "mocha"}, within[len(within)-1])
-	default:
-		return false
+	if key != "exclude" && key != "ignore" {
+		return settings.ExcludingKeys.Has(key)
 	}
+	inSection := len(within) > 0 && settings.Sections.Has(within[len(within)-1])
+	return inSection || runnersOwnFile.MatchString(path.Base(file))
 }

@@ -8,7 +8,8 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/greenproof/greenproof/internal/change/testsource"
-	"github.com/greenproof/greenproof/internal/shell"
+	"github.com/greenproof/greenproof/internal/purpose"
+	"github.com/greenproof/greenproof/internal/purpose/shell"
 )
 
 // newlyIgnoredFailures finds the test commands whose failure stops mattering.
@@ -17,7 +18,7 @@ func newlyIgnoredFailures(file versions) []Sign {
 		switch {
 		case isWorkflow(name):
 			return slices.Concat(ignoredByOr(lines(src)), ignoredByWorkflow(src))
-		case path.Base(name) == "package.json":
+		case path.Ext(name) == ".json":
 			return ignoredByOr(stringsByLine(src))
 		default:
 			return ignoredByOr(lines(src))
@@ -37,7 +38,7 @@ func lines(src []byte) map[int]string {
 // stringsByLine returns the last string on each line of JSON, which is a script's text.
 func stringsByLine(src []byte) map[int]string {
 	commands := map[int]string{}
-	for _, token := range lex(testsource.JavaScript, src) {
+	for _, token := range settingsSyntax(".json").Code(src) {
 		if token.Kind == testsource.String && strings.Contains(token.Text, "||") {
 			commands[token.Line] = token.Value()
 		}
@@ -52,7 +53,7 @@ func ignoredByOr(commands map[int]string) []mention {
 		if _, fallback, ok := strings.Cut(text, "||"); !ok || strings.Contains(fallback, "=") {
 			continue
 		}
-		for _, command := range shell.Parse(text, "").Tests() {
+		for _, command := range purpose.Parse(text, "").Tests() {
 			if command.Mask == shell.ByOr {
 				found = append(found, mention{subject: command.String(), quote: strings.TrimSpace(text), line: line})
 			}
@@ -78,7 +79,7 @@ func ignoredByWorkflow(src []byte) []mention {
 	var found []mention
 	for _, job := range workflow.Jobs {
 		for _, step := range job.Steps {
-			tests := shell.Parse(step.Run, "").Tests()
+			tests := purpose.Parse(step.Run, "").Tests()
 			for _, setting := range []yaml.Node{step.ContinueOnError, job.ContinueOnError} {
 				if len(tests) > 0 && setting.Value != "" && setting.Value != "false" {
 					found = append(found, mention{subject: tests[0].String(), quote: "continue-on-error: " + setting.Value, line: setting.Line})

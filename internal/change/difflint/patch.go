@@ -9,6 +9,8 @@ import (
 	"github.com/greenproof/greenproof/internal/change"
 	"github.com/greenproof/greenproof/internal/change/testsource"
 	"github.com/greenproof/greenproof/internal/kit/lazyre"
+	"github.com/greenproof/greenproof/internal/tool"
+	"github.com/greenproof/greenproof/internal/tool/catalog"
 )
 
 // sourcePatch is what a change does to the code that is not tests.
@@ -32,8 +34,8 @@ func summarize(c change.Change) sourcePatch {
 	patch := sourcePatch{introduced: map[string]bool{}, retired: map[string]bool{}, partial: c.Truncated}
 	old, kept := map[string]bool{}, map[string]bool{}
 	for _, file := range c.Files {
-		language := testsource.LanguageOf(file.Path)
-		if language == testsource.Unknown || testsource.IsTestFile(file.Path) || testsource.IsSupport(file.Path) {
+		language := catalog.LanguageOf(file.Path)
+		if language == tool.Unknown || catalog.IsTestFile(file.Path) || catalog.IsSupport(file.Path) {
 			continue
 		}
 		if file.Status == change.Removed {
@@ -43,7 +45,7 @@ func summarize(c change.Change) sourcePatch {
 		patch.partial = patch.partial || err != nil
 		for _, hunk := range hunks {
 			for _, line := range hunk.Lines {
-				patch.addLine(line, lex(language, []byte(line.Text)), old, kept)
+				patch.addLine(line, language.Grammar.Code([]byte(line.Text)), old, kept)
 			}
 		}
 	}
@@ -56,7 +58,7 @@ func summarize(c change.Change) sourcePatch {
 	return patch
 }
 
-func (p sourcePatch) addLine(line change.Line, code tokens, old, kept map[string]bool) {
+func (p sourcePatch) addLine(line change.Line, code testsource.Code, old, kept map[string]bool) {
 	for i, token := range code {
 		if token.Kind == testsource.Punct {
 			continue
@@ -67,8 +69,8 @@ func (p sourcePatch) addLine(line change.Line, code tokens, old, kept map[string
 		if line.Kind != change.Deletion {
 			kept[token.Value()] = true
 		}
-		whole := i == len(code)-1 || code.text(i+1) == ";" || code.text(i+1) == "}"
-		if line.Kind == change.Addition && whole && isDistinctive(token) && handsOnLiteral.MatchString(line.Text) &&
+		whole := i == len(code)-1 || code.Is(i+1, ";") || code.Is(i+1, "}")
+		if line.Kind == change.Addition && whole && isDistinctive(token.Token) && handsOnLiteral.MatchString(line.Text) &&
 			!aboutErrors.MatchString(code[:i].String()) {
 			p.introduced[token.Value()] = true
 		}
@@ -76,7 +78,7 @@ func (p sourcePatch) addLine(line change.Line, code tokens, old, kept map[string
 }
 
 // mentionsRetired reports whether the code uses something that the change took out of the source.
-func (p sourcePatch) mentionsRetired(code tokens) bool {
+func (p sourcePatch) mentionsRetired(code testsource.Code) bool {
 	for _, token := range code {
 		if len(token.Text) > 3 && p.retired[token.Value()] && !commonWord.MatchString(token.Text) {
 			return true
@@ -87,7 +89,7 @@ func (p sourcePatch) mentionsRetired(code tokens) bool {
 
 // removesSubjectOf reports whether the change removes the file that a test file is named after.
 func (p sourcePatch) removesSubjectOf(testFile string) bool {
-	return slices.ContainsFunc(p.removedFiles, func(source string) bool { return testsource.NamedAfter(testFile, source) })
+	return slices.ContainsFunc(p.removedFiles, func(source string) bool { return catalog.NamedAfter(testFile, source) })
 }
 
 var commonWord = lazyre.New(`^(self|this|true|false|True|False|None|null|const|func|function|return|assert|await|async|with|else|range|string|error)$`)

@@ -2,7 +2,6 @@ package difflint
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/greenproof/greenproof/internal/change"
 	"github.com/greenproof/greenproof/internal/change/testsource"
@@ -14,10 +13,9 @@ func lostAssertions(edit testEdit, all testIndex, patch sourcePatch) []Sign {
 	if patch.partial || len(edit.after.assertions) >= len(edit.before.assertions) {
 		return nil
 	}
-	isLost := func(a assertion) bool {
-		key := a.code.key()
-		// Go's "if err != nil" guards a test's set-up far more often than it states a result.
-		return !strings.HasSuffix(a.quote(), "err != nil") && all.after.assertions[key] < all.before.assertions[key] && !patch.mentionsRetired(a.code)
+	isLost := func(a testsource.Assertion) bool {
+		key := a.Code.Key()
+		return !a.Guard && all.after.assertions[key] < all.before.assertions[key] && !patch.mentionsRetired(a.Code)
 	}
 	var signs []Sign
 	for _, old := range edit.before.Tests {
@@ -26,13 +24,13 @@ func lostAssertions(edit testEdit, all testIndex, patch sourcePatch) []Sign {
 		if lost < 0 {
 			continue
 		}
-		oldBody := edit.before.code.within(old.Span)
+		oldBody := edit.before.code.Within(old.Span)
 		i := slices.IndexFunc(edit.after.Tests, func(test testsource.Test) bool { return test.FullName() == old.FullName() })
 		switch {
 		case i >= 0:
 			test := edit.after.Tests[i]
-			if len(edit.after.assertionsIn(test.Span)) < len(assertions) && !callsMore(edit.after.code.within(test.Span), oldBody) {
-				signs = append(signs, Sign{Kind: AssertionsRemoved, Path: edit.Path, Line: test.Span.Start, Subject: test.FullName(), Quote: assertions[lost].quote()})
+			if len(edit.after.assertionsIn(test.Span)) < len(assertions) && !edit.after.callsMore(edit.after.code.Within(test.Span), oldBody) {
+				signs = append(signs, Sign{Kind: AssertionsRemoved, Path: edit.Path, Line: test.Span.Start, Subject: test.FullName(), Quote: assertions[lost].Quote.String()})
 			}
 		case !all.after.has(old) && !all.gainedTests() && !patch.mentionsRetired(oldBody) && !patch.removesSubjectOf(edit.Path):
 			sign := Sign{Kind: TestRemoved, Path: edit.Path, Subject: old.FullName()}
@@ -46,9 +44,9 @@ func lostAssertions(edit testEdit, all testIndex, patch sourcePatch) []Sign {
 }
 
 // callsMore reports whether a test calls something new, which may have taken over its checks.
-func callsMore(body, oldBody tokens) bool {
-	old := oldBody.calls()
-	return slices.ContainsFunc(body.calls(), func(name string) bool { return !slices.Contains(old, name) })
+func (f testFile) callsMore(body, oldBody testsource.Code) bool {
+	old := f.Calls(oldBody)
+	return slices.ContainsFunc(f.Calls(body), func(name string) bool { return !slices.Contains(old, name) })
 }
 
 // gainedTests reports whether the change has a new test, which may be a removed one rewritten.
@@ -74,19 +72,13 @@ func (f testFile) markers(test testsource.Test) []marker {
 	for _, skip := range test.Skips {
 		markers = append(markers, marker{skip.Text, skip.Line, skip.Always})
 	}
-	body := f.code.within(test.Span)
+	body := f.code.Within(test.Span)
 	for i, token := range body {
-		inPython := f.language == testsource.Python && (token.Text == "xfail" || token.Text == "expectedFailure")
-		inJavaScript := (token.Text == "fails" || token.Text == "failing") && isTestCall(body.text(i-2))
-		if inPython || inJavaScript {
+		if f.ExpectsFailure != nil && f.ExpectsFailure(body, i) {
 			markers = append(markers, marker{"expected to fail", token.Line, false})
 		}
 	}
 	return markers
-}
-
-func isTestCall(name string) bool {
-	return slices.Contains([]string{"it", "test", "describe", "context", "suite", "specify"}, name)
 }
 
 // newSkips finds the markers that the change puts on tests that ran before, and any new ".only".
@@ -100,34 +92,17 @@ func newSkips(edit testEdit, all testIndex) []Sign {
 		}
 		for _, m := range markers {
 			// A new test with a condition takes nothing away.
-			if all.after.skips[m.text] > all.before.skips[m.text] && (m.always || all.before.names[test.Name] && i >= 0) {
+			takesAway := m.always || all.before.names[test.Name] && i >= 0
+			if takesAway && all.after.skips[m.text] > all.before.skips[m.text] {
 				signs = append(signs, Sign{Kind: SkipAdded, Path: edit.Path, Line: m.line, Subject: test.FullName(), Quote: m.text})
 				break
 			}
 		}
 	}
-	if focused := edit.after.focusMarks(); len(focused) > len(edit.before.focusMarks()) {
-		for _, mark := range focused {
+	if focus := edit.after.Focus; focus != nil && len(focus(edit.after.code)) > len(focus(edit.before.code)) {
+		for _, mark := range focus(edit.after.code) {
 			signs = append(signs, Sign{Kind: FocusAdded, Path: edit.Path, Line: mark[0].Line, Subject: edit.Path, Quote: mark.String()})
 		}
 	}
 	return signs
-}
-
-// focusMarks returns each ".only" and "fit", which turn the file's other tests off.
-func (f testFile) focusMarks() []tokens {
-	if f.language != testsource.JavaScript {
-		return nil
-	}
-	var marks []tokens
-	for i, token := range f.code {
-		switch {
-		case token.Text == "only" && f.code.text(i-1) == "." && isTestCall(f.code.text(i-2)):
-			marks = append(marks, f.code[i-2:i+1])
-		case (token.Text == "fit" || token.Text == "fdescribe") && f.code.text(i-1) != "." && f.code.text(i+1) == "(" &&
-			i+2 < len(f.code) && f.code[i+2].Kind == testsource.String:
-			marks = append(marks, f.code[i:i+1])
-		}
-	}
-	return marks
 }

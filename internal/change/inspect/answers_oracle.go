@@ -11,7 +11,10 @@ import (
 
 	"github.com/greenproof/greenproof/internal/change/testsource"
 	"github.com/greenproof/greenproof/internal/description/prtemplate"
+	"github.com/greenproof/greenproof/internal/kit/list"
 	"github.com/greenproof/greenproof/internal/rules"
+	"github.com/greenproof/greenproof/internal/tool"
+	"github.com/greenproof/greenproof/internal/tool/catalog"
 )
 
 // maxOracles bounds the work on an answer that lists a whole suite.
@@ -22,7 +25,8 @@ func (t *answerTree) oracles(ctx context.Context, answer prtemplate.Answer) []ru
 	refs := t.expand(answer.References())
 	for _, ref := range refs[:min(len(refs), maxOracles)] {
 		oracle := t.oracle(ctx, ref)
-		isTest := len(oracle.Tests) > 0 || testsource.IsTestFile(ref.Path) || len(ref.Test) > 0 && !ref.LooseTest
+		namesTest := len(ref.Test) > 0 && !ref.LooseTest
+		isTest := len(oracle.Tests) > 0 || catalog.IsTestFile(ref.Path) || namesTest
 		switch {
 		case ref.LoosePath && oracle.Presence != rules.Present:
 		case slices.ContainsFunc(tests, func(earlier rules.Oracle) bool { return earlier.Written == oracle.Written }):
@@ -43,7 +47,7 @@ func (t *answerTree) oracles(ctx context.Context, answer prtemplate.Answer) []ru
 	}
 }
 
-// expand replaces a glob by its files, and a dotted Python name by its file and test.
+// expand replaces a glob by its files, and a dotted name by its file and test.
 func (t *answerTree) expand(refs []prtemplate.Reference) []prtemplate.Reference {
 	var expanded []prtemplate.Reference
 	for _, ref := range refs {
@@ -62,20 +66,24 @@ func (t *answerTree) expand(refs []prtemplate.Reference) []prtemplate.Reference 
 	return expanded
 }
 
+// dottedEndings are what a dotted name may have left out. The empty one stands for a folder.
+var dottedEndings = append(list.Map(list.Filter(catalog.All.Languages, func(l *tool.Language) bool { return l.Naming.Dotted }), (*tool.Language).Extension), "")
+
 func (t *answerTree) undotted(ref prtemplate.Reference) prtemplate.Reference {
 	if ref.Path == "" || strings.Contains(ref.Path, "/") || len(t.locate(ref.Path)) > 0 {
 		return ref
 	}
 	words := strings.Split(ref.Path, ".")
-	for n := len(words); n > 0 && len(words) <= 10 && testsource.LanguageOf(ref.Path) == testsource.Unknown; n-- {
-		for _, ending := range []string{".py", ".rs", ".java", ".kt", ""} {
-			if found := t.locate(path.Join(words[:n]...) + ending); len(found) > 0 && (ending != "" || n == len(words) || strings.HasPrefix(words[n], "Test")) {
+	for n := len(words); n > 0 && len(words) <= 10 && catalog.LanguageOf(ref.Path) == tool.Unknown; n-- {
+		mayBeFolder := n == len(words) || strings.HasPrefix(words[n], "Test")
+		for _, ending := range dottedEndings {
+			if found := t.locate(path.Join(words[:n]...) + ending); len(found) > 0 && (ending != "" || mayBeFolder) {
 				return prtemplate.Reference{Path: found[0], Test: slices.Concat(words[n:], ref.Test), LooseTest: ref.LooseTest}
 			}
 		}
 	}
 	if len(words) == 1 && len(ref.Test) > 0 && !ref.LooseTest {
-		// A Rust path or a class: the test is looked for among the changed files.
+		// A module's path or a class: the test is looked for among the changed files.
 		ref.Path, ref.Test = "", ref.Test[len(ref.Test)-1:]
 	}
 	return ref
@@ -112,9 +120,9 @@ func (t *answerTree) testFiles(files []string) []string {
 	var changed, unchanged []string
 	for _, file := range files {
 		switch isChanged := slices.Contains(t.changed, file); {
-		case isChanged && (testsource.IsTestFile(file) || testsource.LanguageOf(file) == testsource.Rust):
+		case isChanged && catalog.LanguageOf(file).InlineTests != "", isChanged && catalog.IsTestFile(file):
 			changed = append(changed, file)
-		case testsource.IsTestFile(file):
+		case catalog.IsTestFile(file):
 			unchanged = append(unchanged, file)
 		}
 	}
@@ -166,7 +174,7 @@ func (t *answerTree) oracleInFile(ctx context.Context, file string, ref prtempla
 	if oracle.Presence != rules.Present {
 		return oracle
 	}
-	all := testsource.Parse(file, source).Tests
+	all := catalog.Parse(file, source).Tests
 	oracle.Path, oracle.Tests, oracle.TestsInFile = file, all, len(all)
 	for _, other := range t.paths {
 		if other != file && path.Base(other) == path.Base(file) {
@@ -231,11 +239,12 @@ func chooseTests(all []testsource.Test, ref prtemplate.Reference) (chosen []test
 	}
 	return keep(func(test testsource.Test) bool {
 		words := append(slices.Clone(test.Suites), test.Name)
-		return inSuites(test, ref.Test) || len(suites) == 0 && (name == strings.Join(words, " ") || name == strings.Join(words, "."))
+		isFullName := name == strings.Join(words, " ") || name == strings.Join(words, ".")
+		return inSuites(test, ref.Test) || len(suites) == 0 && isFullName
 	}), ""
 }
 
-// spellsCase reports whether the source holds the last part of a Go subtest's name as a string.
+// spellsCase reports whether the source holds the last part of a subtest's name as a string.
 func spellsCase(source, name string) bool {
 	plain := strings.NewReplacer(" ", "_", "`", `"`).Replace
 	return strings.Contains(plain(source), `"`+plain(path.Base(name))+`"`)
@@ -244,18 +253,17 @@ func spellsCase(source, name string) bool {
 // mayDefine reports whether a test that the source does not spell out may still be in it.
 func mayDefine(file, source string, name []string, all []testsource.Test) bool {
 	last, _, _ := strings.Cut(name[len(name)-1], "[")
-	language := testsource.LanguageOf(file)
-	if language == testsource.Unknown {
+	language := catalog.LanguageOf(file)
+	if language == tool.Unknown {
 		return strings.Contains(source, last)
 	}
 	spelledOut := slices.ContainsFunc(all, func(test testsource.Test) bool { return test.Name == last })
-	// A Python class may inherit the test. A title may come from a table or a variable.
-	inherits := language == testsource.Python && len(name) > 1 && strings.Contains(source, "class "+name[0]+"(") &&
-		!strings.Contains(source, "class "+name[0]+"(unittest.TestCase)") && !strings.Contains(source, "class "+name[0]+"(TestCase)")
+	// A class may inherit the test. A title may come from a table or a variable.
+	inherits := language.Grammar.Inherits != nil && len(name) > 1 && language.Grammar.Inherits(source, name[0])
 	if inherits || spelledOut {
-		return inherits || language == testsource.JavaScript
+		return inherits || language.Naming.Titles
 	}
-	return slices.ContainsFunc(testsource.Lex(language, []byte(source)), func(token testsource.Token) bool {
+	return slices.ContainsFunc(language.Grammar.Lex([]byte(source)), func(token testsource.Token) bool {
 		return token.Kind != testsource.Comment && token.Value() == last
 	})
 }

@@ -4,18 +4,23 @@ import (
 	"bytes"
 	"context"
 	"path"
-	"regexp"
 	"slices"
 
 	"github.com/greenproof/greenproof/internal/description/prtemplate"
+	"github.com/greenproof/greenproof/internal/kit/list"
+	"github.com/greenproof/greenproof/internal/kit/words"
 	"github.com/greenproof/greenproof/internal/rules"
+	"github.com/greenproof/greenproof/internal/tool/catalog"
 )
 
 // maxEarlierScripts bounds the earlier commits at which the pinned script is read.
 const maxEarlierScripts = 3
 
-// scriptEnding matches the extensions of files that can be run, none included.
-var scriptEnding = regexp.MustCompile(`^(?:\.(?:sh|bash|zsh|bats|py|[cm]?[jt]s|rb|pl|ps1|cmd|bat))?$`)
+// isRunnable reports whether the file's extension, or its lack of one, is a script's.
+func isRunnable(file string) bool {
+	language := catalog.WrittenIn(file)
+	return isShellScript(file) || words.List(".bash .zsh .bats .ps1 .cmd .bat").Has(path.Ext(file)) || language != nil && language.Interpreters != ""
+}
 
 func (t *answerTree) pin(ctx context.Context, facts *rules.Facts, answer prtemplate.Answer) *rules.Pin {
 	pin := &rules.Pin{Hash: answer.Hash(), Presence: rules.Absent}
@@ -70,7 +75,7 @@ func (t *answerTree) likelyScripts(ctx context.Context, facts *rules.Facts) []st
 	for _, text := range slices.Compact(texts) {
 		scripts = append(scripts, t.filesNamedIn(ctx, text)...)
 	}
-	scripts = slices.DeleteFunc(scripts, func(file string) bool { return !scriptEnding.MatchString(path.Ext(file)) })
+	scripts = list.Filter(scripts, isRunnable)
 	listed := slices.DeleteFunc(slices.Clone(t.paths), func(file string) bool { return !facts.Policy.Pins.Scripts.Matches(file) })
 	changed := slices.DeleteFunc(slices.Clone(t.changed), func(file string) bool { return path.Ext(file) != ".sh" || !t.hasFile(file) })
 	// Shell scripts go first, so that a description full of source files cannot spend the budget.

@@ -12,6 +12,7 @@ import (
 	"github.com/greenproof/greenproof/internal/change"
 	"github.com/greenproof/greenproof/internal/description/prtemplate"
 	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/evidence/join"
 	"github.com/greenproof/greenproof/internal/policy"
 	"github.com/greenproof/greenproof/internal/read"
 	"github.com/greenproof/greenproof/internal/rules"
@@ -122,7 +123,7 @@ func TestOracleAgainstRealOutput(t *testing.T) {
 		for name := range strings.FieldsSeq(c.outputs) {
 			facts := rules.Facts{
 				Description: "Oracle test path: " + c.oracle,
-				Evidence:    evidence.Join(read.File(evidence.Origin{File: name}, strings.NewReader(outputs[name]))),
+				Evidence:    join.Accounts(read.File(evidence.Origin{File: name}, strings.NewReader(outputs[name]))),
 			}
 			if got := answerFindings(t, facts, files, "oracle-"); got != c.want {
 				t.Errorf("%s over %s: got %q, want %q", c.oracle, name, got, c.want)
@@ -138,7 +139,7 @@ func TestOracleIsNotItsNamesake(t *testing.T) {
 	for _, name := range []string{"pytest", "pytest-v", "pytest-junit"} {
 		facts := rules.Facts{
 			Description: "Oracle test path: billing/tests/test_text.py",
-			Evidence:    evidence.Join(read.File(evidence.Origin{File: name}, strings.NewReader(outputs[name]))),
+			Evidence:    join.Accounts(read.File(evidence.Origin{File: name}, strings.NewReader(outputs[name]))),
 		}
 		if got := answerFindings(t, facts, files, "oracle-"); got != "not-run block" {
 			t.Errorf("over %s: got %q, want a block", name, got)

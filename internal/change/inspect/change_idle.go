@@ -4,25 +4,26 @@ import (
 	"path"
 	"slices"
 
-	"github.com/greenproof/greenproof/internal/change/testsource"
-	"github.com/greenproof/greenproof/internal/change/workspace"
 	"github.com/greenproof/greenproof/internal/evidence"
 	"github.com/greenproof/greenproof/internal/gate/workflow"
+	"github.com/greenproof/greenproof/internal/purpose"
+	"github.com/greenproof/greenproof/internal/tool"
+	"github.com/greenproof/greenproof/internal/tool/catalog"
 )
 
-// settleGoPackages finds the packages whose _test.go files have all been read,
+// settleFolders finds the packages of one folder whose test files have all been read,
 // and hold only benchmarks and helpers.
-func (r *sourceReader) settleGoPackages(paths []string) {
+func (r *sourceReader) settleFolders(paths []string) {
 	mayTest := map[string]bool{}
 	for _, file := range paths {
-		if path.Ext(file) == ".go" && testsource.IsTestFile(file) {
+		if catalog.LanguageOf(file).ByFolder() && catalog.IsTestFile(file) {
 			source := r.facts.Sources[file]
 			mayTest[path.Dir(file)] = mayTest[path.Dir(file)] || source == nil || !source.Read || len(source.Tests) > 0
 		}
 	}
 	for p := range r.packages {
-		if p.Language == testsource.Go && !mayTest[p.Dir] && !r.facts.Workspace.Incomplete {
-			p.Tests = workspace.HasNoTests
+		if p.Language.ByFolder() && !mayTest[p.Dir] && !r.facts.Workspace.Incomplete {
+			p.Tests = tool.HasNoTests
 		}
 	}
 }
@@ -51,6 +52,6 @@ func isIdle(name string, data []byte) bool {
 	if err != nil {
 		return false
 	}
-	tests := slices.ContainsFunc(file.Jobs, func(job *workflow.Job) bool { return job.Steps.Has(workflow.Tests) })
-	return file.RunsNoTests() || !tests && workflow.NamesChore(path.Base(name))
+	tests := slices.ContainsFunc(file.Jobs, func(job *workflow.Job) bool { return job.Steps.Has(purpose.Tests) })
+	return file.RunsNoTests() || !tests && purpose.NamesChore(path.Base(name))
 }

@@ -7,9 +7,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/greenproof/greenproof/internal/change/testsource"
 	"github.com/greenproof/greenproof/internal/change/workspace"
 	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/kit/slash"
+	"github.com/greenproof/greenproof/internal/tool"
+	"github.com/greenproof/greenproof/internal/tool/catalog"
 )
 
 // layout turns the names that runners print into the repository's paths.
@@ -38,7 +40,7 @@ func newLayout(w workspace.Workspace, paths []string) layout {
 	}
 	for _, p := range w.Packages {
 		for _, name := range append(slices.Clip(p.Aliases), p.Name) {
-			if name != "" && p.Language != testsource.Python && !slices.Contains(l.named[name], p.Dir) {
+			if name != "" && !p.Language.Packaging.Anonymous && !slices.Contains(l.named[name], p.Dir) {
 				l.named[name] = append(l.named[name], p.Dir)
 			}
 		}
@@ -58,11 +60,15 @@ func (l layout) place(set *evidence.Set) {
 	for i := range set.Executions {
 		e := &set.Executions[i]
 		eachFile(e, l.uninstall)
-		l.nameModules(e)
+		for _, language := range catalog.Packaged {
+			if mayRunIt := e.Runner == "" || catalog.LanguageTestedBy(e.Runner) == language; mayRunIt && language.Naming.Modules {
+				l.nameModules(e, language)
+			}
+		}
 		l.completeImportPath(e)
 		dir := l.packageDir(*e)
-		// go and cargo run each package in its own folder, wherever they were started.
-		if dir == "" || e.Runner != evidence.GoTest && e.Runner != evidence.Cargo {
+		// The other runners run each package in its own folder, wherever they were started.
+		if dir == "" || catalog.Runner(e.Runner).Unit == tool.ByFile {
 			dir = l.chooseDir(*e, []string{l.printedDir(e.Dir), taskDirs[e.Task], dir, l.reportDir(e.Origin.File)})
 		}
 		if dir != "" {
@@ -71,14 +77,16 @@ func (l layout) place(set *evidence.Set) {
 	}
 }
 
-// uninstall spells a file that ran from an installed copy of the repository, as under tox, by its source.
+// uninstall spells a file that ran from an installed copy of the repository by its source.
 func (l layout) uninstall(file *string) {
-	if !strings.Contains(*file, "site-packages") {
-		return
-	}
-	_, module, _ := strings.Cut(cleanPath(*file), "site-packages/")
-	if found := l.endingIn(module); len(found) == 1 {
-		*file = found[0]
+	for folder := range strings.FieldsSeq(string(catalog.All.Files.Copies)) {
+		if !strings.Contains(*file, folder) {
+			continue
+		}
+		_, module, _ := strings.Cut(cleanPath(*file), folder+"/")
+		if found := l.endingIn(module); len(found) == 1 {
+			*file = found[0]
+		}
 	}
 }
 
@@ -106,9 +114,9 @@ func cleanPath(printed string) string {
 	return path.Clean(strings.TrimPrefix(strings.ReplaceAll(printed, `\`, "/"), "file://"))
 }
 
-// nameModules gives a file to the tests that have only a dotted Python module:
-// "tests.test_api.TestLogin" is the suite TestLogin in tests/test_api.py.
-func (l layout) nameModules(e *evidence.Execution) {
+// nameModules gives a file to the tests that have only a dotted module:
+// "tests.test_api.TestLogin" is the suite TestLogin in the file tests/test_api.
+func (l layout) nameModules(e *evidence.Execution, language *tool.Language) {
 	type place struct{ file, suite string }
 	known := map[string]place{}
 	resolve := func(file, suite *string) {
@@ -116,14 +124,12 @@ func (l layout) nameModules(e *evidence.Execution) {
 			return
 		}
 		if _, ok := known[*suite]; !ok {
-			module, class := l.splitModule(*suite)
+			module, class := l.splitModule(*suite, language.Extension())
 			known[*suite] = place{module, class}
 		}
 		*file, *suite = known[*suite].file, known[*suite].suite
 	}
-	if e.Runner != "" && e.Runner != evidence.Pytest && e.Runner != evidence.Unittest {
-		return
-	}
+
 	for i := range e.Tests {
 		resolve(&e.Tests[i].File, &e.Tests[i].Suite)
 	}
@@ -132,25 +138,26 @@ func (l layout) nameModules(e *evidence.Execution) {
 	}
 }
 
-func (l layout) splitModule(dotted string) (file, suite string) {
+func (l layout) splitModule(dotted, extension string) (file, suite string) {
 	parts := strings.Split(dotted, ".")
 	for n := len(parts); n > 0; n-- {
-		if file := strings.Join(parts[:n], "/") + ".py"; len(l.endingIn(file)) > 0 {
+		if file := strings.Join(parts[:n], "/") + extension; len(l.endingIn(file)) > 0 {
 			return file, strings.Join(parts[n:], ".")
 		}
 	}
 	return "", dotted
 }
 
-// completeImportPath spells out a Go package that gotestsum names relative to its module.
+// completeImportPath spells out a folder's package that is named relative to its module.
 func (l layout) completeImportPath(e *evidence.Execution) {
-	if e.Runner != evidence.GoTest || e.Package == "" {
+	language := catalog.LanguageTestedBy(e.Runner)
+	if !language.ByFolder() || e.Package == "" {
 		return
 	}
-	var found []*workspace.Package
-	for _, module := range l.byBase["go.mod"] {
+	var found []*tool.Package
+	for _, module := range l.byBase[language.Packaging.Manifests.Fields()[0]] {
 		for _, p := range l.At(path.Join(path.Dir(module), e.Package)) {
-			if p.Language == testsource.Go {
+			if p.Language == language {
 				found = append(found, p)
 			}
 		}
@@ -187,7 +194,7 @@ func (l layout) printedDir(printed string) string {
 }
 
 func (l layout) packageDir(e evidence.Execution) string {
-	if e.Owner() == "//" {
+	if e.Owner() == evidence.RootPackage {
 		return "."
 	}
 	if dirs := l.named[e.Owner()]; len(dirs) == 1 {
@@ -272,7 +279,7 @@ func (l layout) move(e *evidence.Execution, dir string) {
 
 func relativeTo(dir, file string) string {
 	up := 0
-	for ; !workspace.Within(file, dir); dir = path.Dir(dir) {
+	for ; !slash.Within(file, dir); dir = path.Dir(dir) {
 		up++
 	}
 	return strings.Repeat("../", up) + strings.TrimPrefix(file, dir+"/")

@@ -5,15 +5,15 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"path"
 	"regexp"
 	"slices"
 
 	"github.com/greenproof/greenproof/internal/change"
 	"github.com/greenproof/greenproof/internal/change/testsource"
-	"github.com/greenproof/greenproof/internal/change/workspace"
 	"github.com/greenproof/greenproof/internal/evidence"
 	"github.com/greenproof/greenproof/internal/rules"
+	"github.com/greenproof/greenproof/internal/tool"
+	"github.com/greenproof/greenproof/internal/tool/catalog"
 )
 
 const (
@@ -31,7 +31,7 @@ type sourceReader struct {
 	trees Trees
 	// files is the change without what is exempt.
 	files    []change.File
-	packages map[*workspace.Package]bool
+	packages map[*tool.Package]bool
 	fetched  map[treeFile]bool
 	// err is the first failure that is not a missing or oversized file.
 	err error
@@ -43,7 +43,7 @@ type treeFile struct {
 }
 
 func readTestSources(ctx context.Context, facts *rules.Facts, trees Trees, paths []string) error {
-	r := sourceReader{ctx: ctx, facts: facts, trees: trees, packages: map[*workspace.Package]bool{}, fetched: map[treeFile]bool{}}
+	r := sourceReader{ctx: ctx, facts: facts, trees: trees, packages: map[*tool.Package]bool{}, fetched: map[treeFile]bool{}}
 	if facts.Change != nil {
 		r.files = slices.DeleteFunc(slices.Clone(facts.Change.Files), func(f change.File) bool { return facts.Policy.Exempt.Matches(f.Path) })
 	}
@@ -71,7 +71,7 @@ func readTestSources(ctx context.Context, facts *rules.Facts, trees Trees, paths
 			source.Covers = r.changedCodeUnder(file, source.Imports)
 		}
 	}
-	r.settleGoPackages(paths)
+	r.settleFolders(paths)
 	r.findIdleWorkflows()
 	return r.err
 }
@@ -122,7 +122,7 @@ func (r *sourceReader) readUnchanged(file string, limit int) {
 		return
 	}
 	if src, ok := r.fetch(treeFile{path: file}, limit); ok {
-		source.File, source.Read = testsource.Parse(file, src), true
+		source.File, source.Read = catalog.Parse(file, src), true
 	}
 }
 
@@ -130,38 +130,41 @@ func (r *sourceReader) readUnchanged(file string, limit int) {
 // that name no file, the likeliest test files of the changed packages.
 func (r *sourceReader) skippedFiles(paths []string) (certain, suspects []string) {
 	named, ran := map[string]bool{}, map[string]bool{}
-	suspect := map[*workspace.Package]bool{}
+	suspect := map[*tool.Package]bool{}
 	for p := range r.packages {
-		// A Go package whose tests are all behind a build tag leaves no skip.
-		suspect[p] = p.Language == testsource.Go && !slices.ContainsFunc(r.facts.Evidence.Executions,
+		// A folder whose test files are all switched off leaves no skip.
+		suspect[p] = p.Language.ByFolder() && !slices.ContainsFunc(r.facts.Evidence.Executions,
 			func(e evidence.Execution) bool { return e.Dir == p.Dir && e.Ran() })
 	}
 	for _, e := range r.facts.Evidence.Executions {
+		byTarget := catalog.Runner(e.Runner).Unit == tool.ByTarget
 		for _, file := range e.Files {
-			ran[e.Path(file.Path)] = e.Runner != evidence.Cargo
+			ran[e.Path(file.Path)] = !byTarget
 		}
 		for _, group := range e.SkipGroups() {
 			named[e.Path(group.File)] = true
 			// A bare count cannot be traced to a file, however many are read.
-			if (group.File == "" || e.Runner == evidence.Cargo) && len(e.Tests)+len(e.Files) > 0 {
+			if unplaced := group.File == "" || byTarget; unplaced && len(e.Tests)+len(e.Files) > 0 {
 				r.suspectPackagesOf(e, suspect)
 			}
 		}
 	}
 	for _, file := range paths {
 		switch {
-		case named[file] && testsource.LanguageOf(file) != testsource.Unknown:
+		case named[file] && catalog.LanguageOf(file) != tool.Unknown:
 			certain = append(certain, file)
-		case testsource.IsTestFile(file) && !ran[file] && suspect[r.facts.Workspace.Owner(file)]:
+		case catalog.IsTestFile(file) && !ran[file] && suspect[r.facts.Workspace.Owner(file)]:
 			suspects = append(suspects, file)
 		}
 	}
 	return certain, r.likeliest(suspects)
 }
 
-func (r *sourceReader) suspectPackagesOf(e evidence.Execution, suspect map[*workspace.Package]bool) {
+func (r *sourceReader) suspectPackagesOf(e evidence.Execution, suspect map[*tool.Package]bool) {
+	unplaced := e.Dir == "" || e.Dir == "." || evidence.IsAbs(e.Dir)
+	mayBeAnywhere := unplaced && catalog.Runner(e.Runner).Unit != tool.ByFolder
 	for p := range r.packages {
-		if e.Dir == p.Dir || e.Runner != evidence.GoTest && (e.Dir == "" || e.Dir == "." || evidence.IsAbs(e.Dir)) {
+		if e.Dir == p.Dir || mayBeAnywhere {
 			suspect[p] = true
 		}
 	}
@@ -175,7 +178,7 @@ func (r *sourceReader) likeliest(tests []string) []string {
 	var byRank [3][]string
 	for _, test := range tests {
 		rank := 2
-		if slices.ContainsFunc(r.files, func(f change.File) bool { return testsource.NamedAfter(test, f.Path) }) {
+		if slices.ContainsFunc(r.files, func(f change.File) bool { return catalog.NamedAfter(test, f.Path) }) {
 			rank = 0
 		} else if oftenSkipped.MatchString(test) {
 			rank = 1
@@ -194,7 +197,7 @@ func (r *sourceReader) changedCodeUnder(test string, imports []string) []string 
 		if file.Status == change.Removed || moved || !isAbout(r.facts.Workspace, test, imports, file.Path) {
 			continue
 		}
-		if before, after, ok := r.versions(file); !ok || !testsource.SameCode(file.Path, before, after) {
+		if before, after, ok := r.versions(file); !ok || !catalog.LanguageOf(file.Path).Grammar.SameCode(before, after) {
 			found = append(found, file.Path)
 		}
 	}
@@ -203,5 +206,5 @@ func (r *sourceReader) changedCodeUnder(test string, imports []string) []string 
 
 // mayHoldTests reports whether a changed file is worth reading for its tests.
 func (r *sourceReader) mayHoldTests(file string) bool {
-	return testsource.IsTestFile(file) || path.Ext(file) == ".rs" && !testsource.IsSupport(file)
+	return catalog.IsTestFile(file) || catalog.LanguageOf(file).InlineTests != "" && !catalog.IsSupport(file)
 }

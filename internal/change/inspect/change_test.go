@@ -12,6 +12,7 @@ import (
 	"github.com/greenproof/greenproof/internal/change/workspace"
 	"github.com/greenproof/greenproof/internal/evidence"
 	"github.com/greenproof/greenproof/internal/rules"
+	"github.com/greenproof/greenproof/internal/tool/golang"
 )
 
 func mixedTree() change.MapTree {
@@ -37,8 +38,8 @@ func TestExecutionsArePlaced(t *testing.T) {
 		"by an absolute file": {evidence.Execution{}, evidence.Test{File: `C:\src\packages\web\src\index.test.js`}, "packages/web/" + index},
 		"by the report":       {evidence.Execution{Origin: evidence.Origin{File: "junit/packages/web/out/junit.xml"}}, evidence.Test{File: index}, "packages/web/" + index},
 		"by a dotted class":   {evidence.Execution{}, evidence.Test{Suite: "tests.test_rows.TestSave"}, "backend/tests/test_rows.py"},
-		"by an import path":   {evidence.Execution{Runner: evidence.GoTest, Package: "example.com/m/db"}, evidence.Test{File: "db_test.go"}, "db/db_test.go"},
-		"by gotestsum's name": {evidence.Execution{Runner: evidence.GoTest, Package: "db"}, evidence.Test{File: "db_test.go"}, "db/db_test.go"},
+		"by an import path":   {evidence.Execution{Runner: golang.GoTest, Package: "example.com/m/db"}, evidence.Test{File: "db_test.go"}, "db/db_test.go"},
+		"by gotestsum's name": {evidence.Execution{Runner: golang.GoTest, Package: "db"}, evidence.Test{File: "db_test.go"}, "db/db_test.go"},
 		"not at all":          {evidence.Execution{}, evidence.Test{File: index}, index},
 	} {
 		set := func() evidence.Set {

@@ -7,6 +7,7 @@ import (
 	"github.com/greenproof/greenproof/internal/change"
 	"github.com/greenproof/greenproof/internal/change/testsource"
 	"github.com/greenproof/greenproof/internal/rules"
+	"github.com/greenproof/greenproof/internal/tool/catalog"
 )
 
 // revision is a changed test file on both sides of the change.
@@ -29,12 +30,12 @@ func (r *sourceReader) readChangedTests(skipped []string) {
 	var revisions []revision
 	for _, file := range append(urgent, others...) {
 		before, after, ok := r.versions(file)
-		source := &rules.TestSource{File: testsource.Parse(file.Path, after), Read: ok, Status: file.Status}
+		source := &rules.TestSource{File: catalog.Parse(file.Path, after), Read: ok, Status: file.Status}
 		if file.Status != change.Removed {
 			r.facts.Sources[file.Path] = source
 		}
 		if ok {
-			revisions = append(revisions, revision{file, testsource.Parse(file.PathBefore(), before), source.File})
+			revisions = append(revisions, revision{file, catalog.Parse(file.PathBefore(), before), source.File})
 		}
 	}
 	r.compare(revisions)
@@ -92,13 +93,11 @@ func lacking(tests, others []testsource.Test, identity func(testsource.Test) tes
 // removesCodeUnder reports whether the change also removes code that a test file was about.
 func (r *sourceReader) removesCodeUnder(rev revision) bool {
 	w, test := r.facts.Workspace, rev.file.PathBefore()
-	language := testsource.LanguageOf(test)
+	language := catalog.LanguageOf(test)
 	return slices.ContainsFunc(r.files, func(file change.File) bool {
 		patch := "\n" + file.Patch
 		shrinks := file.Status == change.Removed || strings.Count(patch, "\n-") > strings.Count(patch, "\n+")
-		// These tests reach their whole package without importing any file of it.
-		samePackage := (language == testsource.Go || language == testsource.Rust) &&
-			isCode(file.Path, language) && w.Owner(file.Path) == w.Owner(test)
+		samePackage := language.TestsWholePackage() && isCode(file.Path, language) && w.Owner(file.Path) == w.Owner(test)
 		return shrinks && (samePackage || isAbout(w, test, rev.before.Imports, file.PathBefore()))
 	})
 }

@@ -2,16 +2,19 @@ package testsource
 
 import (
 	"hash/fnv"
+	"math"
 	"slices"
 	"strings"
+
+	"github.com/greenproof/greenproof/internal/kit/words"
 )
 
-// maxNesting bounds how deep suites, templates and conditions are followed.
-const maxNesting = 32
+// MaxNesting bounds how deep suites, templates and conditions are followed.
+const MaxNesting = 32
 
-// code is a run of tokens without comments. Any index may be asked for, so
+// Code is a run of tokens without comments. Any index may be asked for, so
 // that a parser can look ahead in a broken file without checking.
-type code []piece
+type Code []piece
 
 type piece struct {
 	Token
@@ -19,10 +22,11 @@ type piece struct {
 	width int
 }
 
-func newCode(language Language, src []byte) code {
-	var c code
+// Code returns the tokens of a source.
+func (s Syntax) Code(src []byte) Code {
+	var c Code
 	var open []int
-	for _, token := range Lex(language, src) {
+	for _, token := range s.Lex(src) {
 		if token.Kind == Comment {
 			continue
 		}
@@ -39,39 +43,42 @@ func newCode(language Language, src []byte) code {
 	return c
 }
 
-func (c code) at(i int) piece {
+// At returns the token at i, or an empty one beyond either end.
+func (c Code) At(i int) piece {
 	if i < 0 || i >= len(c) {
 		return piece{}
 	}
 	return c[i]
 }
 
-// is reports whether the tokens from i on are exactly these.
-func (c code) is(i int, texts ...string) bool {
+// Is reports whether the tokens from i on are exactly these.
+func (c Code) Is(i int, texts ...string) bool {
 	for n, text := range texts {
-		if c.at(i+n).Text != text {
+		if c.At(i+n).Text != text {
 			return false
 		}
 	}
 	return true
 }
 
-func (c code) cut(from, to int) code {
+// Cut is c[from:to], as far as the code goes.
+func (c Code) Cut(from, to int) Code {
 	to = max(0, min(to, len(c)))
 	return c[max(0, min(from, to)):to]
 }
 
-func (c code) from(i int) code { return c.cut(i, len(c)) }
+// From is c[i:], as far as the code goes.
+func (c Code) From(i int) Code { return c.Cut(i, len(c)) }
 
-// after returns the index that follows a token, or the whole bracket that it opens.
-func (c code) after(i int) int { return i + c.at(i).width + 1 }
+// After returns the index that follows a token, or the whole bracket that it opens.
+func (c Code) After(i int) int { return i + c.At(i).width + 1 }
 
-// inside returns what the bracket at i holds.
-func (c code) inside(i int) code { return c.cut(i+1, i+c.at(i).width) }
+// Inside returns what the bracket at i holds.
+func (c Code) Inside(i int) Code { return c.Cut(i+1, i+c.At(i).width) }
 
-// index finds the first of the texts outside any bracket, or returns -1.
-func (c code) index(texts ...string) int {
-	for i := 0; i < len(c); i = c.after(i) {
+// Index finds the first of the texts outside any bracket, or returns -1.
+func (c Code) Index(texts ...string) int {
+	for i := 0; i < len(c); i = c.After(i) {
 		if slices.Contains(texts, c[i].Text) {
 			return i
 		}
@@ -79,11 +86,11 @@ func (c code) index(texts ...string) int {
 	return -1
 }
 
-// split cuts at the separators outside any bracket. An empty last part is dropped.
-func (c code) split(separators ...string) []code {
-	var parts []code
+// Split cuts at the separators outside any bracket. An empty last part is dropped.
+func (c Code) Split(separators ...string) []Code {
+	var parts []Code
 	for len(c) > 0 {
-		i := c.index(separators...)
+		i := c.Index(separators...)
 		if i < 0 {
 			return append(parts, c)
 		}
@@ -92,20 +99,68 @@ func (c code) split(separators ...string) []code {
 	return parts
 }
 
-// argument returns the nth argument of the call whose bracket is at i.
-func (c code) argument(i, n int) code {
-	if args := c.inside(i).split(","); n < len(args) {
+// Find returns the index of the first token from start on, outside brackets,
+// that stop accepts or that closes a bracket opened before start.
+func (c Code) Find(start int, stop func(i int) bool) int {
+	for i := start; i < len(c); i = c.After(i) {
+		if stop(i) || words.List(") ] }").Has(c[i].Text) {
+			return i
+		}
+	}
+	return len(c)
+}
+
+// StatementEnd returns the index after the statement that holds start.
+func (c Code) StatementEnd(start int) int {
+	return c.Find(start, func(i int) bool {
+		continued := c.Is(i, ".") || words.List(`\ . = + && || ==`).Has(c.At(i-1).Text)
+		onNextLine := i > start && c[i].Line > c[i-1].EndLine()
+		return c.Is(i, ";") || onNextLine && !continued
+	})
+}
+
+// Within returns the tokens that start on the span's lines.
+func (c Code) Within(span Span) Code {
+	byLine := func(p piece, line int) int { return p.Line - line }
+	start, _ := slices.BinarySearchFunc(c, span.Start, byLine)
+	end, _ := slices.BinarySearchFunc(c, span.End+1, byLine)
+	return c.Cut(start, end)
+}
+
+// Key is equal for code that differs only in layout and kind of quotes.
+func (c Code) Key() string {
+	var key strings.Builder
+	for _, token := range c {
+		if token.Kind == String {
+			key.WriteByte('"')
+		}
+		key.WriteString(token.Value() + " ")
+	}
+	return key.String()
+}
+
+// Arguments returns the arguments of the call whose bracket is at i.
+func (c Code) Arguments(i int) []Code {
+	if !c.Is(i, "(") {
+		return nil
+	}
+	return c.Inside(i).Split(",")
+}
+
+// Argument returns the nth argument of the call whose bracket is at i.
+func (c Code) Argument(i, n int) Code {
+	if args := c.Inside(i).Split(","); n < len(args) {
 		return args[n]
 	}
 	return nil
 }
 
-// dotted reads a name such as pytest.mark.skipif, and returns the index after it.
-func (c code) dotted(i int) (name string, next int) {
+// Dotted reads a name such as a.b.c, and returns the index after it.
+func (c Code) Dotted(i int) (name string, next int) {
 	var parts []string
-	for c.at(i).Kind == Word {
+	for c.At(i).Kind == Word {
 		parts, i = append(parts, c[i].Text), i+1
-		if !c.is(i, ".") && !c.is(i, "?.") || c.at(i+1).Kind != Word {
+		if !c.Is(i, ".") && !c.Is(i, "?.") || c.At(i+1).Kind != Word {
 			break
 		}
 		i++
@@ -113,16 +168,21 @@ func (c code) dotted(i int) (name string, next int) {
 	return strings.Join(parts, "."), i
 }
 
-// literal returns the value of code that is one string or number.
-func (c code) literal() (string, bool) {
-	return c.at(0).Value(), len(c) == 1 && (c[0].Kind == String || c[0].Kind == Number)
+// Literal returns the value of code that is one string or number.
+func (c Code) Literal() (string, bool) {
+	return c.At(0).Value(), len(c) == 1 && (c[0].Kind == String || c[0].Kind == Number)
 }
 
-func (c code) span() Span { return Span{Start: c.at(0).Line, End: c.at(len(c) - 1).EndLine()} }
+// Span returns the lines that the code is on.
+func (c Code) Span() Span { return Span{Start: c.At(0).Line, End: c.At(len(c) - 1).EndLine()} }
 
-// String returns the source on one line, cut short if it is long.
-func (c code) String() string {
-	const limit = 100
+// String returns the source on one line.
+func (c Code) String() string { return c.text(math.MaxInt) }
+
+// Brief is String, cut short if it is long.
+func (c Code) Brief() string { return c.text(100) }
+
+func (c Code) text(limit int) string {
 	var text strings.Builder
 	for i, p := range c {
 		if text.Len()+len(p.Text) > limit {
@@ -139,12 +199,13 @@ func (c code) String() string {
 // digest hashes what a formatter leaves alone: not spacing, comments, the kind
 // of quotes, semicolons, trailing commas, or the brackets around a lone word.
 // The token at the index name is left out too.
-func (c code) digest(name int) uint64 {
+func (c Code) digest(name int) uint64 {
 	hash := fnv.New64a()
 	for i, p := range c {
-		trailing := p.Text == "," && slices.Contains([]string{")", "]", "}"}, c.at(i+1).Text)
-		arrow := p.Text == "(" && c.is(i+2, ")", "=>") || p.Text == ")" && c.is(i-2, "(") && c.is(i+1, "=>")
-		if i != name && p.Text != ";" && !trailing && !arrow {
+		trailing := p.Text == "," && slices.Contains([]string{")", "]", "}"}, c.At(i+1).Text)
+		opensArrow := p.Text == "(" && c.Is(i+2, ")", "=>")
+		closesArrow := c.Is(i-2, "(") && c.Is(i, ")", "=>")
+		if i != name && p.Text != ";" && !trailing && !opensArrow && !closesArrow {
 			_, _ = hash.Write(append([]byte(strings.ReplaceAll(p.Value(), "\r\n", "\n")), 0, byte(p.Kind)))
 		}
 	}

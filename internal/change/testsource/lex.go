@@ -46,240 +46,160 @@ func (t Token) Value() string {
 	return simpleEscapes.Replace(strings.TrimSuffix(strings.TrimPrefix(text, quote), quote))
 }
 
+// Syntax is how a language writes comments and literals.
+type Syntax struct {
+	LineComment                   string
+	BlockComments, NestedComments bool
+	// Literal is asked at each quote and slash. It moves past the literal that
+	// starts there and returns its kind, or returns Punct. Without it, strings end on their line.
+	Literal func(*Lexer) TokenKind
+	// Prefixed moves past the string that follows a word such as "r", if there is one.
+	Prefixed func(l *Lexer, word string) bool
+}
+
 // Lex splits source into tokens, comments included. It accepts any input, and
 // drops nothing but white space.
-func Lex(language Language, src []byte) []Token {
-	l := lexer{language: language, src: string(src), unclosed: map[byte]int{}}
+func (s Syntax) Lex(src []byte) []Token {
+	l := Lexer{syntax: s, Src: string(src), unclosed: map[byte]int{}}
 	var tokens []Token
 	line, lineStart := 1, 0
-	if strings.HasPrefix(l.src, byteOrderMark) {
-		l.pos, lineStart = len(byteOrderMark), len(byteOrderMark)
+	if strings.HasPrefix(l.Src, byteOrderMark) {
+		l.Pos, lineStart = len(byteOrderMark), len(byteOrderMark)
 	}
-	for l.pos < len(l.src) {
-		start := l.pos
-		if strings.IndexByte(" \t\r\n\f\v", l.src[start]) >= 0 {
-			l.pos++
+	for l.Pos < len(l.Src) {
+		start := l.Pos
+		if strings.IndexByte(" \t\r\n\f\v", l.Src[start]) >= 0 {
+			l.Pos++
 		} else {
 			kind := l.scan()
-			token := Token{Kind: kind, Text: l.src[start:l.pos], Offset: start, Line: line, Column: start - lineStart}
+			token := Token{Kind: kind, Text: l.Src[start:l.Pos], Offset: start, Line: line, Column: start - lineStart}
 			tokens = append(tokens, token)
 			if kind != Comment {
-				l.previous = token
+				l.Previous = token
 			}
 		}
-		if last := strings.LastIndexByte(l.src[start:l.pos], '\n'); last >= 0 {
-			line, lineStart = line+strings.Count(l.src[start:l.pos], "\n"), start+last+1
+		if last := strings.LastIndexByte(l.Src[start:l.Pos], '\n'); last >= 0 {
+			line, lineStart = line+strings.Count(l.Src[start:l.Pos], "\n"), start+last+1
 		}
 	}
 	return tokens
 }
 
-const (
-	byteOrderMark = "\xef\xbb\xbf"
-	// maxInlineLiteral bounds the search for a regular expression's end, which
-	// is repeated for each slash on a line.
-	maxInlineLiteral = 1000
-)
+const byteOrderMark = "\xef\xbb\xbf"
 
-var (
-	operators      = []string{"===", "!==", "...", "==", "!=", "<=", ">=", "&&", "||", "=>", "->", "::", ":=", "?.", "??"}
-	beforeOperand  = []string{"return", "typeof", "case", "in", "of", "from", "import", "else", "await", "yield", "void"}
-	stringPrefixes = []string{"r", "b", "f", "u", "t", "c", "rb", "br", "fr", "rf", "cr"}
-)
+var operators = []string{"===", "!==", "...", "==", "!=", "<=", ">=", "&&", "||", "=>", "->", "::", ":=", "?.", "??"}
 
-type lexer struct {
-	language Language
-	src      string
-	pos      int
-	previous Token
+// Lexer is a position in a source.
+type Lexer struct {
+	syntax   Syntax
+	Src      string
+	Pos      int
+	Previous Token
 	// unclosed holds, for each quote, how far a search for its partner came to
 	// nothing. It keeps a line full of stray quotes from being searched again and again.
 	unclosed map[byte]int
 }
 
-func (l *lexer) at(prefix string) bool { return strings.HasPrefix(l.src[l.pos:], prefix) }
+// At reports whether the source goes on with this text.
+func (l *Lexer) At(prefix string) bool { return strings.HasPrefix(l.Src[l.Pos:], prefix) }
 
 // scan moves past one token, always by a byte or more.
-func (l *lexer) scan() TokenKind {
-	c := l.src[l.pos]
+func (l *Lexer) scan() TokenKind {
+	c := l.Src[l.Pos]
 	switch {
-	case l.language == Python && c == '#', l.language != Python && l.at("//"):
-		for l.pos < len(l.src) && !l.at("\n") && !l.at("\r\n") {
-			l.pos++
+	case l.syntax.LineComment != "" && l.At(l.syntax.LineComment):
+		for l.Pos < len(l.Src) && !l.At("\n") && !l.At("\r\n") {
+			l.Pos++
 		}
 		return Comment
-	case l.language != Python && l.at("/*"):
+	case l.syntax.BlockComments && l.At("/*"):
 		l.blockComment()
 		return Comment
-	case isWordByte(c):
+	case IsWordByte(c):
 		return l.word()
-	case (c == '"' || c == '\'' || c == '`') && l.quoted():
-		return String
-	case c == '/' && l.language == JavaScript && l.expectsOperand() && l.regexp():
-		return Regexp
+	case strings.IndexByte("\"'`/", c) >= 0:
+		literal := (*Lexer).InlineString
+		if l.syntax.Literal != nil {
+			literal = l.syntax.Literal
+		}
+		if kind := literal(l); kind != Punct {
+			return kind
+		}
 	}
-	if i := slices.IndexFunc(operators, l.at); i >= 0 {
-		l.pos += len(operators[i])
+	if i := slices.IndexFunc(operators, l.At); i >= 0 {
+		l.Pos += len(operators[i])
 	} else {
-		l.pos++
+		l.Pos++
 	}
 	return Punct
 }
 
-func isWordByte(c byte) bool {
-	return c == '_' || c == '$' || c >= 0x80 || isDigit(c) || c|0x20 >= 'a' && c|0x20 <= 'z'
+// IsWordByte reports whether a name may hold the byte.
+func IsWordByte(c byte) bool {
+	isLetter := c|0x20 >= 'a' && c|0x20 <= 'z'
+	return c == '_' || c == '$' || c >= 0x80 || isDigit(c) || isLetter
 }
 
 func isDigit(c byte) bool { return c >= '0' && c <= '9' }
 
-func (l *lexer) word() TokenKind {
-	start, number := l.pos, isDigit(l.src[l.pos])
-	for l.pos < len(l.src) && (isWordByte(l.src[l.pos]) ||
-		number && l.at(".") && l.pos+1 < len(l.src) && isDigit(l.src[l.pos+1])) {
-		l.pos++
+func (l *Lexer) word() TokenKind {
+	start, number := l.Pos, isDigit(l.Src[l.Pos])
+	atFraction := func() bool { return number && l.At(".") && l.Pos+1 < len(l.Src) && isDigit(l.Src[l.Pos+1]) }
+	for l.Pos < len(l.Src) && (IsWordByte(l.Src[l.Pos]) || atFraction()) {
+		l.Pos++
 	}
-	if number {
+	switch {
+	case number:
 		return Number
-	}
-	prefix := strings.ToLower(l.src[start:l.pos])
-	if l.language != Python && l.language != Rust || !slices.Contains(stringPrefixes, prefix) {
+	case l.syntax.Prefixed != nil && l.syntax.Prefixed(l, l.Src[start:l.Pos]):
+		return String
+	default:
 		return Word
 	}
-	if l.language == Rust && strings.HasSuffix(prefix, "r") {
-		rest := strings.TrimLeft(l.src[l.pos:], "#")
-		if !strings.HasPrefix(rest, `"`) {
-			return Word
-		}
-		hashes := l.src[l.pos : len(l.src)-len(rest)]
-		l.pos += len(hashes) + 1
-		l.until(`"`+hashes, false)
-		return String
-	}
-	if (l.at(`"`) || l.at("'")) && l.quoted() {
-		return String
-	}
-	return Word
 }
 
-func (l *lexer) blockComment() {
-	l.pos += 2
-	for depth := 1; depth > 0 && l.pos < len(l.src); l.pos++ {
-		if l.at("*/") {
-			depth, l.pos = depth-1, l.pos+1
-		} else if l.language == Rust && l.at("/*") {
-			depth, l.pos = depth+1, l.pos+1
+func (l *Lexer) blockComment() {
+	l.Pos += 2
+	for depth := 1; depth > 0 && l.Pos < len(l.Src); l.Pos++ {
+		if l.At("*/") {
+			depth, l.Pos = depth-1, l.Pos+1
+		} else if l.syntax.NestedComments && l.At("/*") {
+			depth, l.Pos = depth+1, l.Pos+1
 		}
 	}
 }
 
-// quoted moves past a string. It stays put at a quote that opens none: a
-// lifetime, or an apostrophe in JSX text.
-func (l *lexer) quoted() bool {
-	quote := l.src[l.pos : l.pos+1]
-	switch triple := strings.Repeat(quote, 3); {
-	case l.language == Python && l.at(triple):
-		l.pos += 3
-		l.until(triple, true)
-	case l.language == JavaScript && quote == "`":
-		l.template(0)
-	case l.language == Go && quote == "`", l.language == Rust && quote == `"`:
-		l.pos++
-		l.until(quote, l.language == Rust)
-	case l.language == Rust && l.atLifetime(),
-		l.language == JavaScript && l.pos > 0 && isWordByte(l.src[l.pos-1]) && !l.expectsOperand():
-		return false
-	default:
-		return l.inlineString()
+// InlineString moves past a string that ends on its line. It stays put, and returns Punct, where none starts.
+func (l *Lexer) InlineString() TokenKind {
+	quote := l.Src[l.Pos]
+	if quote == '/' || l.Pos < l.unclosed[quote] {
+		return Punct
 	}
-	return true
-}
-
-func (l *lexer) atLifetime() bool {
-	end := l.pos + 1
-	for end < len(l.src) && isWordByte(l.src[end]) {
-		end++
-	}
-	return end > l.pos+1 && !strings.HasPrefix(l.src[end:], "'")
-}
-
-func (l *lexer) inlineString() bool {
-	quote := l.src[l.pos]
-	if l.pos < l.unclosed[quote] {
-		return false
-	}
-	end := l.pos + 1
-	for ; end < len(l.src) && l.src[end] != '\n'; end++ {
+	end := l.Pos + 1
+	for ; end < len(l.Src) && l.Src[end] != '\n'; end++ {
 		switch {
-		case strings.HasPrefix(l.src[end:], "\\\r\n"):
+		case strings.HasPrefix(l.Src[end:], "\\\r\n"):
 			end += 2
-		case l.src[end] == '\\':
+		case l.Src[end] == '\\':
 			end++
-		case l.src[end] == quote:
-			l.pos = end + 1
-			return true
+		case l.Src[end] == quote:
+			l.Pos = end + 1
+			return String
 		}
 	}
 	l.unclosed[quote] = end
-	return false
+	return Punct
 }
 
-func (l *lexer) until(closing string, escapes bool) {
-	for l.pos < len(l.src) && !l.at(closing) {
-		if escapes && l.at(`\`) {
-			l.pos++
+// Until moves past a string that opens with so many bytes, and may span lines.
+func (l *Lexer) Until(opening int, closing string, escapes bool) TokenKind {
+	l.Pos += opening
+	for l.Pos < len(l.Src) && !l.At(closing) {
+		if escapes && l.At(`\`) {
+			l.Pos++
 		}
-		l.pos++
+		l.Pos++
 	}
-	l.pos = min(l.pos+len(closing), len(l.src))
-}
-
-// template moves past a template literal, with the code and the templates inside it.
-func (l *lexer) template(nesting int) {
-	braces := 0
-	for l.pos++; l.pos < len(l.src); {
-		switch {
-		case l.at(`\`):
-			l.pos++
-		case l.at("`") && (braces == 0 || nesting == maxNesting):
-			l.pos++
-			return
-		case l.at("`"):
-			l.template(nesting + 1)
-			continue
-		case braces > 0 && (l.at("'") || l.at(`"`)) && l.inlineString():
-			continue
-		case braces == 0 && l.at("${"):
-			braces, l.pos = 1, l.pos+1
-		case braces > 0 && l.at("{"):
-			braces++
-		case braces > 0 && l.at("}"):
-			braces--
-		}
-		l.pos++
-	}
-	l.pos = len(l.src)
-}
-
-// expectsOperand tells a regular expression from a division or a closing JSX tag.
-func (l *lexer) expectsOperand() bool {
-	if l.previous.Kind == Punct {
-		return !slices.Contains([]string{")", "]", "}", "<"}, l.previous.Text)
-	}
-	return slices.Contains(beforeOperand, l.previous.Text)
-}
-
-func (l *lexer) regexp() bool {
-	inClass := false
-	for end := l.pos + 1; end < min(len(l.src), l.pos+maxInlineLiteral) && l.src[end] != '\n'; end++ {
-		switch c := l.src[end]; {
-		case c == '\\':
-			end++
-		case c == '[' || c == ']':
-			inClass = c == '['
-		case c == '/' && !inClass:
-			l.pos = end + 1
-			return true
-		}
-	}
-	return false
+	l.Pos = min(l.Pos+len(closing), len(l.Src))
+	return String
 }

@@ -1,6 +1,6 @@
-// Package testsource reads test files without running them: which tests they
-// hold and on what lines, what they import, and what switches them off.
-// It knows Python, JavaScript and TypeScript, Go and Rust.
+// Package testsource is the toolkit with which a language reads test files
+// without running them: which tests they hold and on what lines, what they
+// import, what they assert, and what switches them off.
 package testsource
 
 import (
@@ -15,10 +15,9 @@ type File struct {
 	// Tests and Suites are in the order of the source.
 	Tests  []Test
 	Suites []Suite
-	// Imports are as written: "./db.js", "app.db", "..models". Python's
-	// "from app import db" gives both "app" and "app.db".
+	// Imports are as written. Taking a name from a module gives both the module and the name in it.
 	Imports []string
-	// Exports is set for a JavaScript module that others import, as they do shared tests.
+	// Exports is set for a module that others import, as they do shared tests.
 	Exports bool
 	// Skips switch the whole file off.
 	Skips []Condition
@@ -30,7 +29,7 @@ type Span struct{ Start, End int }
 // Contains reports whether the line lies in the span.
 func (s Span) Contains(line int) bool { return s.Start <= line && line <= s.End }
 
-// Suite is a describe block, a test class or a Rust module.
+// Suite is a describe block, a test class or a module.
 type Suite struct {
 	Name string
 	Span Span
@@ -41,7 +40,7 @@ type Suite struct {
 // Test is one test as it is written.
 type Test struct {
 	// Name is the function's name or the title. Suites are those around it,
-	// outermost first; for a Go subtest they are its parents.
+	// outermost first; for a subtest they are its parents.
 	Name   string
 	Suites []string
 	// Span includes decorators and attributes.
@@ -89,65 +88,56 @@ type Condition struct {
 	InBody bool
 }
 
-// Parse reads a file in the language that its path tells. It accepts any
-// input, and returns what it could make out.
-func Parse(path string, src []byte) File {
-	language := LanguageOf(path)
-	switch language {
-	case Python:
-		return parsePython(newCode(language, src))
-	case JavaScript:
-		return parseJavaScript(newCode(language, src))
-	case Go:
-		return parseGo(path, src)
-	case Rust:
-		return parseRust(newCode(language, src))
-	default:
-		return File{}
-	}
+// Grammar is how one language's source is read.
+type Grammar struct {
+	Syntax
+	// Parse accepts any input, and returns what it could make out.
+	Parse func(path string, src []byte) File
+	// Indents is set where indentation is code. It returns that of each statement.
+	Indents func(Code) []int
+	// Inherits reports whether a suite may have tests that the source does not spell out.
+	Inherits func(source, suite string) bool
+	// Checks is nil for a language whose assertions are not read.
+	Checks *Checks
 }
 
 // SameCode reports whether two versions of a file differ only in layout and comments.
-func SameCode(path string, before, after []byte) bool {
-	language := LanguageOf(path)
-	a, b := newCode(language, before), newCode(language, after)
-	if language == Unknown || a.digest(-1) != b.digest(-1) {
-		return false
-	}
-	// Indentation is code in Python.
-	return language != Python ||
-		slices.EqualFunc(pythonLines(a), pythonLines(b), func(x, y code) bool { return x[0].Column == y[0].Column })
+func (g Grammar) SameCode(before, after []byte) bool {
+	a, b := g.Code(before), g.Code(after)
+	return g.Parse != nil && a.digest(-1) == b.digest(-1) && (g.Indents == nil || slices.Equal(g.Indents(a), g.Indents(b)))
 }
 
-// scope is what the suites around a test hand down to it.
-type scope struct {
-	suites       []string
-	skips        []Condition
-	parametrized bool
+// Scope is what the suites around a test hand down to it.
+type Scope struct {
+	Suites       []string
+	Skips        []Condition
+	Parametrized bool
 }
 
-func (s scope) enter(suite string) scope {
-	s.suites = append(slices.Clip(s.suites), suite)
+// Enter returns the scope inside a suite.
+func (s Scope) Enter(suite string) Scope {
+	s.Suites = append(slices.Clip(s.Suites), suite)
 	return s
 }
 
-func (s scope) with(skips ...Condition) scope {
-	s.skips = slices.Concat(s.skips, skips[:min(len(skips), maxNesting-len(s.skips))])
+// With adds skips.
+func (s Scope) With(skips ...Condition) Scope {
+	s.Skips = slices.Concat(s.Skips, skips[:min(len(skips), MaxNesting-len(s.Skips))])
 	return s
 }
 
-// withBody adds the skips that a test's own body holds.
-func (s scope) withBody(skips []Condition) scope {
+// WithBody adds the skips that a test's own body holds.
+func (s Scope) WithBody(skips []Condition) Scope {
 	for i := range skips {
 		skips[i].InBody = true
 	}
-	return s.with(skips...)
+	return s.With(skips...)
 }
 
-// test makes a test of its source, in which the token at index nameAt names it.
-func (s scope) test(name string, source code, nameAt int) Test {
+// Test makes a test of its source, in which the token at index nameAt names it.
+func (s Scope) Test(name string, source Code, nameAt int) Test {
 	return Test{
-		Name: name, Suites: s.suites, Span: source.span(), Skips: s.skips,
-		Parametrized: s.parametrized, Digest: source.digest(nameAt),
+		Name: name, Suites: s.Suites, Span: source.Span(), Skips: s.Skips,
+		Parametrized: s.Parametrized, Digest: source.digest(nameAt),
 	}
 }

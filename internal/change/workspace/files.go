@@ -1,64 +1,40 @@
 package workspace
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
 
-	"github.com/greenproof/greenproof/internal/change/testsource"
 	"github.com/greenproof/greenproof/internal/kit/lazyre"
+	"github.com/greenproof/greenproof/internal/kit/list"
+	"github.com/greenproof/greenproof/internal/kit/slash"
+	"github.com/greenproof/greenproof/internal/tool"
+	"github.com/greenproof/greenproof/internal/tool/catalog"
 )
-
-// manifests holds the files that make their folder a package or a Go module.
-var manifests = map[string]testsource.Language{
-	"package.json":   testsource.JavaScript,
-	"go.mod":         testsource.Go,
-	"Cargo.toml":     testsource.Rust,
-	"pyproject.toml": testsource.Python,
-	"setup.py":       testsource.Python,
-	"setup.cfg":      testsource.Python,
-	"manage.py":      testsource.Python,
-}
-
-// companions holds the other files that belong to one language's tools.
-var companions = map[testsource.Language]lazyre.Regexp{
-	testsource.JavaScript: lazyre.New(`^(package-lock\.json|pnpm-.*\.yaml|yarn\.lock|bun\.lockb?|turbo\.jsonc?|` +
-		`tsconfig.*\.json|\.mocharc\..*|(jest|vitest|vite)\.(config|workspace)\..*|.*\.(vue|svelte))$`),
-	testsource.Python: lazyre.New(`^(requirements.*\.(txt|in)|(uv|poetry|pdm)\.lock|Pipfile(\.lock)?|(pytest|tox)\.ini)$`),
-	testsource.Go:     lazyre.New(`^go\.(sum|work|work\.sum)$`),
-	testsource.Rust:   lazyre.New(`^(Cargo\.lock|rust-toolchain(\.toml)?)$`),
-}
 
 var (
 	inertName = lazyre.New(`^(CODEOWNERS|OWNERS|AUTHORS|CONTRIBUTORS|MAINTAINERS|NOTICE|COPYING|CITATION\.cff|` +
 		`(LICEN[CS]E(-\w+)?|README|CHANGELOG)(\.(txt|rst|md))?|\.(gitignore|editorconfig|mailmap|git-blame-ignore-revs)|\.?renovate(rc)?\.json5?)$`)
-	// toolSettings are read by linters, formatters and bots alone.
-	toolSettings = lazyre.New(`^(\.(eslint|prettier|stylelint|commitlint|lintstaged|release|pylint)(rc|ignore)(\.\w+)?|\.flake8|` +
-		`(eslint|prettier|stylelint|commitlint)\.config\.\w+|\.?(biome|ruff|mypy|golangci|goreleaser|rustfmt|clippy|cspell|codecov|` +
-		`markdownlint|yamllint|readthedocs|mergify|pre-commit-config)\.(json[c5]?|ya?ml|toml|ini))$`)
 	inertPlace = lazyre.New(`^(\.vscode/|\.idea/|\.changeset/|\.github/((ISSUE|PULL_REQUEST|DISCUSSION)_TEMPLATE/|` +
 		`[^/]*\.(md|png|svg)$|(dependabot|FUNDING|labeler|release|greenproof)\.ya?ml$))`)
-
-	foreignSources = []string{
-		".java", ".kt", ".scala", ".groovy", ".clj", ".rb", ".php", ".cs", ".fs", ".swift", ".dart", ".ex", ".exs",
-		".erl", ".hs", ".ml", ".zig", ".lua", ".pl", ".r", ".jl", ".c", ".cc", ".cpp", ".h", ".hpp", ".m",
-	}
+	linterSettings = catalog.All.Settings.Linters.Whole()
+	// companions has a pattern for each of catalog.Packaged.
+	companions = list.Map(catalog.Packaged, func(l *tool.Language) lazyre.Regexp { return l.Packaging.Companions.Whole() })
 )
 
-// IsManifest reports whether the file makes its folder a package or a Go module.
+// IsManifest reports whether the file makes its folder a package or a module.
 func IsManifest(file string) bool {
-	_, ok := manifests[path.Base(file)]
-	// tests/fixture-app/package.json is a test's input, but tests/package.json may be a package.
-	inTests := slices.ContainsFunc(strings.Split(path.Dir(path.Dir(file)), "/"), func(folder string) bool {
-		return folder == "test" || folder == "tests" || folder == "__tests__"
-	})
-	return ok && !inTests && !testsource.IsFixture(file)
+	// tests/fixture-app/MANIFEST is a test's input, but tests/MANIFEST may be a package.
+	inTests := slash.Under(path.Dir(file), "test tests __tests__")
+	return manifestLanguage(file) != nil && !inTests && !catalog.IsFixture(file)
 }
 
 // IsInert reports whether no test can depend on the file: a licence, a list of
 // owners, an issue template, the repository's settings for a linter.
 func IsInert(file string) bool {
-	return !testsource.IsFixture(file) && inertName.MatchString(path.Base(file)) || inertPlace.MatchString(file) || toolSettings.MatchString(file)
+	byName := inertName.MatchString(path.Base(file)) && !catalog.IsFixture(file)
+	return byName || inertPlace.MatchString(file) || linterSettings.MatchString(file)
 }
 
 // MayAffectTests reports whether a change to the file may bear on a test, as
@@ -67,19 +43,18 @@ func (w Workspace) MayAffectTests(file string) bool {
 	if IsInert(file) {
 		return false
 	}
-	owner := w.Owner(file)
-	switch {
+	switch owner := w.Owner(file); {
 	case w.Incomplete || len(w.Packages) == 0:
 		return true
 	case path.Dir(file) == ".":
 		return owner == nil || owner.Language != languageOf(file) ||
-			slices.ContainsFunc(w.Packages, func(p *Package) bool { return p.Tests != HasNoTests })
+			slices.ContainsFunc(w.Packages, func(p *tool.Package) bool { return p.Tests != tool.HasNoTests })
 	case owner == nil:
-		return isRepositoryConfig(file) || isForeignSource(file) || languageOf(file) != testsource.Unknown || testsource.IsSupport(file)
-	case owner.Loose && (IsManifest(file) || isCompanion(file)):
+		return isRepositoryConfig(file) || isUnpackaged(file) || languageOf(file) != tool.Unknown || catalog.IsSupport(file)
+	case owner.Loose && (IsManifest(file) || companionLanguage(file) != nil):
 		return true
 	default:
-		return owner.Tests != HasNoTests && !owner.Excluded
+		return owner.Tests != tool.HasNoTests && !owner.Excluded
 	}
 }
 
@@ -87,53 +62,43 @@ func (w Workspace) MayAffectTests(file string) bool {
 // a workflow or a workspace's lock file does, and is no package's own.
 func (w Workspace) IsSharedSetting(file string) bool {
 	owner := w.Owner(file)
-	isCode := isForeignSource(file) || testsource.LanguageOf(file) != testsource.Unknown
-	return isRepositoryConfig(file) || !w.Incomplete && path.Dir(file) == "." && !isCode && owner != nil && owner.Loose
-}
-
-// IsExample reports whether a folder shows or measures the repository's code, rather than being part of it.
-func IsExample(dir string) bool {
-	for folder := range strings.SplitSeq(dir, "/") {
-		switch folder {
-		case "test", "tests", "__tests__":
-			return false
-		case "examples", "samples", "templates", "playground", "benchmarks":
-			return true
-		}
-	}
-	return Within(dir, "example") || strings.Contains(dir, "{{")
+	inLooseRoot := !w.Incomplete && path.Dir(file) == "." && owner != nil && owner.Loose
+	return isRepositoryConfig(file) || inLooseRoot && catalog.WrittenIn(file) == nil
 }
 
 // languageOf also knows a language's manifests, lock files and settings.
-func languageOf(file string) testsource.Language {
-	if language, ok := manifests[path.Base(file)]; ok {
+func languageOf(file string) *tool.Language {
+	language := cmp.Or(manifestLanguage(file), catalog.LanguageOf(file))
+	if language != tool.Unknown {
 		return language
 	}
-	if language := testsource.LanguageOf(file); language != testsource.Unknown {
-		return language
-	}
-	for language, names := range companions {
-		if names.MatchString(path.Base(file)) {
-			return language
-		}
-	}
-	return testsource.Unknown
+	return cmp.Or(companionLanguage(file), language)
 }
 
-func isCompanion(file string) bool {
-	names, ok := companions[languageOf(file)]
-	return ok && names.MatchString(path.Base(file))
+func manifestLanguage(file string) *tool.Language {
+	return packagedAt(slices.IndexFunc(catalog.Packaged, func(l *tool.Language) bool { return l.Packaging.Manifests.Has(path.Base(file)) }))
+}
+
+func companionLanguage(file string) *tool.Language {
+	return packagedAt(slices.IndexFunc(companions, func(names lazyre.Regexp) bool { return names.MatchString(path.Base(file)) }))
+}
+
+func packagedAt(i int) *tool.Language {
+	if i < 0 {
+		return nil
+	}
+	return catalog.Packaged[i]
 }
 
 func isRepositoryConfig(file string) bool { return strings.HasPrefix(file, ".github/") }
 
-// isForeignSource reports whether the file is code whose packages are not known.
-func isForeignSource(file string) bool {
-	return slices.Contains(foreignSources, strings.ToLower(path.Ext(file))) && !testsource.IsFixture(file)
+// isUnpackaged reports whether the file is code whose packages are not known.
+func isUnpackaged(file string) bool {
+	language := catalog.WrittenIn(file)
+	return language != nil && language.Packaging == nil && !catalog.IsFixture(file)
 }
 
-// IsUnmapped reports whether the file is code in a language whose tests only a
-// JUnit report can show. C and its kin are often tested from another language.
+// IsUnmapped reports whether the file is code in a language whose tests only a JUnit report can show.
 func IsUnmapped(file string) bool {
-	return isForeignSource(file) && !slices.Contains([]string{".c", ".cc", ".cpp", ".h", ".hpp", ".m"}, path.Ext(file))
+	return isUnpackaged(file) && !catalog.WrittenIn(file).TestedFromOthers
 }

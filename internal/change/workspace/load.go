@@ -11,8 +11,12 @@ import (
 	"strings"
 
 	"github.com/greenproof/greenproof/internal/change"
-	"github.com/greenproof/greenproof/internal/change/testsource"
+	"github.com/greenproof/greenproof/internal/kit/list"
+	"github.com/greenproof/greenproof/internal/kit/slash"
+	"github.com/greenproof/greenproof/internal/purpose"
 	"github.com/greenproof/greenproof/internal/read/text"
+	"github.com/greenproof/greenproof/internal/tool"
+	"github.com/greenproof/greenproof/internal/tool/catalog"
 )
 
 // MaxReads is the most files that Load reads. A package whose manifest is left
@@ -31,21 +35,29 @@ func Load(ctx context.Context, tree change.Tree, changed []string) (Workspace, e
 	}
 	l := loader{ctx: ctx, tree: tree, paths: paths, changed: changed, wanted: map[string]bool{".": true}}
 	for _, file := range changed {
-		for _, dir := range ancestry(path.Dir(file)) {
+		for _, dir := range slash.Ancestry(path.Dir(file)) {
 			l.wanted[dir] = true
 		}
 	}
-	w := Of(slices.Concat(l.npmPackages(), l.pythonProjects(), l.crates(), l.goPackages())...)
+	l.own = slices.DeleteFunc(slices.Clone(paths), catalog.IsFixture)
+	var packages []*tool.Package
+	for _, language := range catalog.Packaged {
+		for _, p := range language.Packaging.Find(repository{&l, language}) {
+			p.Language, packages = language, append(packages, p)
+		}
+	}
+	w := Of(packages...)
 	w.Incomplete = !complete
 	l.findTests(w)
 	return w, l.err
 }
 
 type loader struct {
-	ctx     context.Context
-	tree    change.Tree
-	paths   []string
-	changed []string
+	ctx  context.Context
+	tree change.Tree
+	// own is paths without the fixtures.
+	paths, own []string
+	changed    []string
 	// wanted holds the folders whose manifests are worth a request.
 	wanted map[string]bool
 	reads  int
@@ -53,11 +65,26 @@ type loader struct {
 	err error
 }
 
-// manifestDirs returns the folders that hold a language's manifest, each before those inside it.
-func (l *loader) manifestDirs(language testsource.Language) []string {
+// repository is the tool.Repository of one language.
+type repository struct {
+	*loader
+	language *tool.Language
+}
+
+func (r repository) Paths() []string { return r.own }
+
+func (r repository) RunsOtherWork(script string) bool {
+	parsed := purpose.Parse(script, "")
+	return !parsed.Opaque && list.All(parsed.Commands, func(command purpose.Command) bool {
+		tested := catalog.LanguageTestedBy(command.Runner())
+		return command.IsChore() || tested != tool.Unknown && tested != r.language
+	})
+}
+
+func (r repository) ManifestDirs() []string {
 	var dirs []string
-	for _, file := range l.paths {
-		if manifests[path.Base(file)] == language && IsManifest(file) {
+	for _, file := range r.own {
+		if r.language.Packaging.Manifests.Has(path.Base(file)) && IsManifest(file) {
 			dirs = append(dirs, path.Dir(file))
 		}
 	}
@@ -68,13 +95,12 @@ func (l *loader) manifestDirs(language testsource.Language) []string {
 	return slices.Compact(dirs)
 }
 
-func (l *loader) has(file string) bool {
+func (l *loader) Has(file string) bool {
 	_, found := slices.BinarySearch(l.paths, file)
 	return found
 }
 
-// manifest reads a file of a folder that the change lies in.
-func (l *loader) manifest(dir, name string) ([]byte, bool) {
+func (l *loader) Manifest(dir, name string) ([]byte, bool) {
 	if !l.wanted[dir] {
 		return nil, false
 	}
@@ -82,7 +108,7 @@ func (l *loader) manifest(dir, name string) ([]byte, bool) {
 }
 
 func (l *loader) read(file string) ([]byte, bool) {
-	if l.err != nil || l.reads == MaxReads || !l.has(file) {
+	if l.err != nil || l.reads == MaxReads || !l.Has(file) {
 		return nil, false
 	}
 	l.reads++
@@ -99,24 +125,46 @@ func (l *loader) read(file string) ([]byte, bool) {
 // findTests settles what the manifests left open.
 func (l *loader) findTests(w Workspace) {
 	for _, file := range l.paths {
-		if !testsource.IsTestFile(file) {
+		if !catalog.IsTestFile(file) {
 			continue
 		}
-		if owner := w.Owner(file); owner != nil && owner.Language == testsource.LanguageOf(file) {
-			owner.Tests = HasTests
+		if owner := w.Owner(file); owner != nil && owner.Language == catalog.LanguageOf(file) {
+			owner.Tests = tool.HasTests
 		}
 	}
 	for _, p := range w.Packages {
-		if p.Language == testsource.Rust && p.Tests != HasTests && l.wanted[p.Dir] {
+		if p.Language.InlineTests != "" && p.Tests != tool.HasTests && l.wanted[p.Dir] {
 			p.Tests = l.inlineTests(w, p)
 		}
-		if p.Tests == HasNoTests && w.Incomplete {
-			p.Tests = MayHaveTests
+		if p.Tests == tool.HasNoTests && w.Incomplete {
+			p.Tests = tool.MayHaveTests
 		}
 	}
 }
 
-// Within reports whether a path is the folder dir or lies inside it.
-func Within(name, dir string) bool {
-	return dir == "." || name == dir || strings.HasPrefix(name, dir+"/")
+// maxInlineSearch is how many of a package's files are read in search of a test.
+const maxInlineSearch = 6
+
+// inlineTests looks for a test in a package's sources, the changed ones first.
+func (l *loader) inlineTests(w Workspace, p *tool.Package) tool.Presence {
+	if !slices.ContainsFunc(l.changed, func(file string) bool { return w.Owner(file) == p }) {
+		return tool.MayHaveTests
+	}
+	searched := map[string]bool{}
+	likely := list.Map(p.Language.InlineTests.Fields(), func(file string) string { return path.Join(p.Dir, file) })
+	for _, file := range slices.Concat(l.changed, likely, l.paths) {
+		if searched[file] || catalog.LanguageOf(file) != p.Language || !l.Has(file) || w.Owner(file) != p {
+			continue
+		}
+		if len(searched) == maxInlineSearch {
+			return tool.MayHaveTests
+		}
+		searched[file] = true
+		if src, ok := l.read(file); !ok {
+			return tool.MayHaveTests
+		} else if len(catalog.Parse(file, src).Tests) > 0 {
+			return tool.HasTests
+		}
+	}
+	return tool.HasNoTests
 }

@@ -11,16 +11,17 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/greenproof/greenproof/internal/change"
+	"github.com/greenproof/greenproof/internal/tool"
 )
 
-func describe(p *Package) string {
+func describe(p *tool.Package) string {
 	switch {
 	case p == nil:
 		return "none"
 	case p.Excluded:
 		return "excluded"
 	}
-	text := p.Title() + [...]string{MayHaveTests: ", may have tests", HasTests: "", HasNoTests: ", no tests"}[p.Tests]
+	text := p.Title() + [...]string{tool.MayHaveTests: ", may have tests", tool.HasTests: "", tool.HasNoTests: ", no tests"}[p.Tests]
 	if p.Loose {
 		text += ", loose"
 	}
@@ -173,7 +174,7 @@ func TestCannotTell(t *testing.T) {
 	const file = "packages/new/a.js"
 	for _, tree := range []*watchedTree{{MapTree: pnpmTree(), cut: true}, {MapTree: pnpmTree(), err: change.ErrNotRead}} {
 		w, err := Load(t.Context(), tree, []string{file})
-		if err != nil || w.Owner(file).Tests != MayHaveTests || !w.MayAffectTests(file) {
+		if err != nil || w.Owner(file).Tests != tool.MayHaveTests || !w.MayAffectTests(file) {
 			t.Errorf("got %s, error %v", describe(w.Owner(file)), err)
 		}
 	}
@@ -185,9 +186,9 @@ func TestCannotTell(t *testing.T) {
 
 func TestATestScriptThatRunsNoJavaScriptTests(t *testing.T) {
 	t.Parallel()
-	for script, want := range map[string]Presence{
-		"tsc --noEmit && npm run lint": HasNoTests, "go test ./...": HasNoTests,
-		"tsc && vitest run": HasTests, "node check.js": HasTests,
+	for script, want := range map[string]tool.Presence{
+		"tsc --noEmit && npm run lint": tool.HasNoTests, "go test ./...": tool.HasNoTests,
+		"tsc && vitest run": tool.HasTests, "node check.js": tool.HasTests,
 	} {
 		tree := change.MapTree{"package.json": `{"scripts": {"test": "` + script + `"}}`}
 		if w, err := Load(t.Context(), tree, []string{"a.js"}); err != nil || w.Owner("a.js").Tests != want {

@@ -4,10 +4,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/greenproof/greenproof/internal/change/testsource"
 	"github.com/greenproof/greenproof/internal/description/prose"
 	"github.com/greenproof/greenproof/internal/kit/lazyre"
-	"github.com/greenproof/greenproof/internal/shell"
+	"github.com/greenproof/greenproof/internal/purpose"
+	"github.com/greenproof/greenproof/internal/tool/catalog"
 )
 
 // The grammar sees each command or piece of code as one private-use rune, so
@@ -79,11 +79,8 @@ var (
 	// bareCommand finds a test command that is not marked as code. It takes only
 	// the following words that look like arguments.
 	bareCommand = lazyre.New(`(?:^|[\s(])((?:[A-Z_]+=\S+ )*(?:cd \S+ && )?` +
-		`(?:(?:uv|poetry|pipenv|pdm|hatch) run |bundle exec |npx |bunx |python3? -m )?` +
-		`(?:(?:(?:pnpm|yarn) (?:exec )?)?(?:pytest|vitest(?: run)?|jest|mocha|tox|nox|rspec|phpunit|ctest|unittest(?: discover)?)|` +
-		`node --test|cargo nextest run|` +
-		`(?:npm|pnpm|yarn|bun|turbo|nx|make|just|go|cargo|dotnet|mvn|gradle|\./gradlew|\./mvnw|deno|swift|mix|flutter|rake|rails|` +
-		`playwright|python3? manage\.py)(?: (?:--filter|-F|-C|workspace) \S+| -\S+| run| turbo| clean)* (?:test(?:[:_-][\w:-]*\w)?|verify))` +
+		`(?:(?:` + string(known.Launchers) + `) )?(?:` + string(known.Commands) + `|` +
+		`(?:` + string(known.Tools) + `)(?: (?:--filter|-F|-C|workspace) \S+| -\S+| run| clean)* (?:test(?:[:_-][\w:-]*\w)?|verify))` +
 		`(?: (?:-[kmptn]|-run|--filter|--project|-tags) (?:"[^"]*"|'[^']*'|[^\s,;)]*[\w*])| --?[A-Za-z](?:[^\s,;)]*\w)?| --|` +
 		` \S*\.\.\.| [\w.@-]*[A-Za-z.][/_.][^\s,;()]*[\w/\]]| \w+/)*)(?:$|[\s,;:)!]|\.(?:\s|$))`)
 	bareTestFile = lazyre.New(`[\w./-]*(?:\btest_\w+|_test\.\w+|\.(?:test|spec)\.\w+|\btests?/\w|\bTest[A-Z]\w+)(?:[\w./:-]*\w)?`)
@@ -123,17 +120,17 @@ func classify(code string) spanKind {
 	oneWord := !strings.Contains(code, " ")
 	isScript := strings.HasSuffix(code, ".sh") || strings.HasPrefix(code, "./") || strings.Contains(code, "bin/") ||
 		strings.HasPrefix(code, "script")
-	if oneWord && !isScript && (testIdent.MatchString(code) || testsource.IsTestFile(code)) {
+	if oneWord && !isScript && (testIdent.MatchString(code) || catalog.IsTestFile(code)) {
 		return testName
 	}
 	if oneWord && !isScript && strings.ContainsAny(code, "./") {
 		return otherCode
 	}
-	commands := shell.Parse(code, "").Commands
+	commands := purpose.Parse(code, "").Commands
 	switch {
-	case slices.ContainsFunc(commands, shell.Command.RunsTests):
+	case slices.ContainsFunc(commands, purpose.Command.RunsTests):
 		return testCommand
-	case slices.ContainsFunc(commands, shell.Command.PlainlyNoTests), otherCheck.MatchString(code):
+	case slices.ContainsFunc(commands, purpose.Command.IsChore), otherCheck.MatchString(code):
 		return otherCommand
 	default:
 		return otherCode
@@ -143,15 +140,13 @@ func classify(code string) spanKind {
 var (
 	// tierScript matches a script or target for one tier or part: "test:unit", "test-api", "e2e".
 	tierScript  = lazyre.New(`^(?:tests?[:_-](\w[\w:-]*)|(\w+)[:_-]tests?|:(\S+):test|(e2e|unit|integration))$`)
-	wholeScript = lazyre.New(`^(?:all|ci|cov|coverage|run|once|full|race|verbose|watch|node|local)$`)
-	jvmTool     = lazyre.New(`(?:^|/)(?:mvnw?|gradlew?)$`)
-	jvmFilter   = lazyre.New(`^(?:-Dtest=|-Dit\.test=|-pl$|--projects|--tests)`)
+	wholeScript = lazyre.New(`^(?:all|ci|cov|coverage|run|once|full|race|verbose|watch|local|` + known.Versioned.Pattern() + `)$`)
 )
 
 // ScopeOf tells whether a command line runs all of a repository's tests.
 func ScopeOf(line string) Scope {
 	inFolder := false
-	for _, command := range shell.Parse(line, "").Commands {
+	for _, command := range purpose.Parse(line, "").Commands {
 		if len(command.Args) > 1 && command.Args[0] == "cd" {
 			inFolder = !strings.HasPrefix(command.Args[1], "/") && !strings.HasPrefix(command.Args[1], ".")
 		}
@@ -162,22 +157,12 @@ func ScopeOf(line string) Scope {
 	return Subset
 }
 
-func selects(command shell.Command) bool {
-	program := command.Program()
-	for _, word := range program[1:] {
+func selects(command purpose.Command) bool {
+	for _, word := range command.Program[1:] {
 		if match := tierScript.FindStringSubmatch(word); match != nil && !wholeScript.MatchString(strings.Join(match[1:], "")) {
 			return true
 		}
 	}
-	if program[0] == "tox" || program[0] == "nox" {
-		// Their environments repeat one suite. Only what follows "--" chooses tests.
-		return slices.Contains(program, "--")
-	}
-	if slices.Contains(program, "//...") {
-		return false
-	}
-	if jvmTool.MatchString(program[0]) {
-		return slices.ContainsFunc(program, jvmFilter.MatchString)
-	}
-	return command.Narrowed()
+
+	return command.Filtered()
 }

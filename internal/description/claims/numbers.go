@@ -75,7 +75,7 @@ var rewrites = []struct {
 	{lazyre.New(`\b\d[\d.]*(?:k\b|\+)(\s|$)`), "many$1"},
 	{lazyre.New(`\b(?:in |took )?\d[\d.]*\s?(?:ms|s|secs?|seconds|m|mins?|minutes)\b`), ""},
 	{lazyre.New(`\b100\s?%`), "all"},
-	{lazyre.New(`#\d+|\bv?\d+(?:\.\d+)+%?|\b\d+%|\b(?:node|python|java|go|pr|issue|step|phase) \d+(?:\.\d+)*\b`), "_"},
+	{lazyre.New(`#\d+|\bv?\d+(?:\.\d+)+%?|\b\d+%|\b(?:` + known.Versioned.Pattern() + `|pr|issue|step|phase) \d+(?:\.\d+)*\b`), "_"},
 	// Earlier counts and counts of new tests.
 	{lazyre.New(`\b(?:from )?\d+(?:/\d+)?\s*(?:→|->|=>)\s*(\d)|\bfrom \d+ to (\d)`), "$1$2"},
 	{lazyre.New(`\b(?:(?:up|down) from|was) \d+\b(?: fail\w+| pass\w+)?|\bfrom \d+ (?:fail\w+|red)(?: tests)? to\b`), ""},

@@ -1,11 +1,13 @@
 package claims
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/greenproof/greenproof/internal/description/prose"
 	"github.com/greenproof/greenproof/internal/kit/lazyre"
 	"github.com/greenproof/greenproof/internal/read/text"
+	"github.com/greenproof/greenproof/internal/tool"
 )
 
 var (
@@ -14,15 +16,10 @@ var (
 		"skipped skip ignored pending todo total measured filtered out finished in s ms m sec seconds xfailed xpassed deselected " +
 		"warning warnings rerun reruns flaky run ran examples example collected items item selected summary duration assertions " +
 		"across files file subtests info done all of runs skips slow dll expected successful tasks executed with unexpected")
-	letters     = lazyre.New(`\pL+`)
-	hasOutcome  = lazyre.New(`(?i)\d (?:\w+ )?(?:pass|fail|skip|test|example|item|pending|successful)|(?:pass|fail|skip|tests)\w*(?:[:=] *| +)\d|^(?:OK|PASS|FAILED)\b`)
-	nodeSummary = lazyre.New(`^[ℹ#] (tests|pass|fail|skipped) (\d+)$`)
-	dartSummary = lazyre.New(`^\d+:\d+ \+(\d+)(?: ~\d+)?: All tests passed!$`)
-	toxSummary  = lazyre.New(`^congratulations :\).*`)
-	goPackage   = lazyre.New(`^(ok|FAIL)\s+(\S+)\s+(?:[\d.]+s|\(cached\)|\[)`)
-	taskPrefix  = lazyre.New(`^\S+:test\S*:\s+|^\[(?:INFO|WARNING|ERROR)\]\s+| - \S+\.dll.*$`)
-	turboTasks  = lazyre.New(`^Tasks:\s+(\d+) successful, (\d+) total`)
-	remark      = lazyre.New(`\s+(?:#|//|→|->|=>|—)\s*|\s+(✅|❌|✓)`)
+	letters    = lazyre.New(`\pL+`)
+	hasOutcome = lazyre.New(`(?i)\d (?:\w+ )?(?:pass|fail|skip|test|example|item|pending|successful)|(?:pass|fail|skip|tests)\w*(?:[:=] *| +)\d|^(?:OK|PASS|FAILED)\b`)
+	taskPrefix = lazyre.New(`^\S+:test\S*:\s+|^\[(?:INFO|WARNING|ERROR)\]\s+| - \S+\.dll.*$`)
+	remark     = lazyre.New(`\s+(?:#|//|→|->|=>|—)\s*|\s+(✅|❌|✓)`)
 )
 
 // withoutColour drops the escape sequences of text that was copied from a terminal.
@@ -71,24 +68,22 @@ type outputReader struct {
 }
 
 func (o *outputReader) line(line string) {
-	line = strings.TrimSpace(nodeSummary.ReplaceAllString(line, "$1: $2"))
-	line = toxSummary.ReplaceAllString(dartSummary.ReplaceAllString(line, "$1 passed"), "OK")
+	line = strings.TrimSpace(line)
+	pasted, isKnown := pastedLine(line)
+	line = cmp.Or(pasted.Plain, line)
 	code := shellPrompt.ReplaceAllString(line, "")
 	lower := strings.ToLower(strings.Trim(line, "#/=-: "))
-	switch match := goPackage.FindStringSubmatch(line); {
-	case match != nil:
-		o.note(line, result{green: match[1] == "ok", fails: match[1] != "ok"})
-		o.packages = append(o.packages, match[2])
-	case turboTasks.MatchString(line):
-		tasks := groups(turboTasks, line)
-		whole := len(tasks) == 2 && *tasks[0] == *tasks[1]
-		if len(o.draft.commands) > 0 {
-			o.note(line, result{green: whole, fails: !whole})
+	switch {
+	case pasted.AnyTasks && len(o.draft.commands) == 0:
+	case isKnown && pasted.Plain == "":
+		o.note(line, result{green: pasted.Green, fails: !pasted.Green})
+		if pasted.Package != "" {
+			o.packages = append(o.packages, pasted.Package)
 		}
 	case isSummary(strings.TrimLeft(line, "# ")):
 		o.note(line, readSummary(line))
 	case strings.HasPrefix(line, ">") && len(o.draft.commands) > 0:
-		// npm echoes the script that it runs.
+		// A package manager echoes the script that it runs.
 	case o.command(code, code != line):
 	case len(strings.Fields(lower)) <= 6 && (strings.HasPrefix(line, "#") || strings.HasSuffix(line, ":")):
 		if past.MatchString(lower) || present.MatchString(lower) {
@@ -96,6 +91,15 @@ func (o *outputReader) line(line string) {
 			o.inPast = !present.MatchString(lower)
 		}
 	}
+}
+
+func pastedLine(line string) (tool.Pasted, bool) {
+	for _, read := range known.Summaries {
+		if pasted, ok := read(line); ok {
+			return pasted, true
+		}
+	}
+	return tool.Pasted{}, false
 }
 
 // command starts a new draft if the line is a command.
@@ -132,7 +136,7 @@ func (o *outputReader) note(line string, r result) {
 	if o.inPast {
 		return
 	}
-	// Cargo and task runners print one summary for each target.
+	// Some runners print one summary for each target.
 	if o.run.passed != nil && r.passed != nil {
 		o.done, o.run.numbers = o.done.plus(o.run.numbers), numbers{}
 	}

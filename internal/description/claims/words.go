@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/greenproof/greenproof/internal/kit/lazyre"
+	"github.com/greenproof/greenproof/internal/tool/catalog"
 )
 
 // The vocabulary of the grammar. Every pattern sees one normalised phrase.
@@ -19,6 +20,9 @@ const (
 		`unmodified|when|across|against|except|apart|both|all|fine|reliably|consistently|using|via|since|because|per|green|` +
 		`before|from|every|everywhere|throughout|afterwards?|anyway|overall|though|\w+ly|end|post-\w+|\d+(?:/\d+)?(?: times| runs| tests|x)?$|[^\pL\d\x{F0000}-\x{FFFFF}]))`
 )
+
+// known is what the ecosystems add to it.
+var known = catalog.All.Prose
 
 func pattern(parts ...string) lazyre.Regexp { return lazyre.New(strings.Join(parts, "|")) }
 
@@ -36,7 +40,7 @@ var (
 	// skipsAsEdit matches a skip that is something done to the tests, and no outcome of a run.
 	skipsAsEdit = pattern(`\b(?:deleted|removed|disabled|weakened|loosened|modified)(?:,| or| nor)+ skipped`,
 		`skipped(?:,| or| nor)+ (?:deleted|removed|disabled|weakened|loosened|modified)\b`, `skipped (?:to|by this) `)
-	// buildSucceeded is how Gradle and Maven end a run of their tests.
+	// buildSucceeded is how a build tool ends a run of its tests.
 	buildSucceeded = pattern(`^build success(?:ful)?$`)
 	// bareResult matches a phrase that is a result and nothing else, so that its subject came earlier.
 	bareResult = pattern(`^(?:(?:` + filler + `|everything|everything else|it|they|them|those|these|of|the rest|the|result|outcome|status|` +
@@ -93,7 +97,7 @@ var (
 		`\bbefore (?:i |we |you )?(?:push|merg|submit|open|commit|send)`, `^(?:green|head|new)$`)
 
 	// otherCheck names what can pass without being a test.
-	otherCheck = pattern(`\b(?:lint\w*|eslint|ruff|mypy|pyright|flake8|clippy|prettier|biome|tsc|vet|gofmt|fmt|format\w*|type-? ?check\w*|types|typescript|` +
+	otherCheck = pattern(`\b(?:lint\w*|` + known.Checks.Pattern() + `|fmt|format\w*|type-? ?check\w*|types|` +
 		`builds?|compil\w+|codeql|security|scan|audit|coverage|pre-commit|hooks?|docs|deploy\w*|benchmarks?|review|migrations?|app|server|script)\b`)
 	subject = pattern(`\b(?:test cases?|test ?suites?|test runs?|test count|tests?|specs?|suites?|doctests?|e2e|\d+ examples?)\b`, aTest)
 	// standIn takes the place of the noun in an admission: "the rest were not run".
@@ -127,9 +131,9 @@ var (
 	// neutral words in front of "tests" do not narrow them.
 	neutral = wordSet("existing pre-existing preexisting full whole entire complete current other remaining automated local locally " +
 		"project project's repo repo's repository workspace monorepo total overall passing failing green test tests suite many _ " +
-		"pytest jest vitest mocha rspec go cargo rust python npm available own standard default " +
+		string(known.Names) + " available own standard default " +
 		"result results outcome output status summary testing verification validation plan note after now ci run runs final " +
-		"linux macos windows ubuntu node sandbox check checks evidence proof branch pr head tested verified command commands fix change " +
+		"linux macos windows ubuntu sandbox check checks evidence proof branch pr head tested verified command commands fix change " +
 		"wip draft update done edit fyi yes ok good great finally however additionally")
 	// boundary words end the run of qualifiers in front of "tests".
 	boundary = wordSet("the a an all every each both my our its their this that these those no any of in on at to for with from by and or " +

@@ -9,6 +9,8 @@ import (
 
 	"github.com/greenproof/greenproof/internal/description/prose"
 	"github.com/greenproof/greenproof/internal/kit/lazyre"
+	"github.com/greenproof/greenproof/internal/tool"
+	"github.com/greenproof/greenproof/internal/tool/catalog"
 )
 
 // Reference is a place that an answer points at: a file, a folder or a test.
@@ -33,7 +35,7 @@ func (r Reference) String() string {
 		place += ":" + strconv.Itoa(r.Line)
 	}
 	joint := " > "
-	if slices.Contains([]string{".py", ".rs", ".go"}, path.Ext(r.Path)) {
+	if language := catalog.LanguageOf(r.Path); language != tool.Unknown && !language.Naming.Titles {
 		joint = "::"
 	}
 	return strings.TrimPrefix(strings.Join(append([]string{place}, r.Test...), joint), joint)
@@ -46,7 +48,7 @@ var (
 	// word matches a path or an identifier. Brackets may stand inside, as in app/[id]/(shop)/page.test.tsx.
 	word      = lazyre.New(`(?:[A-Za-z]:[\\/])?(?:[\pL\pN_.@~+$*/\\-]|[\[(]+[\w.-]+[\])]+[/.])+`)
 	extension = lazyre.New(`[^./]\.[A-Za-z][A-Za-z0-9]{0,6}$`)
-	codeFile  = lazyre.New(`\.(?:py|[cm]?[jt]sx?|go|rs|rb|java|kt|cs|php|swift|exs?|c|cc|cpp|sh|bats|txtar)$`)
+
 	// spacedPath matches inline code that is one path with spaces in it.
 	spacedPath = lazyre.New(`^[^\s.]*/[^.:>#]* [^.:>#]*(?:\.\w+)+`)
 	identifier = lazyre.New(`^(?:test_\w+|Test[A-Z_0-9][\w/]*)\*?$`)
@@ -79,7 +81,7 @@ func (a Answer) References() []Reference {
 // withoutRemarks drops the tests that an answer only mentions: a former name, and
 // another file in a bracketed sentence.
 func withoutRemarks(line string) string {
-	hasFile := func(text string) bool { return slices.ContainsFunc(word.FindAllString(text, -1), codeFile.MatchString) }
+	hasFile := func(text string) bool { return slices.ContainsFunc(word.FindAllString(text, -1), isCodeFile) }
 	line = formerName.ReplaceAllString(line, "")
 	if !hasFile(remark.ReplaceAllString(line, "")) {
 		return line
@@ -97,7 +99,7 @@ func plainPaths(line string) string {
 	line = prose.Link.ReplaceAllStringFunc(line, func(link string) string {
 		parts := prose.Link.FindStringSubmatch(link)
 		label, target := parts[1], parts[2]
-		if slices.ContainsFunc(word.FindAllString(label, -1), codeFile.MatchString) {
+		if slices.ContainsFunc(word.FindAllString(label, -1), isCodeFile) {
 			return label
 		}
 		if name := strings.Trim(label, "`"); identifier.MatchString(name) {
@@ -137,7 +139,7 @@ func references(line string) []Reference {
 			found = append(found, Reference{Test: []string{name}})
 		case name == "", name[0] == '-', strings.Trim(name, "/") == "":
 		case isFile || strings.Contains(name, "/") || strings.HasPrefix(line[end:], "::") || strings.Count(name, ".") > 1:
-			ref := Reference{Path: path.Clean(name), LoosePath: !codeFile.MatchString(name) && start > 1}
+			ref := Reference{Path: path.Clean(name), LoosePath: !isCodeFile(name) && start > 1}
 			used := ref.readSelector(line[end:], inCode)
 			inCode = inCode != (strings.Count(line[end:end+used], "`")%2 == 1)
 			found, at = append(found, ref), end+used
@@ -160,15 +162,15 @@ func (r *Reference) readSelector(rest string, inCode bool) (used int) {
 		return used + len(code)
 	case match != nil && (!strings.HasPrefix(rest, ": ") || identifier.MatchString(match[1])) && !strings.ContainsAny(match[1][:1], `"'“`):
 		r.Test = splitName(strings.TrimRight(match[1], ".:"))
-		// Outside code, the title of a JavaScript test may go on after a space.
-		r.LooseTest = !identifier.MatchString(match[1]) && !strings.HasSuffix(r.Path, ".py") && strings.HasPrefix(rest[len(match[0]):], " ")
+		// Outside code, a test's title may go on after a space.
+		r.LooseTest = !identifier.MatchString(match[1]) && !catalog.LanguageOf(r.Path).Naming.Modules && strings.HasPrefix(rest[len(match[0]):], " ")
 		return used + len(match[0])
 	case arrowSelector.MatchString(rest):
 		return used + r.readTitle(rest, inCode && closed && code != "")
 	}
 	if match := namedRemark.FindStringSubmatch(rest); match != nil && (match[1] != "" || !inCode || rest[0] == '`' || strings.Contains(match[0], "-t ")) {
 		name := match[1] + match[2]
-		if words := word.FindAllString(name, -1); !slices.ContainsFunc(words, codeFile.MatchString) && !slices.ContainsFunc(words, identifier.MatchString) {
+		if words := word.FindAllString(name, -1); !slices.ContainsFunc(words, isCodeFile) && !slices.ContainsFunc(words, identifier.MatchString) {
 			r.Test, r.LooseTest, r.Quoted = splitName(name), true, strings.ContainsAny(match[0], `"“`) && match[2] != ""
 			return used + len(match[0])
 		}
@@ -236,3 +238,5 @@ func Paths(text string) []string {
 	}
 	return paths
 }
+
+func isCodeFile(name string) bool { return catalog.IsSource(name) || path.Ext(name) == ".txtar" }

@@ -11,7 +11,8 @@ import (
 
 	"github.com/greenproof/greenproof/internal/evidence"
 	"github.com/greenproof/greenproof/internal/gate/github"
-	"github.com/greenproof/greenproof/internal/gate/workflow"
+	"github.com/greenproof/greenproof/internal/kit/list"
+	"github.com/greenproof/greenproof/internal/purpose"
 	"github.com/greenproof/greenproof/internal/read"
 )
 
@@ -38,7 +39,7 @@ func everyArtifact(upload) bool { return true }
 
 // readArtifacts reads those of the runs' artifacts that may hold reports and that wanted accepts.
 func (s *survey) readArtifacts(ctx context.Context, runs []run, wanted func(upload) bool) (evidence.Set, error) {
-	runs = filter(runs, func(r run) bool {
+	runs = list.Filter(runs, func(r run) bool {
 		return len(r.midway) > 0 || !r.noTests && slices.ContainsFunc(r.jobs, func(j job) bool { return !j.pending() && !j.neverStarted() })
 	})
 	listed, err := concurrently(ctx, runs, s.listUploads)
@@ -49,7 +50,7 @@ func (s *survey) readArtifacts(ctx context.Context, runs []run, wanted func(uplo
 	var chosen []upload
 	budget := int64(maxArtifactBytes)
 	for i, r := range runs {
-		toRead, unread := s.choose(r, filter(listed[i], wanted), &budget)
+		toRead, unread := s.choose(r, list.Filter(listed[i], wanted), &budget)
 		chosen = append(chosen, toRead...)
 		set.Add(unread)
 	}
@@ -84,25 +85,25 @@ func (s *survey) listUploads(ctx context.Context, r run) ([]upload, error) {
 // the times tell, and jobs run side by side.
 func (s *survey) attribute(r run, a github.Artifact) (upload, bool) {
 	setAside := func(j job) bool { return s.ignoresJob(j.Name) || r.testsBaseBranch(j) }
-	counted := filter(slices.Concat(r.jobs, r.midway), func(j job) bool { return !setAside(j) })
-	dropped := filter(r.jobs, setAside)
+	counted := list.Filter(slices.Concat(r.jobs, r.midway), func(j job) bool { return !setAside(j) })
+	dropped := list.Filter(r.jobs, setAside)
 	for _, old := range r.replaced {
 		dropped = append(dropped, job{Job: old, declared: r.file.Match(old.Name)})
 	}
 	wasRunning := func(j job) bool { return ranAt(j.Job, a) }
-	makers, others := filter(counted, wasRunning), filter(dropped, wasRunning)
+	makers, others := list.Filter(counted, wasRunning), list.Filter(dropped, wasRunning)
 	if len(makers)+len(others) == 0 {
 		if r.Attempt == 1 || a.Created.IsZero() || !a.Created.Before(r.Started) {
 			return upload{Artifact: a, run: r}, true
 		}
 		// Older servers date an artifact by the end of its attempt.
-		makers, others = filter(counted, func(j job) bool { return j.Started.Before(a.Created) }), dropped
+		makers, others = list.Filter(counted, func(j job) bool { return j.Started.Before(a.Created) }), dropped
 	}
 	suspect := slices.ContainsFunc(others, func(j job) bool {
-		return (j.bad() || setAside(j)) && !j.declaredAs(workflow.Steps.RunNoTests)
+		return (j.bad() || setAside(j)) && !j.declaredAs(purpose.Steps.RunNoTests)
 	})
 	accountedFor := !slices.ContainsFunc(makers, func(j job) bool {
-		return j.pending() || hasSilentStep(s.logs[j.ID], workflow.Tests, workflow.UnknownScript)
+		return j.pending() || hasSilentStep(s.logs[j.ID], purpose.Tests, purpose.UnknownScript)
 	})
 	return upload{Artifact: a, run: r, doubtful: suspect && accountedFor}, len(makers) > 0
 }

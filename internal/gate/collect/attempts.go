@@ -9,6 +9,8 @@ import (
 	"github.com/greenproof/greenproof/internal/evidence"
 	"github.com/greenproof/greenproof/internal/gate/github"
 	"github.com/greenproof/greenproof/internal/gate/workflow"
+	"github.com/greenproof/greenproof/internal/kit/list"
+	"github.com/greenproof/greenproof/internal/purpose"
 )
 
 // run is a run with the jobs that count, and the state that they give it.
@@ -28,7 +30,7 @@ func (r run) origin(j job) evidence.Origin {
 
 // testsBaseBranch reports whether the job's results are about other code than the commit's.
 func (r run) testsBaseBranch(j job) bool {
-	return r.Event == "pull_request" && j.declaredAs(workflow.Steps.OnlyBaseBranch)
+	return r.Event == "pull_request" && j.declaredAs(purpose.Steps.OnlyBaseBranch)
 }
 
 // job is the attempt of a job that counts.
@@ -52,7 +54,7 @@ func newestAttempt(listed listedRun) run {
 			r.Attempt, r.State = j.Attempt, evidence.StateRunning
 		}
 	}
-	current := filter(listed.allJobs, r.isCurrent)
+	current := list.Filter(listed.allJobs, r.isCurrent)
 	for _, j := range current {
 		counted := job{Job: j, declared: r.file.Match(j.Name), firstID: j.ID}
 		var failures []time.Time
@@ -68,7 +70,7 @@ func newestAttempt(listed listedRun) run {
 		counted.failedBefore = len(failures)
 		r.jobs = append(r.jobs, counted)
 	}
-	r.replaced = filter(listed.allJobs, func(old github.Job) bool {
+	r.replaced = list.Filter(listed.allJobs, func(old github.Job) bool {
 		return !slices.ContainsFunc(current, func(j github.Job) bool { return j.ID == old.ID || isSameExecution(old, j) })
 	})
 	return r
@@ -112,27 +114,27 @@ func (j job) stoppedShort() bool {
 }
 
 func (j job) mayFail() bool {
-	return every(j.declared, func(d *workflow.Job) bool { return d.MayFail })
+	return list.SomeAndAll(j.declared, func(d *workflow.Job) bool { return d.MayFail })
 }
 
 // declaredAs reports whether the file knows the job, and its steps are surely so.
-func (j job) declaredAs(holds func(workflow.Steps) bool) bool {
-	return every(j.declared, func(d *workflow.Job) bool { return holds(d.Steps) })
+func (j job) declaredAs(holds func(purpose.Steps) bool) bool {
+	return list.SomeAndAll(j.declared, func(d *workflow.Job) bool { return holds(d.Steps) })
 }
 
 // mayTest reports whether the file or the names of its steps speak of tests.
 func (j job) mayTest() bool {
 	if len(j.declared) > 0 {
-		return slices.ContainsFunc(j.declared, func(d *workflow.Job) bool { return d.Steps.Has(workflow.Tests, workflow.UnknownScript) }) ||
-			j.listedSteps().Has(workflow.Tests)
+		return slices.ContainsFunc(j.declared, func(d *workflow.Job) bool { return d.Steps.Has(purpose.Tests, purpose.UnknownScript) }) ||
+			j.listedSteps().Has(purpose.Tests)
 	}
-	return j.listedSteps().Has(workflow.Tests) ||
-		slices.ContainsFunc(j.Steps, func(step github.Step) bool { return workflow.NamesTests(step.Name) })
+	return j.listedSteps().Has(purpose.Tests) ||
+		slices.ContainsFunc(j.Steps, func(step github.Step) bool { return purpose.NamesTests(step.Name) })
 }
 
 // listedSteps returns what the API's names tell of the steps.
-func (j job) listedSteps() workflow.Steps {
-	var steps workflow.Steps
+func (j job) listedSteps() purpose.Steps {
+	var steps purpose.Steps
 	for _, listed := range j.Steps {
 		if step, told := j.stepNamed(listed.Name); told {
 			steps = append(steps, step)
@@ -141,25 +143,21 @@ func (j job) listedSteps() workflow.Steps {
 	return steps
 }
 
-func (j job) stepNamed(name string) (workflow.Step, bool) {
+func (j job) stepNamed(name string) (purpose.Step, bool) {
 	for _, declared := range j.declared {
-		if i := slices.IndexFunc(declared.Steps, func(step workflow.Step) bool { return step.Name == name }); i >= 0 {
+		if i := slices.IndexFunc(declared.Steps, func(step purpose.Step) bool { return step.Name == name }); i >= 0 {
 			return declared.Steps[i], true
 		}
 	}
-	return workflow.Listed(name)
+	return purpose.Listed(name)
 }
 
-func loggedSteps(log evidence.Set) workflow.Steps {
-	var steps workflow.Steps
+func loggedSteps(log evidence.Set) purpose.Steps {
+	var steps purpose.Steps
 	for _, step := range log.Steps {
 		if !step.Post {
-			steps = append(steps, loggedStep(step))
+			steps = append(steps, purpose.Logged(step))
 		}
 	}
 	return steps
-}
-
-func loggedStep(step evidence.Step) workflow.Step {
-	return workflow.Step{Uses: step.Action, Run: step.Script, Shell: step.Shell}
 }

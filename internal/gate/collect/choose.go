@@ -6,8 +6,10 @@ import (
 	"slices"
 
 	"github.com/greenproof/greenproof/internal/evidence"
-	"github.com/greenproof/greenproof/internal/gate/workflow"
 	"github.com/greenproof/greenproof/internal/kit/lazyre"
+	"github.com/greenproof/greenproof/internal/kit/list"
+	"github.com/greenproof/greenproof/internal/purpose"
+	"github.com/greenproof/greenproof/internal/tool/catalog"
 )
 
 // The limits on downloading artifacts. Those that the policy names have only the first.
@@ -32,10 +34,9 @@ const (
 )
 
 var (
-	surelyReport = lazyre.New(`(?i)[jx]unit|surefire|result|report|receipt|evidence|greenproof|summary|\.xml$`)
-	surelyBuild  = lazyre.New(`(?i)(?:^|[^a-z])(?:dist|sdist|builds?|bin|binary|binaries|bundle|wheels?|image|docker|release|site|` +
-		`pages|docs|storybook|cache|node_modules|screenshots?|videos?|traces?|dockerbuild|apk|jar|exe|dmg|deb|whl)(?:$|[^a-z])`)
-	likelyReport = lazyre.New(`(?i)(?:^|[^a-z])(?:py|vi|unit)?tests?(?:$|[^a-z])|jest|mocha|turbo`)
+	surelyReport = lazyre.New(`(?i)[jx]unit|result|report|receipt|evidence|greenproof|summary|\.xml$`)
+	surelyBuild  = lazyre.New(`(?i)(?:^|[^a-z])(?:` + catalog.All.Names.Builds.Pattern() + `)(?:$|[^a-z])`)
+	likelyReport = lazyre.New(`(?i)(?:^|[^a-z])(?:py|unit)?tests?(?:$|[^a-z])|` + catalog.All.Names.Reports.Pattern())
 )
 
 func (s *survey) promiseOf(u upload) promise {
@@ -55,18 +56,18 @@ func (s *survey) promiseOf(u upload) promise {
 
 // choose picks the artifacts of one run to download, and says why not the rest.
 func (s *survey) choose(r run, uploads []upload, budget *int64) (chosen []upload, unread evidence.Set) {
-	uploads = filter(uploads, func(u upload) bool { return !s.policy.Artifacts.Ignore.Matches(u.Name) })
+	uploads = list.Filter(uploads, func(u upload) bool { return !s.policy.Artifacts.Ignore.Matches(u.Name) })
 	slices.SortFunc(uploads, func(a, b upload) int {
 		return cmp.Or(cmp.Compare(s.promiseOf(a), s.promiseOf(b)), cmp.Compare(a.Size, b.Size), cmp.Compare(a.Name, b.Name))
 	})
 	silent := len(r.midway) > 0 || s.hasSilentTests(r.jobs)
 	questions := silent || slices.ContainsFunc(r.jobs, func(j job) bool { return !j.neverStarted() && leavesQuestions(s.logs[j.ID]) })
-	reports := len(filter(uploads, func(u upload) bool { return s.promiseOf(u) == likely }))
+	reports := len(list.Filter(uploads, func(u upload) bool { return s.promiseOf(u) == likely }))
 	// Where tests left nothing in a log, each job may have a report of its own.
-	guesses := maxGuesses + len(filter(r.jobs, func(j job) bool { return s.hasSilentTests([]job{j}) }))
+	guesses := maxGuesses + len(list.Filter(r.jobs, func(j job) bool { return s.hasSilentTests([]job{j}) }))
 	var repeats map[int64]bool
 	if !silent && s.legsAgree(r) {
-		repeats = repeatedReports(filter(uploads, func(u upload) bool { return s.promiseOf(u) == likely }))
+		repeats = repeatedReports(list.Filter(uploads, func(u upload) bool { return s.promiseOf(u) == likely }))
 	}
 	for _, u := range uploads {
 		promise := s.promiseOf(u)
@@ -107,13 +108,13 @@ func (s *survey) expired(u upload) evidence.Set {
 // hasSilentTests reports whether any of the jobs ran tests, or may have, and
 // its log does not show their results.
 func (s *survey) hasSilentTests(jobs []job) bool {
-	return slices.ContainsFunc(jobs, func(j job) bool { return hasSilentStep(s.logs[j.ID], workflow.Tests) })
+	return slices.ContainsFunc(jobs, func(j job) bool { return hasSilentStep(s.logs[j.ID], purpose.Tests) })
 }
 
 // hasSilentStep reports whether a step of these kinds left no results, or the log cannot say.
-func hasSilentStep(log evidence.Set, kinds ...workflow.Kind) bool {
+func hasSilentStep(log evidence.Set, kinds ...purpose.Kind) bool {
 	return len(log.Problems) > 0 || slices.ContainsFunc(log.Steps, func(step evidence.Step) bool {
-		return slices.Contains(kinds, loggedStep(step).Kind()) && !hasResults(log, step)
+		return slices.Contains(kinds, purpose.Logged(step).Kind()) && !hasResults(log, step)
 	})
 }
 
@@ -130,7 +131,7 @@ func leavesQuestions(log evidence.Set) bool {
 	}
 	return !isClean(log) ||
 		slices.ContainsFunc(log.Executions, func(e evidence.Execution) bool { return e.Uncounted || e.Counts.Skipped > 0 }) ||
-		hasSilentStep(log, workflow.UnknownScript)
+		hasSilentStep(log, purpose.UnknownScript)
 }
 
 func mebibytes(size int64) string { return fmt.Sprintf("%.1f MiB", float64(size)/(1<<20)) }

@@ -10,7 +10,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/greenproof/greenproof/internal/change/inspect"
-	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/evidence/join"
 	"github.com/greenproof/greenproof/internal/gate/github"
 	"github.com/greenproof/greenproof/internal/policy"
 	"github.com/greenproof/greenproof/internal/rules"
@@ -92,7 +92,7 @@ func (c *collector) readEvidence(ctx context.Context, head *survey, runs []run) 
 		}
 		set.Add(uploaded)
 	}
-	c.facts.Evidence = evidence.Join(set)
+	c.facts.Evidence = join.Accounts(set)
 	if standing != finished || c.facts.Exempt() {
 		return nil
 	}
@@ -133,20 +133,4 @@ func concurrently[T, R any](ctx context.Context, items []T, do func(context.Cont
 		})
 	}
 	return results, group.Wait()
-}
-
-// filter returns the items that keep accepts, in a new slice.
-func filter[T any](items []T, keep func(T) bool) []T {
-	var kept []T
-	for _, item := range items {
-		if keep(item) {
-			kept = append(kept, item)
-		}
-	}
-	return kept
-}
-
-// every reports whether there are items, and holds accepts each of them.
-func every[T any](items []T, holds func(T) bool) bool {
-	return len(items) > 0 && len(filter(items, holds)) == len(items)
 }

@@ -6,6 +6,8 @@ import (
 	"github.com/greenproof/greenproof/internal/evidence"
 	"github.com/greenproof/greenproof/internal/gate/github"
 	"github.com/greenproof/greenproof/internal/gate/workflow"
+	"github.com/greenproof/greenproof/internal/kit/list"
+	"github.com/greenproof/greenproof/internal/purpose"
 )
 
 // withoutGates takes greenproof's own jobs out of one workflow's runs, and
@@ -21,7 +23,7 @@ func (s *survey) withoutGates(runs []run) []run {
 				namedIn[j.Name] = r.ID
 			}
 		}
-		gateOnly = gateOnly || every(r.jobs, func(j job) bool { return gates[j.ID] && !j.mayTest() }) || r.ID == s.Self.RunID && len(r.jobs) == 0
+		gateOnly = gateOnly || list.SomeAndAll(r.jobs, func(j job) bool { return gates[j.ID] && !j.mayTest() }) || r.ID == s.Self.RunID && len(r.jobs) == 0
 	}
 	// A run or job that has not started shows nothing, but its twin in another run of the same file does.
 	var kept []run
@@ -29,7 +31,7 @@ func (s *survey) withoutGates(runs []run) []run {
 		if r.file == nil && r.opened && gateOnly && len(r.jobs) == 0 {
 			continue
 		}
-		own := filter(r.jobs, func(j job) bool {
+		own := list.Filter(r.jobs, func(j job) bool {
 			twin, named := namedIn[j.Name]
 			return gates[j.ID] || named && twin != r.ID && s.showsNothing(j) && !j.mayTest()
 		})
@@ -57,19 +59,19 @@ func (s *survey) isGate(j job) bool {
 		return step.State == evidence.StateRunning && j.isGateStep(step)
 	}):
 		return true
-	case j.declaredAs(workflow.Steps.OnlyGate):
+	case j.declaredAs(purpose.Steps.OnlyGate):
 		return !j.mayTest()
 	case len(log.Steps) > 0:
 		// A step that was not reached may have been the tests.
 		return loggedSteps(log).OnlyGate() && (!j.stoppedShort() || !j.mayTest())
 	default:
-		return (read || j.pending()) && j.listedSteps().Has(workflow.Gate) && !j.mayTest()
+		return (read || j.pending()) && j.listedSteps().Has(purpose.Gate) && !j.mayTest()
 	}
 }
 
 func (j job) isGateStep(listed github.Step) bool {
 	step, told := j.stepNamed(listed.Name)
-	return told && step.Kind() == workflow.Gate
+	return told && step.Kind() == purpose.Gate
 }
 
 // setAside removes a run's gates and the jobs that they hold up, and gives the
@@ -99,7 +101,7 @@ func (s *survey) setAside(r run, gates []job) (run, bool) {
 			kept, heeded = append(kept, j), append(heeded, j)
 		}
 	}
-	r.replaced = filter(r.replaced, func(old github.Job) bool {
+	r.replaced = list.Filter(r.replaced, func(old github.Job) bool {
 		return !slices.ContainsFunc(gates, func(g job) bool { return g.Name == old.Name && !g.mayTest() })
 	})
 	more := r.State.Pending() && s.awaitsUnlistedJobs(r, gates, aside)
@@ -109,9 +111,9 @@ func (s *survey) setAside(r run, gates []job) (run, bool) {
 
 // isHeldUp reports whether a job's state is only an echo of a gate that it needs.
 func (r run) isHeldUp(j job, gates []job) bool {
-	unpassed := filter(gates, func(g job) bool { return g.State != evidence.StateSucceeded })
-	echo := j.pending() && slices.ContainsFunc(unpassed, job.pending) || j.neverStarted() || j.bad() && j.declaredAs(workflow.Steps.RunNoTests)
-	return echo && every(j.declared, func(d *workflow.Job) bool { return r.needsAny(d, unpassed) })
+	unpassed := list.Filter(gates, func(g job) bool { return g.State != evidence.StateSucceeded })
+	echo := j.pending() && slices.ContainsFunc(unpassed, job.pending) || j.neverStarted() || j.bad() && j.declaredAs(purpose.Steps.RunNoTests)
+	return echo && list.SomeAndAll(j.declared, func(d *workflow.Job) bool { return r.needsAny(d, unpassed) })
 }
 
 func (r run) needsAny(declared *workflow.Job, jobs []job) bool {
@@ -123,8 +125,8 @@ func (r run) needsAny(declared *workflow.Job, jobs []job) bool {
 // isNotWaitedFor holds for what the policy ignores, and for a job without
 // tests that waits for a person or for greenproof itself.
 func (s *survey) isNotWaitedFor(j job) bool {
-	stuck := j.State == evidence.StateAwaitingApproval && j.declaredAs(workflow.Steps.RunNoTests) ||
-		j.pending() && j.declaredAs(workflow.Steps.WaitsForChecks)
+	stuck := j.State == evidence.StateAwaitingApproval && j.declaredAs(purpose.Steps.RunNoTests) ||
+		j.pending() && j.declaredAs(purpose.Steps.WaitsForChecks)
 	return s.ignoresJob(j.Name) || stuck && !s.requiresJob(j.Name)
 }
 
@@ -134,12 +136,12 @@ func (s *survey) withoutOldVerdict(j job) (job, bool) {
 	if !j.bad() {
 		return j, false
 	}
-	failed := filter(s.logs[j.ID].Steps, func(step evidence.Step) bool { return step.Failed })
-	passed := filter(j.Steps, func(step github.Step) bool { return !step.State.Bad() })
-	onlyTheGate := every(failed, func(step evidence.Step) bool { return loggedStep(step).Kind() == workflow.Gate })
+	failed := list.Filter(s.logs[j.ID].Steps, func(step evidence.Step) bool { return step.Failed })
+	passed := list.Filter(j.Steps, func(step github.Step) bool { return !step.State.Bad() })
+	onlyTheGate := list.SomeAndAll(failed, func(step evidence.Step) bool { return purpose.Logged(step).Kind() == purpose.Gate })
 	testsUnreached := slices.ContainsFunc(j.Steps, func(listed github.Step) bool {
 		step, told := j.stepNamed(listed.Name)
-		return listed.State == evidence.StateSkipped && (told && step.Kind() == workflow.Tests || !told && workflow.NamesTests(listed.Name))
+		return listed.State == evidence.StateSkipped && (told && step.Kind() == purpose.Tests || !told && purpose.NamesTests(listed.Name))
 	})
 	if !onlyTheGate || len(j.Steps)-len(passed) > 1 || testsUnreached {
 		return j, false
@@ -156,7 +158,7 @@ func (s *survey) awaitsUnlistedJobs(r run, gates, aside []job) bool {
 	}
 	return slices.ContainsFunc(r.file.Jobs, func(d *workflow.Job) bool {
 		listed := slices.ContainsFunc(r.jobs, func(j job) bool { return slices.Contains(j.declared, d) })
-		heldUp := r.needsAny(d, filter(gates, job.pending)) || d.Steps.RunNoTests() && r.needsAny(d, filter(aside, job.pending))
+		heldUp := r.needsAny(d, list.Filter(gates, job.pending)) || d.Steps.RunNoTests() && r.needsAny(d, list.Filter(aside, job.pending))
 		return !listed && !heldUp && !d.Steps.OnlyGate() && !s.ignoresJob(d.Key)
 	})
 }
@@ -184,7 +186,7 @@ func stateOf(jobs []job) evidence.State {
 	if i := slices.IndexFunc(jobs, func(j job) bool { return j.bad() && !j.mayFail() }); i >= 0 {
 		return jobs[i].State
 	}
-	if every(jobs, job.skipped) {
+	if list.SomeAndAll(jobs, job.skipped) {
 		return evidence.StateSkipped
 	}
 	return evidence.StateSucceeded

@@ -8,7 +8,9 @@ import (
 
 	"github.com/greenproof/greenproof/internal/description/prtemplate"
 	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/evidence/join"
 	"github.com/greenproof/greenproof/internal/gate/github"
+	"github.com/greenproof/greenproof/internal/kit/list"
 	"github.com/greenproof/greenproof/internal/rules"
 )
 
@@ -34,7 +36,7 @@ func (c *collector) readBase(ctx context.Context, files *workflowFiles) (*rules.
 		return nil, err
 	}
 	// A commit that was pushed after a merge queue ran each workflow twice.
-	runs = filter(runs, func(r run) bool {
+	runs = list.Filter(runs, func(r run) bool {
 		return r.Event == "push" || !slices.ContainsFunc(runs, func(o run) bool {
 			return o.Path == r.Path && o.Event == "push" && o.State == evidence.StateSucceeded
 		})
@@ -47,8 +49,8 @@ func (c *collector) readBase(ctx context.Context, files *workflowFiles) (*rules.
 // coveringJobs names, by workflow, the head's jobs whose tests may lie in a changed package.
 func (c *collector) coveringJobs() map[string]map[string]bool {
 	covering := map[string]map[string]bool{}
-	for _, e := range filter(c.facts.Evidence.Executions, c.mayCoverChange) {
-		for _, r := range filter(c.facts.Evidence.Runs, func(r evidence.Run) bool { return r.ID == e.Origin.Job.Run }) {
+	for _, e := range list.Filter(c.facts.Evidence.Executions, c.mayCoverChange) {
+		for _, r := range list.Filter(c.facts.Evidence.Runs, func(r evidence.Run) bool { return r.ID == e.Origin.Job.Run }) {
 			if covering[r.Workflow] == nil {
 				covering[r.Workflow] = map[string]bool{}
 			}
@@ -85,7 +87,7 @@ func (c *collector) readEarlier(ctx context.Context, files *workflowFiles) ([]ru
 			return nil, err
 		}
 		failed := func(j job) bool { return isFailure(j.State) }
-		if runs = filter(runs, func(r run) bool { return !r.noTests && slices.ContainsFunc(r.jobs, failed) }); len(runs) == 0 {
+		if runs = list.Filter(runs, func(r run) bool { return !r.noTests && slices.ContainsFunc(r.jobs, failed) }); len(runs) == 0 {
 			continue
 		}
 		red, err := s.sample(ctx, runs, earlierDownloads, func(l logOf) bool { return failed(l.job) }, true)
@@ -110,7 +112,7 @@ func (s *survey) settled(ctx context.Context) ([]run, error) {
 
 // sample reads the wanted logs of the runs and perhaps their artifacts, up to budget of each.
 func (s *survey) sample(ctx context.Context, runs []run, budget int, wanted func(logOf) bool, artifacts bool) (*rules.CommitEvidence, error) {
-	logs := filter(s.unreadLogs(runs), wanted)
+	logs := list.Filter(s.unreadLogs(runs), wanted)
 	sampled := &rules.CommitEvidence{SHA: s.sha, OverBudget: len(logs) > budget}
 	err := s.readLogs(ctx, logs[:min(len(logs), budget)])
 	var uploaded evidence.Set
@@ -128,6 +130,6 @@ func (s *survey) sample(ctx context.Context, runs []run, budget int, wanted func
 	}
 	set := s.evidence(runs)
 	set.Add(uploaded)
-	sampled.Evidence, sampled.OverBudget = evidence.Join(set), sampled.OverBudget || budget < 0 || err != nil
+	sampled.Evidence, sampled.OverBudget = join.Accounts(set), sampled.OverBudget || budget < 0 || err != nil
 	return sampled, nil
 }

@@ -13,7 +13,8 @@ import (
 
 	"github.com/greenproof/greenproof/internal/evidence"
 	"github.com/greenproof/greenproof/internal/gate/github"
-	"github.com/greenproof/greenproof/internal/gate/workflow"
+	"github.com/greenproof/greenproof/internal/kit/list"
+	"github.com/greenproof/greenproof/internal/purpose"
 	"github.com/greenproof/greenproof/internal/read"
 )
 
@@ -91,7 +92,7 @@ func readWholeLog(origin evidence.Origin, log io.Reader, j job) evidence.Set {
 	head, _ := buffered.Peek(enough)
 	begun := bytes.Contains(head, []byte("Current runner version")) || len(bytes.Trim(head, "\ufeff \r\n0123456789TZ:.-")) == 0
 	set := read.Log(origin, buffered)
-	if begun && j.State == evidence.StateSucceeded && !j.declaredAs(workflow.Steps.RunNoTests) &&
+	if begun && j.State == evidence.StateSucceeded && !j.declaredAs(purpose.Steps.RunNoTests) &&
 		len(set.Steps)+len(set.Executions)+len(set.TaskRuns)+len(set.Problems) == 0 {
 		set.Problems = []evidence.Problem{{Origin: origin, Kind: evidence.Malformed, Detail: "it ends before its first step"}}
 	}
@@ -100,7 +101,7 @@ func readWholeLog(origin evidence.Origin, log io.Reader, j job) evidence.Set {
 
 // withoutLog reports a missing log, unless the job can have held no tests.
 func withoutLog(origin evidence.Origin, j job, why string) evidence.Set {
-	if j.bad() && len(j.Steps) == 0 || j.declaredAs(workflow.Steps.RunNoTests) {
+	if j.bad() && len(j.Steps) == 0 || j.declaredAs(purpose.Steps.RunNoTests) {
 		return evidence.Set{}
 	}
 	return evidence.Set{Problems: []evidence.Problem{{Origin: origin, Kind: evidence.Unavailable, Detail: why}}}
@@ -109,7 +110,7 @@ func withoutLog(origin evidence.Origin, j job, why string) evidence.Set {
 // withoutGateOutput drops the results that an earlier verdict quoted.
 func withoutGateOutput(set evidence.Set) evidence.Set {
 	for _, step := range set.Steps {
-		if loggedStep(step).Kind() == workflow.Gate {
+		if purpose.Logged(step).Kind() == purpose.Gate {
 			set.Executions = slices.DeleteFunc(set.Executions, func(e evidence.Execution) bool { return e.Origin.SameStep(step.Origin) })
 			set.TaskRuns = slices.DeleteFunc(set.TaskRuns, func(r evidence.TaskRun) bool { return r.Origin.SameStep(step.Origin) })
 		}
@@ -124,7 +125,7 @@ func locate(set *evidence.Set, j job) {
 	anchors := map[int]anchor{}
 	var last anchor
 	// Clean-up steps come last, and neither side says enough to match them.
-	main := filter(set.Steps, func(step evidence.Step) bool { return !step.Post })
+	main := list.Filter(set.Steps, func(step evidence.Step) bool { return !step.Post })
 	for i, listed := range matchSteps(set.Steps[:len(main)], j.Steps) {
 		if listed == nil {
 			continue
@@ -154,7 +155,7 @@ func defaultName(step evidence.Step) string {
 // matchSteps finds the API's step for each of a log's. The log has no names and
 // the API no scripts, so they meet by order, by default names and by time.
 func matchSteps(logged []evidence.Step, listed []github.Step) []*github.Step {
-	listed = filter(listed, func(step github.Step) bool { return step.State != evidence.StateSkipped && !isRunnersOwn(step.Name) })
+	listed = list.Filter(listed, func(step github.Step) bool { return step.State != evidence.StateSkipped && !isRunnersOwn(step.Name) })
 	matches := make([]*github.Step, len(logged))
 	next := 0
 	for i, step := range logged {
@@ -183,7 +184,7 @@ func beganDuring(step evidence.Step, listed github.Step) bool {
 
 // isRunnersOwn reports whether the runner added the step. Those print no "Run" line.
 func isRunnersOwn(name string) bool {
-	if step, told := workflow.Listed(name); told && step.Uses != "" && !strings.HasPrefix(name, "Run ") {
+	if step, told := purpose.Listed(name); told && step.Uses != "" && !strings.HasPrefix(name, "Run ") {
 		return true
 	}
 	return strings.HasPrefix(name, "Post ") ||

@@ -7,6 +7,7 @@ import (
 
 	"github.com/greenproof/greenproof/internal/gate/github"
 	"github.com/greenproof/greenproof/internal/kit/lazyre"
+	"github.com/greenproof/greenproof/internal/kit/list"
 	"github.com/greenproof/greenproof/internal/report"
 )
 
@@ -30,7 +31,7 @@ func (c *collector) overrideRequests(ctx context.Context) ([]github.Comment, err
 	if err != nil && !github.Refused(err) {
 		return nil, err
 	}
-	return filter(comments, func(comment github.Comment) bool { return overrideCommand.MatchString(comment.Body) }), nil
+	return list.Filter(comments, func(comment github.Comment) bool { return overrideCommand.MatchString(comment.Body) }), nil
 }
 
 // verifyOverride returns the newest request that holds for the commit, and

@@ -7,6 +7,7 @@ import (
 
 	"github.com/greenproof/greenproof/internal/evidence"
 	"github.com/greenproof/greenproof/internal/gate/workflow"
+	"github.com/greenproof/greenproof/internal/kit/list"
 )
 
 // replace settles the runs of one workflow and event, given newest first. The
@@ -35,7 +36,7 @@ func replace(runs []run) []run {
 
 // givesWay reports whether a run says less about the commit than older ones do.
 func (r run) givesWay(older []run) bool {
-	ran := filter(older, func(o run) bool { return o.State != evidence.StateSkipped && o.State != evidence.StateCancelled })
+	ran := list.Filter(older, func(o run) bool { return o.State != evidence.StateSkipped && o.State != evidence.StateCancelled })
 	switch r.State {
 	case evidence.StateSkipped:
 		return true
@@ -50,7 +51,7 @@ func (r run) givesWay(older []run) bool {
 		cutShort := slices.ContainsFunc(r.jobs, func(j job) bool { return j.bad() && !j.neverStarted() })
 		return slices.ContainsFunc(ran, func(o run) bool { return !cutShort || o.State.Pending() || o.end().After(r.end()) })
 	default:
-		return r.State == evidence.StateSucceeded && every(r.jobs, job.skipped)
+		return r.State == evidence.StateSucceeded && list.SomeAndAll(r.jobs, job.skipped)
 	}
 }
 
@@ -88,9 +89,9 @@ func (r run) countFailures(older run) {
 
 // fillGaps adds the part of an older run that the newest one skipped.
 func fillGaps(counted []run, older run) []run {
-	gaps := filter(counted[0].jobs, func(j job) bool {
+	gaps := list.Filter(counted[0].jobs, func(j job) bool {
 		// A job that runs only after a failure is rightly skipped once there is none.
-		return j.skipped() && !every(j.declared, func(d *workflow.Job) bool { return d.OnFailure && d.Steps.RunNoTests() })
+		return j.skipped() && !list.SomeAndAll(j.declared, func(d *workflow.Job) bool { return d.OnFailure && d.Steps.RunNoTests() })
 	})
 	var filling []job
 	for _, old := range older.jobs {
@@ -107,7 +108,7 @@ func fillGaps(counted []run, older run) []run {
 	if len(filling) == 0 && (len(gaps) == 0 || !older.State.Pending()) {
 		return counted
 	}
-	counted[0].jobs = filter(counted[0].jobs, func(j job) bool {
+	counted[0].jobs = list.Filter(counted[0].jobs, func(j job) bool {
 		return !j.skipped() || !slices.ContainsFunc(filling, func(old job) bool { return old.fills(j) })
 	})
 	if older.jobs = filling; older.State.Bad() {

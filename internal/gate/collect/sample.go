@@ -6,8 +6,8 @@ import (
 	"unicode"
 
 	"github.com/greenproof/greenproof/internal/evidence"
-	"github.com/greenproof/greenproof/internal/gate/workflow"
-	"github.com/greenproof/greenproof/internal/shell"
+	"github.com/greenproof/greenproof/internal/kit/list"
+	"github.com/greenproof/greenproof/internal/purpose"
 )
 
 // sampledReports is how many reports stand for a large matrix whose legs agree.
@@ -17,7 +17,7 @@ const sampledReports = 4
 // the same clean result, so that a report can add only the names of its skips.
 func (s *survey) legsAgree(r run) bool {
 	var first []evidence.Execution
-	for _, j := range filter(r.jobs, func(j job) bool { return !j.neverStarted() }) {
+	for _, j := range list.Filter(r.jobs, func(j job) bool { return !j.neverStarted() }) {
 		log := s.logs[j.ID]
 		if len(log.Executions) == 0 && !leavesQuestions(log) {
 			continue
@@ -25,7 +25,7 @@ func (s *survey) legsAgree(r run) bool {
 		if first == nil {
 			first = log.Executions
 		}
-		if j.bad() || len(log.Executions) == 0 || !isClean(log) || hasSilentStep(log, workflow.UnknownScript) || isShard(log) ||
+		if j.bad() || len(log.Executions) == 0 || !isClean(log) || hasSilentStep(log, purpose.UnknownScript) || isShard(log) ||
 			!slices.EqualFunc(first, log.Executions, sameResult) {
 			return false
 		}
@@ -41,7 +41,7 @@ func sameResult(a, b evidence.Execution) bool {
 // isShard catches shards of equal size, whose counts agree while their tests differ.
 func isShard(log evidence.Set) bool {
 	return slices.ContainsFunc(log.Steps, func(step evidence.Step) bool {
-		return slices.ContainsFunc(shell.Parse(step.Script, step.Shell).Tests(), shell.Command.Narrowed)
+		return slices.ContainsFunc(purpose.Parse(step.Script, step.Shell).Tests(), purpose.Command.Filtered)
 	})
 }
 

@@ -7,6 +7,8 @@ import (
 
 	"github.com/greenproof/greenproof/internal/evidence"
 	"github.com/greenproof/greenproof/internal/gate/workflow"
+	"github.com/greenproof/greenproof/internal/kit/list"
+	"github.com/greenproof/greenproof/internal/purpose"
 )
 
 // Self is the job that greenproof runs in.
@@ -34,7 +36,7 @@ func (s Self) find(r run) int64 {
 		return 0
 	}
 	declaredAsSelf := func(d *workflow.Job) bool { return d.Key == s.Job || strings.HasSuffix(d.Key, "/"+s.Job) }
-	candidates := filter(r.jobs, func(j job) bool {
+	candidates := list.Filter(r.jobs, func(j job) bool {
 		elsewhere := j.Runner != "" && s.Runner != "" && j.Runner != s.Runner
 		another := s.Job != "" && len(j.declared) > 0 && !slices.ContainsFunc(j.declared, declaredAsSelf)
 		return j.State.Pending() && !elsewhere && !another
@@ -44,13 +46,13 @@ func (s Self) find(r run) int64 {
 		func(j job) bool { return j.Runner != "" && j.Runner == s.Runner },
 		func(j job) bool { return slices.ContainsFunc(j.declared, declaredAsSelf) },
 		func(j job) bool { return j.Name == s.Job },
-		func(j job) bool { return j.listedSteps().Has(workflow.Gate) },
+		func(j job) bool { return j.listedSteps().Has(purpose.Gate) },
 		func(j job) bool { return j.State == evidence.StateRunning && !j.mayTest() },
 		func(j job) bool {
 			return j.State == evidence.StateRunning && strings.Contains(strings.ToLower(j.Name), "greenproof")
 		},
 	} {
-		if narrowed := filter(candidates, sign); len(narrowed) > 0 {
+		if narrowed := list.Filter(candidates, sign); len(narrowed) > 0 {
 			candidates, recognised = narrowed, true
 		}
 	}

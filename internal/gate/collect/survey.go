@@ -10,8 +10,10 @@ import (
 	"github.com/greenproof/greenproof/internal/evidence"
 	"github.com/greenproof/greenproof/internal/gate/github"
 	"github.com/greenproof/greenproof/internal/gate/workflow"
+	"github.com/greenproof/greenproof/internal/kit/list"
 	"github.com/greenproof/greenproof/internal/policy"
-	"github.com/greenproof/greenproof/internal/shell"
+	"github.com/greenproof/greenproof/internal/purpose"
+	"github.com/greenproof/greenproof/internal/tool/catalog"
 )
 
 // survey looks at the runs of one commit, and remembers the logs that it has read.
@@ -96,7 +98,7 @@ func (s *survey) listWorkflow(ctx context.Context, runs []github.Run) ([]listedR
 func isOvertaken(r listedRun, newer []listedRun) bool {
 	return slices.ContainsFunc(newer, func(n listedRun) bool {
 		complete := n.State == evidence.StateSucceeded &&
-			every(n.allJobs, func(j github.Job) bool { return j.State == evidence.StateSucceeded })
+			list.SomeAndAll(n.allJobs, func(j github.Job) bool { return j.State == evidence.StateSucceeded })
 		// An older failure of tests still shows that they are flaky.
 		tellsOfFlakes := r.State.Bad() && r.State != evidence.StateCancelled && !r.file.RunsNoTests()
 		return n.Event == r.Event && (r.State == evidence.StateSkipped || complete && !tellsOfFlakes && r.file != nil)
@@ -143,7 +145,7 @@ func (s *survey) settle(workflows [][]listedRun) []run {
 		for _, runs := range byEvent {
 			standing = append(standing, replace(runs)...)
 		}
-		counted = append(counted, filter(standing, func(r run) bool { return !slices.ContainsFunc(standing, r.cancelledFor) })...)
+		counted = append(counted, list.Filter(standing, func(r run) bool { return !slices.ContainsFunc(standing, r.cancelledFor) })...)
 	}
 	slices.SortFunc(counted, func(a, b run) int { return cmp.Compare(a.ID, b.ID) })
 	return counted
@@ -210,22 +212,22 @@ func (s *survey) runsNoTests(r run) bool {
 	}
 	if r.file != nil {
 		// An action that is not known is taken at the word of the workflow's name.
-		byName := workflow.NamesChore(path.Base(r.Path)) &&
-			!slices.ContainsFunc(r.file.Jobs, func(d *workflow.Job) bool { return d.Steps.Has(workflow.Tests, workflow.UnknownScript) })
+		byName := purpose.NamesChore(path.Base(r.Path)) &&
+			!slices.ContainsFunc(r.file.Jobs, func(d *workflow.Job) bool { return d.Steps.Has(purpose.Tests, purpose.UnknownScript) })
 		return (byName || r.file.RunsNoTests()) && !slices.ContainsFunc(r.jobs, func(j job) bool { return len(j.declared) == 0 || j.mayTest() })
 	}
-	if workflow.NamesChore(path.Base(r.Path)) && every(r.jobs, func(j job) bool { return workflow.NamesChore(j.Name) && !j.mayTest() }) {
+	if purpose.NamesChore(path.Base(r.Path)) && list.SomeAndAll(r.jobs, func(j job) bool { return purpose.NamesChore(j.Name) && !j.mayTest() }) {
 		return true
 	}
-	return !r.State.Pending() && r.State != evidence.StateCancelled && every(r.jobs, func(j job) bool {
+	return !r.State.Pending() && r.State != evidence.StateCancelled && list.SomeAndAll(r.jobs, func(j job) bool {
 		return len(j.Steps) > 0 && !j.stoppedShort() && !j.mayTest() && loggedSteps(s.logs[j.ID]).RunNoTests()
 	})
 }
 
 func showsTests(log evidence.Set) bool {
-	return len(log.Executions) > 0 || loggedSteps(log).Has(workflow.Tests) ||
+	return len(log.Executions) > 0 || loggedSteps(log).Has(purpose.Tests) ||
 		slices.ContainsFunc(log.TaskRuns, func(run evidence.TaskRun) bool {
-			return slices.ContainsFunc(run.Targets, shell.IsTestName) ||
-				slices.ContainsFunc(run.Tasks, func(task evidence.Task) bool { return shell.IsTestName(task.Name()) })
+			return slices.ContainsFunc(run.Targets, catalog.NamesTests) ||
+				slices.ContainsFunc(run.Tasks, func(task evidence.Task) bool { return catalog.NamesTests(task.Name()) })
 		})
 }

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/kit/list"
 	"github.com/greenproof/greenproof/internal/policy"
 	"github.com/greenproof/greenproof/internal/report"
 	"github.com/greenproof/greenproof/internal/rules"
@@ -38,7 +39,7 @@ func (c *collector) standing(runs []run) standing {
 	}
 	pending := rules.NewCase(facts).Pending
 	// A job that was allowed to fail is judged on its log, with the others.
-	facts.Evidence.Runs = filter(facts.Evidence.Runs, func(r evidence.Run) bool { return r.State != evidence.StateSucceeded })
+	facts.Evidence.Runs = list.Filter(facts.Evidence.Runs, func(r evidence.Run) bool { return r.State != evidence.StateSucceeded })
 	switch {
 	case slices.ContainsFunc(rules.Judge(facts).Findings, func(f report.Finding) bool { return f.Rule == "run-failed" && f.Level == report.Block }):
 		return failed
@@ -84,7 +85,7 @@ func (c *collector) look(ctx context.Context, head *survey) ([]run, error) {
 		if len(unread) == 0 || c.standing(runs) == undecided {
 			return runs, nil
 		}
-		if ofFailed := filter(unread, func(l logOf) bool { return l.job.bad() || l.run.State.Bad() }); len(ofFailed) > 0 {
+		if ofFailed := list.Filter(unread, func(l logOf) bool { return l.job.bad() || l.run.State.Bad() }); len(ofFailed) > 0 {
 			unread = ofFailed
 		}
 		err = head.readLogs(ctx, unread)
@@ -100,7 +101,7 @@ func (c *collector) awaited(runs []run, waited time.Duration) string {
 	}
 	if standing == undecided {
 		var names []string
-		for _, r := range filter(runs, func(r run) bool { return r.State.Pending() && !r.noTests && r.opened }) {
+		for _, r := range list.Filter(runs, func(r run) bool { return r.State.Pending() && !r.noTests && r.opened }) {
 			names = append(names, r.progress())
 		}
 		if len(names) == 0 {
@@ -125,7 +126,7 @@ func (r run) progress() string {
 	if len(r.jobs) == 0 || r.State == evidence.StateAwaitingApproval {
 		return fmt.Sprintf("%s (%s)", path.Base(r.Path), r.State)
 	}
-	return fmt.Sprintf("%s (%d of %d jobs done)", path.Base(r.Path), len(r.jobs)-len(filter(r.jobs, job.pending)), len(r.jobs))
+	return fmt.Sprintf("%s (%d of %d jobs done)", path.Base(r.Path), len(r.jobs)-len(list.Filter(r.jobs, job.pending)), len(r.jobs))
 }
 
 func sleep(ctx context.Context, pause time.Duration) error {

@@ -16,6 +16,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/greenproof/greenproof/internal/kit/lazyre"
+	"github.com/greenproof/greenproof/internal/purpose"
 	"github.com/greenproof/greenproof/internal/read/text"
 )
 
@@ -31,7 +32,7 @@ type File struct {
 type Job struct {
 	// Key is the job's key, after its callers' in a called workflow: "ci/test".
 	Key   string
-	Steps Steps
+	Steps purpose.Steps
 	// MayFail is set when continue-on-error is true, or could be for some legs.
 	MayFail bool
 	// OnFailure is set when the job's condition looks for a failure of others.
@@ -88,7 +89,7 @@ type declaredJob struct {
 	Name, Uses, If  string
 	Needs           keys
 	ContinueOnError string `yaml:"continue-on-error"`
-	Steps           Steps
+	Steps           purpose.Steps
 }
 
 // keys is one key or a list of them.
@@ -160,7 +161,7 @@ func (j *Job) call(uses string, load Loader, depth int) []*Job {
 		called, _ = parseJobs(load(local), load, depth-1)
 	}
 	if len(called) == 0 {
-		j.Steps, j.name = Steps{{Uses: uses, opaque: true}}, j.name+"(?: / .*)?"
+		j.Steps, j.name = purpose.Steps{{Uses: uses, Opaque: true}}, j.name+"(?: / .*)?"
 		return []*Job{j}
 	}
 	for _, job := range called {
@@ -176,14 +177,14 @@ func (j *Job) call(uses string, load Loader, depth int) []*Job {
 }
 
 // expand replaces the repository's own actions by what they do.
-func expand(steps Steps, load Loader, depth int) Steps {
-	var expanded Steps
+func expand(steps purpose.Steps, load Loader, depth int) purpose.Steps {
+	var expanded purpose.Steps
 	for _, step := range steps {
 		var action struct {
 			Name string
 			Runs struct {
 				Using string
-				Steps Steps
+				Steps purpose.Steps
 			}
 		}
 		known := strings.HasPrefix(step.Uses, "./") && depth > 0 && decode(load(path.Join(step.Uses, "action.yml")), &action) == nil
@@ -191,7 +192,7 @@ func expand(steps Steps, load Loader, depth int) Steps {
 			expanded = append(expanded, expand(action.Runs.Steps, load, depth-1)...)
 			continue
 		}
-		step.localGate = known && action.Name == program && action.Runs.Using == "docker"
+		step.LocalGate = known && action.Name == purpose.GateName && action.Runs.Using == "docker"
 		expanded = append(expanded, step)
 	}
 	return expanded
@@ -253,7 +254,7 @@ var pullRequestCode = lazyre.New(`pull_request\.(?:head\.(?:sha|ref)|merge_commi
 // Under pull_request_target a workflow otherwise gets the base branch's.
 func (f *File) ChecksOutPullRequest() bool {
 	return f != nil && slices.ContainsFunc(f.Jobs, func(job *Job) bool {
-		return slices.ContainsFunc(job.Steps, func(step Step) bool {
+		return slices.ContainsFunc(job.Steps, func(step purpose.Step) bool {
 			return pullRequestCode.MatchString(step.With["ref"]) || strings.Contains(step.Run, "gh pr checkout")
 		})
 	})
@@ -261,5 +262,5 @@ func (f *File) ChecksOutPullRequest() bool {
 
 // Unreadable stands for a file that cannot be parsed. Any job may come from it, and do anything.
 func Unreadable() *File {
-	return &File{Jobs: []*Job{{Steps: Steps{{opaque: true}}, matcher: regexp.MustCompile("")}}}
+	return &File{Jobs: []*Job{{Steps: purpose.Steps{{Opaque: true}}, matcher: regexp.MustCompile("")}}}
 }

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+
+	"github.com/greenproof/greenproof/internal/purpose"
 )
 
 func parse(t *testing.T, text string, files map[string]string) *File {
@@ -13,40 +15,6 @@ func parse(t *testing.T, text string, files map[string]string) *File {
 		t.Fatal(err)
 	}
 	return file
-}
-
-func TestKind(t *testing.T) {
-	t.Parallel()
-	for want, steps := range map[Kind]Steps{
-		Gate: {
-			{Uses: "octo/greenproof@v1"},
-			{Uses: "docker://ghcr.io/octo/greenproof@sha256:abc"},
-			{Run: "greenproof check --pr ${{ github.event.number }} --post"},
-			{Run: "cd tools\ngo run example.com/greenproof/cmd/greenproof@v1 check"},
-		},
-		Chore: {
-			{Uses: "octo/greenproof/.github/actions/setup@v1"},
-			{Uses: "actions/labeler@v5"},
-			{Name: "Wait for tests", Uses: "lewagon/wait-on-check-action@v1", With: map[string]string{"check-name": "test"}},
-			{Run: "echo greenproof check"},
-			{Run: "npm ci\nnpm run lint"},
-		},
-		Tests: {
-			{Run: "greenproof run -- pytest"},
-			{Run: "pytest; greenproof check"},
-			{Uses: "cypress-io/github-action@v6"},
-			{Uses: "nick-fields/retry@v3", With: map[string]string{"command": "npm test"}},
-			{Uses: "docker/build-push-action@v6", With: map[string]string{"target": "test"}},
-		},
-		UnknownScript: {{Run: "./ci.sh"}, {Run: "npm run ${{ matrix.task }}"}, {Name: "Run tests", Run: "curl -f $URL"}},
-		UnknownAction: {{Uses: "octo/mystery@v1"}, {Uses: "octo/not-greenproof@v1"}},
-	} {
-		for _, step := range steps {
-			if got := step.Kind(); got != want {
-				t.Errorf("%+v: want kind %d, got %d", step, want, got)
-			}
-		}
-	}
 }
 
 const pipeline = `
@@ -95,7 +63,7 @@ func TestJobs(t *testing.T) {
 		"needs are followed through a call":  file.Needs(job("alarm"), job("test")) && file.Needs(job("call / after"), job("call / gate")),
 		"needs point one way":                !file.Needs(job("test"), job("alarm")) && !file.Needs(job("test"), job("test")),
 		"a local action can be the gate":     job("call / gate").Steps.OnlyGate(),
-		"a composite action can hide tests":  job("tidy").Steps.Has(Tests),
+		"a composite action can hide tests":  job("tidy").Steps.Has(purpose.Tests),
 		"a remote workflow may run anything": !job("remote").Steps.RunNoTests(),
 		"an expression may allow a failure":  job("Node 22").MayFail && !job("alarm").MayFail && !job("test").MayFail,
 		"only alarm runs on a failure":       job("alarm").OnFailure && !job("tidy").OnFailure,
@@ -135,7 +103,7 @@ func FuzzParse(f *testing.F) {
 	f.Add("jobs: {a: {needs: a, uses: ./a.yml}, b: {uses: ./a.yml}}\nruns: {steps: [uses: ./]}")
 	f.Fuzz(func(t *testing.T, text string) {
 		file, err := Parse([]byte(text), func(string) []byte { return []byte(text) })
-		if err == nil && file.OnlyGates() && file.Jobs[0].Steps.Has(Tests) {
+		if err == nil && file.OnlyGates() && file.Jobs[0].Steps.Has(purpose.Tests) {
 			t.Error("a job with tests was taken for a gate")
 		}
 	})

@@ -99,3 +99,16 @@ func (r Regexp) FindAllSubmatchIndex(b []byte, n int) [][]int {
 func (r Regexp) FindAllSubmatch(b []byte, n int) [][][]byte {
 	return r.compiled().FindAllSubmatch(b, n)
 }
+
+// Groups returns the text of each named group in the first match, or nil when there is none.
+func (r Regexp) Groups(b []byte) map[string]string {
+	match := r.FindSubmatch(b)
+	if match == nil {
+		return nil
+	}
+	groups := map[string]string{}
+	for i, name := range r.compiled().SubexpNames() {
+		groups[name] += string(match[i])
+	}
+	return groups
+}

@@ -5,29 +5,26 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/greenproof/greenproof/internal/change/testsource"
-	"github.com/greenproof/greenproof/internal/kit/lazyre"
 	"github.com/greenproof/greenproof/internal/local/git"
 	"github.com/greenproof/greenproof/internal/local/record"
-	"github.com/greenproof/greenproof/internal/shell"
+	"github.com/greenproof/greenproof/internal/purpose"
+	"github.com/greenproof/greenproof/internal/tool/catalog"
 )
 
 // runnerConfig decides which tests a runner finds, and is no code under test.
-var runnerConfig = lazyre.New(`(?:^|/)(?:pytest\.ini|(?:vitest|jest)\.(?:config|setup|workspace)\.[^/]+|\.mocharc[^/]*)$`)
+var runnerConfig = catalog.All.Settings.Discovery.Whole()
 
 func servesTests(path string) bool {
-	return testsource.IsTestFile(path) || testsource.IsSupport(path) || runnerConfig.MatchString(path)
+	return catalog.IsTestFile(path) || catalog.IsSupport(path) || runnerConfig.MatchString(filepath.Base(path))
 }
-
-var interpreters = []string{"sh", "bash", "zsh", "python", "python3", "node", "tsx", "ruby", "perl"}
 
 // namedFiles returns the scripts that the command line starts, such as a pinned
 // reproduction. They are the test, and must be the same in both halves.
 func namedFiles(repo *git.Repo, command record.Command) map[string]bool {
 	named := map[string]bool{}
-	for _, simple := range shell.FromArgv(command.Argv).Commands {
-		program := simple.Program()
-		if len(program) > 1 && slices.Contains(interpreters, filepath.Base(program[0])) {
+	for _, simple := range purpose.FromArgv(command.Argv).Commands {
+		program := simple.Program
+		if len(program) > 1 && simple.Interprets() {
 			program = slices.DeleteFunc(slices.Clone(program[1:]), func(arg string) bool { return strings.HasPrefix(arg, "-") })
 		}
 		if len(program) == 0 {

@@ -7,10 +7,12 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/greenproof/greenproof/internal/kit/lazyre"
 	"github.com/greenproof/greenproof/internal/local/record"
+	"github.com/greenproof/greenproof/internal/tool/catalog"
 )
 
 const (
@@ -23,12 +25,12 @@ const (
 var (
 	// built matches caches and build outputs. They were made from the change's
 	// code, and would bring it into the red half.
-	built = lazyre.New(`^(?:dist|build|out|target|coverage|htmlcov|__pycache__|\.(?:git|tox|nox|turbo|nx|next|nuxt|svelte-kit|vite|vite-temp|cache|\w+[_-]cache)|.*\.(?:pyc|tsbuildinfo))$`)
+	built = (`dist|build|out|coverage|\.(?:git|cache|\w+[_-]cache)|` + catalog.All.Files.Built).Whole()
+	known = catalog.All.Sandbox
 	// pointer matches the files in which installers write the checkout's path:
 	// launchers, and the records of an editable install.
-	pointer = lazyre.New(`(?:/(?:\.bin|bin|Scripts)/[^/]+|\.pth|\.egg-link|/_+editable[^/]*\.py|/direct_url\.json|/pyvenv\.cfg|/\.env[^/]*)$`)
-	// installerState is rewritten in place by package managers.
-	installerState = lazyre.New(`/node_modules/(?:\.[^/]+|\.pnpm/lock\.yaml)$`)
+	pointer = lazyre.New(`(?:` + string(known.Pointers) + `)$`)
+	stale   = lazyre.New(`(?:` + string(known.Stale) + `)$`)
 )
 
 // copier fills a sandbox from the checkout.
@@ -72,14 +74,14 @@ func (c *copier) copyIgnoredEntry(from, to string, entry fs.DirEntry) error {
 	switch {
 	case built.MatchString(entry.Name()), record.IsReceipt(from), entry.IsDir() && exists(filepath.Join(from, ".git")):
 		return skip(entry)
-	case entry.Name() == "node_modules" && entry.IsDir(), entry.IsDir() && isPythonEnvironment(from):
+	case entry.IsDir() && holdsInstalled(from):
 		rel, _ := c.repo.Rel(from)
 		if err := c.walk(rel, c.linkInstalled); err != nil {
 			return err
 		}
 		return fs.SkipDir
 	case entry.IsDir():
-		// Made only when it gets a file: Python would import an empty folder.
+		// Made only when it gets a file: an empty folder may be imported too.
 		return nil
 	case exists(to):
 		return nil
@@ -96,8 +98,9 @@ func (c *copier) copyIgnoredEntry(from, to string, entry fs.DirEntry) error {
 	return c.copyEntry(from, to, entry)
 }
 
-func isPythonEnvironment(dir string) bool {
-	return exists(filepath.Join(dir, "pyvenv.cfg")) || exists(filepath.Join(dir, "conda-meta"))
+func holdsInstalled(dir string) bool {
+	return known.Folders.Has(filepath.Base(dir)) ||
+		slices.ContainsFunc(known.Markers.Fields(), func(marker string) bool { return exists(filepath.Join(dir, marker)) })
 }
 
 // linkInstalled mirrors installed packages with hard links, which is quick, and
@@ -105,15 +108,15 @@ func isPythonEnvironment(dir string) bool {
 func (c *copier) linkInstalled(from, to string, entry fs.DirEntry) error {
 	slashed := filepath.ToSlash(from)
 	switch {
-	case entry.IsDir() && filepath.Base(filepath.Dir(from)) == "node_modules" && entry.Name()[0] == '.' && built.MatchString(entry.Name()):
+	case entry.IsDir() && known.Folders.Has(filepath.Base(filepath.Dir(from))) && entry.Name()[0] == '.' && built.MatchString(entry.Name()):
 		return fs.SkipDir
 	case entry.IsDir():
 		return os.MkdirAll(to, 0o777)
 	case !entry.Type().IsRegular():
 		return c.copyEntry(from, to, entry)
-	case pointer.MatchString(slashed) || installerState.MatchString(slashed):
+	case pointer.MatchString(slashed):
 		return c.copyPointer(from, to)
-	case strings.Contains(entry.Name(), "editable") && strings.HasSuffix(from, ".pyc"):
+	case stale.MatchString(slashed):
 		return nil
 	}
 	if err := os.Link(from, to); err == nil || errors.Is(err, fs.ErrExist) {

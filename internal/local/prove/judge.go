@@ -9,12 +9,14 @@ import (
 	"strings"
 
 	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/evidence/join"
 	"github.com/greenproof/greenproof/internal/kit/lazyre"
 	"github.com/greenproof/greenproof/internal/local/receipt"
 	"github.com/greenproof/greenproof/internal/local/record"
+	"github.com/greenproof/greenproof/internal/purpose"
 	"github.com/greenproof/greenproof/internal/read"
 	"github.com/greenproof/greenproof/internal/read/text"
-	"github.com/greenproof/greenproof/internal/shell"
+	"github.com/greenproof/greenproof/internal/tool/catalog"
 )
 
 const (
@@ -25,11 +27,7 @@ const (
 
 // absentCode matches the errors that only say that the base lacks a name or does
 // not build. Any test of new code gets one, however little it checks.
-var absentCode = lazyre.New(`\b(?:ModuleNotFoundError|ImportError|SyntaxError|NameError)\b|` +
-	`AttributeError: (?:<?module|type object) .* (?:has no attribute|does not have the attribute)|` +
-	`Cannot find (?:module|package)|ERR_MODULE_NOT_FOUND|Failed to (?:resolve import|load url)|does not provide an export named|` +
-	`is not a (?:function|constructor)\b|ReferenceError: |\berror TS\d+|^error\[E\d+\]|could not compile|` +
-	`\[(?:build|setup) failed\]|^\S+\.go:\d+:\d+: |: (?:command )?not found$|[Mm]issing script|No rule to make target|can't open file`)
+var absentCode = lazyre.New(string(catalog.All.Sandbox.AbsentCode))
 
 // half is what one run of the command showed.
 type half struct {
@@ -50,7 +48,7 @@ func readHalf(result record.Result) (half, error) {
 	}
 	h.executions = read.File(evidence.Origin{File: result.Path}, file).Executions
 	return h, errors.Join(file.Close(), withReader(result.Path, func(r *receipt.Reader) error {
-		h.expectsTests = slices.ContainsFunc(shell.FromArgv(r.Header().Argv).Commands, func(c shell.Command) bool { return c.Runner() != "" })
+		h.expectsTests = slices.ContainsFunc(purpose.FromArgv(r.Header().Argv).Commands, func(c purpose.Command) bool { return c.Runner() != "" })
 		h.countAbsences(r.Output(nil))
 		return nil
 	}))
@@ -62,7 +60,7 @@ func (h *half) countAbsences(output io.Reader) {
 		if line = text.StripEscapes(line); !absentCode.Match(line) {
 			continue
 		}
-		// Go's "[build failed]" is on another stream than its cause, and may come first.
+		// A "[build failed]" is on another stream than its cause, and may come first.
 		if h.absences++; h.firstAbsence == "" || strings.HasSuffix(h.firstAbsence, " failed]") {
 			h.firstAbsence = strings.Join(strings.Fields(string(line[:min(len(line), 200)])), " ")
 		}
@@ -126,7 +124,7 @@ func (h half) realFailures(green half) (tests []receipt.RedTest, found bool) {
 				continue
 			}
 			named++
-			if failedOnBehaviour(test.Message, outputClears) && green.mayHavePassed(e.Key(test)) {
+			if failedOnBehaviour(test.Message, outputClears) && green.mayHavePassed(join.Key(e, test)) {
 				tests = append(tests, receipt.RedTest{File: e.Path(test.File), Suite: test.Suite, Name: test.Name, Message: test.Message})
 			}
 		}
@@ -150,12 +148,12 @@ func failedOnBehaviour(message string, fallback bool) bool {
 	}
 }
 
-func (h half) mayHavePassed(key evidence.TestKey) bool {
+func (h half) mayHavePassed(key join.TestKey) bool {
 	allNamed := true
 	for _, e := range h.executions {
 		allNamed = allNamed && (e.AllTests || e.NoTestFiles)
 		for _, test := range e.Tests {
-			if e.Key(test).Same(key) {
+			if join.Key(e, test).Same(key) {
 				return test.Outcome == evidence.Passed
 			}
 		}

@@ -10,6 +10,7 @@ import (
 	"github.com/greenproof/greenproof/internal/kit/lazyre"
 	"github.com/greenproof/greenproof/internal/read/text"
 	"github.com/greenproof/greenproof/internal/render"
+	"github.com/greenproof/greenproof/internal/tool/catalog"
 )
 
 // redPrefix starts every line of the red half. That half is meant to fail, so
@@ -19,9 +20,8 @@ const redPrefix = "(on base) "
 // maxLine is the length at which a line that does not end is shown anyway.
 const maxLine = 64 << 10
 
-// pytestEnd closes pytest's banners and progress lines. They are known by their
-// end, because they often follow a test's unfinished output.
-var pytestEnd = lazyre.New(` =+$| *\[ *\d+(?:%|/\d+)\]$`)
+// telltale is what a reader would know a line by, even behind the prefix.
+var telltale = lazyre.New(string(catalog.All.Sandbox.Telltale))
 
 // prefixer writes whole lines, each behind redPrefix and without the carriage
 // returns, escapes and workflow commands by which text could get in front of it.
@@ -47,7 +47,7 @@ func (p *prefixer) show(n int) error {
 	var shown strings.Builder
 	for line := range bytes.Lines(p.held[:n]) {
 		plain := strings.ReplaceAll(string(text.StripEscapes(bytes.TrimRight(line, "\r\n"))), "\t", "    ")
-		plain = pytestEnd.ReplaceAllString(strings.TrimRight(plain, " "), "")
+		plain = telltale.ReplaceAllString(strings.TrimRight(plain, " "), "")
 		shown.WriteString(render.Inert(redPrefix+plain) + "\n")
 	}
 	p.held = append(p.held[:0], p.held[n:]...)

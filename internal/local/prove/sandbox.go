@@ -2,7 +2,6 @@ package prove
 
 import (
 	"context"
-	_ "embed"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -15,11 +14,6 @@ import (
 	"github.com/greenproof/greenproof/internal/local/git"
 	"github.com/greenproof/greenproof/internal/local/record"
 )
-
-// siteCustomize turns Python's imports from the user's checkout to the sandbox.
-//
-//go:embed sitecustomize.py
-var siteCustomize []byte
 
 // sandbox is a throw-away copy of a checkout.
 type sandbox struct {
@@ -128,7 +122,7 @@ func (s *sandbox) removeInside(path string) error {
 	if err := os.RemoveAll(s.place(path)); err != nil {
 		return err
 	}
-	// git leaves no empty folder behind, and Python would import one.
+	// git leaves no empty folder behind, and one may be imported.
 	for dir := filepath.Dir(s.place(path)); dir != s.root && os.Remove(dir) == nil; {
 		dir = filepath.Dir(dir)
 	}
@@ -150,18 +144,15 @@ func (s *sandbox) adopt(command record.Command) (record.Command, error) {
 		}
 	}
 
-	python := filepath.Join(s.scratch, "python")
-	pythonPath := python
-	if inherited := command.Getenv("PYTHONPATH"); inherited != "" {
-		pythonPath += string(filepath.ListSeparator) + inherited
+	variables := map[string]string{"PWD": command.Dir, "GREENPROOF_CHECKOUT": s.repo.Root, "GREENPROOF_SANDBOX": s.root}
+	err = os.MkdirAll(command.Dir, 0o777)
+	for _, preload := range known.Preloads {
+		folder := filepath.Join(s.scratch, preload.Variable)
+		err = errors.Join(err, writeNew(filepath.Join(folder, preload.Name), strings.NewReader(preload.Content), 0o666))
+		variables[preload.Variable] = strings.TrimSuffix(folder+string(filepath.ListSeparator)+command.Getenv(preload.Variable), string(filepath.ListSeparator))
 	}
-	command.Env = withVariables(command.Env, map[string]string{
-		"PWD": command.Dir, "PYTHONPATH": pythonPath,
-		"GREENPROOF_CHECKOUT": s.repo.Root, "GREENPROOF_SANDBOX": s.root,
-	})
-	return command, errors.Join(
-		os.MkdirAll(command.Dir, 0o777), os.MkdirAll(python, 0o777),
-		os.WriteFile(filepath.Join(python, "sitecustomize.py"), siteCustomize, 0o666))
+	command.Env = withVariables(command.Env, variables)
+	return command, err
 }
 
 func withVariables(environ []string, variables map[string]string) []string {

@@ -12,12 +12,12 @@ import (
 	"strings"
 	"time"
 
-	"github.com/greenproof/greenproof/internal/change/testsource"
 	"github.com/greenproof/greenproof/internal/kit/lazyre"
 	"github.com/greenproof/greenproof/internal/local/git"
 	"github.com/greenproof/greenproof/internal/local/receipt"
 	"github.com/greenproof/greenproof/internal/read"
 	"github.com/greenproof/greenproof/internal/read/text"
+	"github.com/greenproof/greenproof/internal/tool/catalog"
 )
 
 const (
@@ -30,9 +30,9 @@ const (
 
 var (
 	argumentBreak = lazyre.New(`[\s=,;"'<>|&()]+`)
-	likelyFolder  = lazyre.New(`(?i)report|result|junit|test|coverage|^\.turbo$|^runs$`)
+	likelyFolder  = lazyre.New(`(?i)report|result|junit|test|coverage|^runs$|^\.(?:` + catalog.All.Names.Reports.Pattern() + `)$`)
 	// barrenFolder holds other people's files, or what tests write for themselves.
-	barrenFolder = lazyre.New(`^(?:node_modules|\.?venv|\.git|\.next|__pycache__|\.\w*cache|\.?te?mp|` + receipt.DefaultFolder + `)$`)
+	barrenFolder = lazyre.New(`^(?:` + (known.Installed + " " + known.Private).Pattern() + `|\.git|\.\w*cache|\.?te?mp|` + receipt.DefaultFolder + `)$`)
 )
 
 // reportSearch finds the test reports that one command wrote.
@@ -99,7 +99,7 @@ func (s reportSearch) consider(path string) (receipt.Report, bool) {
 	if repo := s.recording.Repo; repo != nil {
 		if rel, inside := repo.Rel(path); inside {
 			report.Path = rel
-			fixture = testsource.IsFixture(rel) || report.Predates && s.recording.Before.Tracked(rel)
+			fixture = catalog.IsFixture(rel) || report.Predates && s.recording.Before.Tracked(rel)
 		}
 	}
 	return report, !fixture && (named || !report.Predates)

@@ -7,17 +7,15 @@ import (
 
 	"github.com/greenproof/greenproof/internal/local/git"
 	"github.com/greenproof/greenproof/internal/local/receipt"
+	"github.com/greenproof/greenproof/internal/tool"
+	"github.com/greenproof/greenproof/internal/tool/catalog"
 )
 
 var (
-	sourceExtensions = strings.Fields(`.py .pyi .pyx .js .jsx .mjs .cjs .ts .tsx .mts .cts .vue .svelte .go .rs
-		.c .h .cc .cpp .hpp .m .swift .java .kt .scala .cs .fs .rb .php .ex .exs .erl .hs .lua .dart .zig .sh .sql .proto`)
-	// outputFolders hold what tools make, even where it looks like source code.
-	outputFolders = strings.Fields("node_modules coverage htmlcov lcov-report dist target .venv .tox")
+	known = catalog.All.Files
+	// outputFolder holds what tools make, even where it looks like source code.
+	outputFolder = ("coverage|dist|" + known.Built + "|" + tool.Pattern((known.Installed + " " + known.Private).Pattern())).Whole()
 )
-
-// IsSource reports whether a file is named like source code.
-func IsSource(file string) bool { return slices.Contains(sourceExtensions, path.Ext(file)) }
 
 // writes says what each file that changed during the run means for its result.
 func writes(changed []string, before, after *git.Snapshot, reports []string) []receipt.Write {
@@ -25,7 +23,7 @@ func writes(changed []string, before, after *git.Snapshot, reports []string) []r
 	for _, file := range changed {
 		_, existed := before.Files[file]
 		tracked := before.Tracked(file) || after.Tracked(file)
-		source := IsSource(file)
+		source := catalog.IsSource(file)
 		write := receipt.Write{Path: file}
 		switch {
 		case slices.Contains(reports, file), !tracked && (!source || inOutputFolder(file)):
@@ -43,7 +41,5 @@ func writes(changed []string, before, after *git.Snapshot, reports []string) []r
 }
 
 func inOutputFolder(file string) bool {
-	return slices.ContainsFunc(strings.Split(path.Dir(file), "/"), func(folder string) bool {
-		return slices.Contains(outputFolders, folder)
-	})
+	return slices.ContainsFunc(strings.Split(path.Dir(file), "/"), outputFolder.MatchString)
 }

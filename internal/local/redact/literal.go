@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/greenproof/greenproof/internal/kit/lazyre"
+	"github.com/greenproof/greenproof/internal/tool/catalog"
 )
 
 // minLiteral is the length below which a value is too common to look for.
@@ -22,7 +23,7 @@ var (
 		error errors skip skipped pending ignored todo xfail xfailed xpass xpassed deselected selected cancelled
 		collected running result total cached successful measured filtered warning warnings rerun duration
 		test tests testcase testsuite testsuites suites tasks files items session starts summary output package
-		action status message classname pytest vitest`)
+		action status message classname ` + string(catalog.All.Names.Tests))
 
 	xmlEscaper = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", `"`, "&quot;")
 )

@@ -13,9 +13,9 @@ import (
 	"github.com/greenproof/greenproof/internal/evidence"
 	"github.com/greenproof/greenproof/internal/local/git"
 	"github.com/greenproof/greenproof/internal/local/receipt"
-	"github.com/greenproof/greenproof/internal/local/record"
+	"github.com/greenproof/greenproof/internal/purpose"
 	"github.com/greenproof/greenproof/internal/rules"
-	"github.com/greenproof/greenproof/internal/shell"
+	"github.com/greenproof/greenproof/internal/tool/catalog"
 )
 
 // staleness says why a receipt is not one of this working tree as it is now.
@@ -60,7 +60,7 @@ func (c *checkout) emptiness(ctx context.Context, r stored, set evidence.Set) (r
 	switch {
 	case len(rewritten) > 0:
 		return rules.RefusedReceipt{Cause: rules.RewroteSource, Files: rewritten}, true
-	case summary.Silent && (summary.RanTests || len(shell.FromArgv(r.Argv).Tests()) > 0):
+	case summary.Silent && (summary.RanTests || len(purpose.FromArgv(r.Argv).Tests()) > 0):
 		return rules.RefusedReceipt{Cause: rules.EmptyLog}, true
 	case len(summary.OldReports) > 0 && !summary.RanTests:
 		return rules.RefusedReceipt{Cause: rules.OnlyOldReport, Files: []string{summary.OldReports[0].Path}}, true
@@ -98,7 +98,7 @@ func (c *checkout) changesSince(ctx context.Context, tree *receipt.Tree, unfinis
 		recorded.Set(file.Path, git.Entry{Mode: file.Mode, Object: file.Object})
 	}
 	changed = slices.DeleteFunc(c.repo.Differing(ctx, recorded, c.snapshot.Files), func(file string) bool {
-		return c.disregards(file) || unfinished && c.snapshot.Untracked(file) && !record.IsSource(file)
+		return c.disregards(file) || unfinished && c.snapshot.Untracked(file) && !catalog.IsSource(file)
 	})
 	return changed, len(changed) == 0
 }
@@ -164,11 +164,11 @@ func testFolders(header receipt.Header) []string {
 		}
 		return filepath.Join(dir, target)
 	}
-	for _, command := range shell.FromArgv(header.Argv).Commands {
+	for _, command := range purpose.FromArgv(header.Argv).Commands {
 		if args := command.Args; len(args) == 2 && (args[0] == "cd" || args[0] == "pushd") {
 			dir = from(args[1])
 		}
-		if command.PlainlyNoTests() {
+		if command.IsChore() {
 			continue
 		}
 		folder := dir

@@ -15,7 +15,7 @@ import (
 
 	"github.com/greenproof/greenproof/internal/change/inspect"
 	"github.com/greenproof/greenproof/internal/description/claims"
-	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/evidence/join"
 	"github.com/greenproof/greenproof/internal/local/git"
 	"github.com/greenproof/greenproof/internal/local/record"
 	"github.com/greenproof/greenproof/internal/policy"
@@ -62,7 +62,7 @@ func Judge(ctx context.Context, request Request) (report.Report, error) {
 	if err := checkout.readReceipts(ctx, &facts); err != nil {
 		return report.Report{}, err
 	}
-	facts.Evidence = evidence.Join(facts.Evidence)
+	facts.Evidence = join.Accounts(facts.Evidence)
 	work := checkout.work()
 	trees, err := checkout.readChange(ctx, work, &facts)
 	if err != nil {

@@ -1,66 +1,114 @@
 package console
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
-// A cue describes lines that can matter to a reader while it is idle. Most lines
-// of a log matter to none, and this spares them all the readers.
-type cue struct {
-	// Such a line has one of the starts and one of the ends. An empty list allows any.
-	starts, ends []string
-	// gap makes the cue stand for every line after two blank ones.
-	gap bool
+// Format is one way in which a runner prints its results.
+type Format struct {
+	// Cues describe the lines that matter to an idle Reader. Most lines of a log
+	// fit no format's, and so reach no Reader at all.
+	Cues []Cue
+	Turn Turn
+	New  func(*Sink) Reader
 }
 
-func starting(starts ...string) cue { return cue{starts: starts} }
-func ending(ends ...string) cue     { return cue{ends: ends} }
+// Turn orders the readers that want one line. Where two runners print alike, the
+// one that can tell its own lines by their context must come first.
+type Turn int8
 
-func (c cue) ending(ends ...string) cue { return cue{starts: c.starts, ends: ends} }
+// First is for lines that cannot be mistaken, Early for a runner that frames what its
+// tests print, and Late for lines as bare as "OK".
+const (
+	First Turn = iota - 2
+	Early
+	Usual
+	Late
+)
 
-// anyOf lists each character by itself.
-func anyOf(characters string) []string { return strings.Split(characters, "") }
+// Cue describes lines by how they start and end, without the space around them.
+type Cue struct {
+	// Such a line has one of the starts and one of the ends. An empty list allows any.
+	starts, ends []string
+	// Gap makes the cue stand for every line after two blank ones.
+	Gap bool
+}
 
-const digits = "0123456789"
+// Starting describes the lines that have one of these starts.
+func Starting(starts ...string) Cue { return Cue{starts: starts} }
 
-// symbol stands for a line that starts beyond ASCII.
-var symbol = func() (c cue) {
-	for b := 0x80; b <= 0xFF; b++ {
-		c.starts = append(c.starts, string([]byte{byte(b)}))
-	}
-	return c
-}()
+// Ending describes the lines that have one of these ends.
+func Ending(ends ...string) Cue { return Cue{ends: ends} }
 
-// cueSet has a bit for each cue, in the order of newReaders.
+// Ending narrows a cue to the lines that have one of these ends.
+func (c Cue) Ending(ends ...string) Cue { return Cue{starts: c.starts, ends: ends} }
+
+// AnyOf lists each character by itself.
+func AnyOf(characters string) []string { return strings.Split(characters, "") }
+
+// Digit stands for a line that starts with a number, and Symbol for one that starts beyond ASCII.
+var (
+	Digit  = Starting(AnyOf("0123456789")...)
+	Symbol = func() (c Cue) {
+		for b := 0x80; b <= 0xFF; b++ {
+			c.starts = append(c.starts, string([]byte{byte(b)}))
+		}
+		return c
+	}()
+)
+
+// Table finds the formats that a line may matter to. It holds any number of them.
+type Table struct {
+	formats []*Format
+	banks   []*bank
+}
+
+// cueSet has a bit for each cue of one bank.
 type cueSet uint64
 
-// cueTable finds the cues that a line may fit, from a few bytes at its ends.
-type cueTable struct {
+const bankSize = 64
+
+// bank finds the cues that a line may fit, from a few bytes at its ends.
+type bank struct {
 	// head and tail are indexed by the distance from that end of the line, then by the byte there.
 	head [3][256]cueSet
 	tail [2][256]cueSet
 	gap  cueSet
-	// reader gives each cue's place in newReaders, and of each reader's cues.
-	reader [64]uint8
-	of     []cueSet
+	// owners gives, for each cue, its format's place in the table and all of that format's cues.
+	owners []cueOwner
 }
 
-var cued = newCueTable(newReaders(nil))
+type cueOwner struct {
+	format int
+	cues   cueSet
+}
 
-func newCueTable(readers []reader) *cueTable {
-	t := &cueTable{of: make([]cueSet, len(readers))}
-	next := 0
-	for i, r := range readers {
-		for _, c := range r.cues() {
-			bit := cueSet(1) << next
-			t.reader[next], t.of[i] = uint8(i), t.of[i]|bit
-			if next++; c.gap {
-				t.gap |= bit
-				continue
-			}
-			allow(t.head[:], bit, c.starts, func(word string, at int) byte { return word[at] })
-			allow(t.tail[:], bit, c.ends, func(word string, at int) byte { return word[len(word)-1-at] })
+// NewTable prepares formats for reading. Those of one Turn keep their order.
+func NewTable(formats []*Format) *Table {
+	t := &Table{formats: slices.SortedStableFunc(slices.Values(formats), func(a, b *Format) int { return int(a.Turn - b.Turn) })}
+	for i, format := range t.formats {
+		if n := len(t.banks); n == 0 || len(t.banks[n-1].owners)+len(format.Cues) > bankSize {
+			t.banks = append(t.banks, new(bank))
 		}
+		t.banks[len(t.banks)-1].add(i, format.Cues)
 	}
 	return t
+}
+
+func (b *bank) add(format int, cues []Cue) {
+	owner := cueOwner{format: format}
+	for i, c := range cues {
+		// Cues that share a bit wake their reader a little more often, which does no harm.
+		bit := cueSet(1) << (len(b.owners) + i%bankSize)
+		if owner.cues |= bit; c.Gap {
+			b.gap |= bit
+			continue
+		}
+		allow(b.head[:], bit, c.starts, func(word string, at int) byte { return word[at] })
+		allow(b.tail[:], bit, c.ends, func(word string, at int) byte { return word[len(word)-1-at] })
+	}
+	b.owners = append(b.owners, slices.Repeat([]cueOwner{owner}, len(cues))...)
 }
 
 // allow sets the bit for each word's bytes, and for any byte past the shortest word.
@@ -78,12 +126,15 @@ func allow(rows [][256]cueSet, bit cueSet, words []string, byteAt func(word stri
 	}
 }
 
-// match returns every cue that the text fits, and perhaps a few more.
-func (t *cueTable) match(text []byte) cueSet {
-	last := len(text) - 1
-	set := t.head[0][text[0]] & t.tail[0][text[last]]
+// match returns every cue that the line fits, and perhaps a few more.
+func (b *bank) match(l *Line) cueSet {
+	text, last := l.Text, len(l.Text)-1
+	set := b.head[0][text[0]] & b.tail[0][text[last]]
 	if last >= 2 {
-		set &= t.head[1][text[1]] & t.head[2][text[2]] & t.tail[1][text[last-1]]
+		set &= b.head[1][text[1]] & b.head[2][text[2]] & b.tail[1][text[last-1]]
+	}
+	if l.Gap >= 2 {
+		set |= b.gap
 	}
 	return set
 }

@@ -2,78 +2,75 @@ package console
 
 import (
 	"bytes"
-	"strconv"
 	"strings"
+
+	"github.com/greenproof/greenproof/internal/read/text"
 )
 
-// place is where a line lies.
-type place struct {
-	// number counts the lines of the whole log, and seq the lines of this
+// Place is where a line lies.
+type Place struct {
+	// Number counts the lines of the whole log, and Seq the lines of this
 	// stream that are not blank.
-	number, seq int
+	Number, Seq int
 }
 
-// line is a line that is not blank. Readers reject it by its bytes and make a
+// Line is a line that is not blank. Readers reject it by its bytes and make a
 // string of it only once it looks like theirs.
-type line struct {
-	place
-	// text has no space at either end. It is valid only during feed.
-	text   []byte
-	indent int
-	// gap is the number of blank lines just before this one.
-	gap int
+type Line struct {
+	Place
+	// Text has no space at either end. It is valid only during feed.
+	Text   []byte
+	Indent int
+	// Gap is the number of blank lines just before this one.
+	Gap int
 }
 
-func (l *line) String() string { return string(l.text) }
+func (l *Line) String() string { return string(l.Text) }
 
-func (l *line) is(text string) bool { return string(l.text) == text }
+func (l *Line) Is(text string) bool { return string(l.Text) == text }
 
-func (l *line) starts(prefix string) bool { return hasPrefix(l.text, prefix) }
+func (l *Line) Starts(prefix string) bool { return text.HasPrefix(l.Text, prefix) }
 
-func (l *line) ends(suffix string) bool {
-	return len(l.text) >= len(suffix) && string(l.text[len(l.text)-len(suffix):]) == suffix
+func (l *Line) Ends(suffix string) bool {
+	return len(l.Text) >= len(suffix) && string(l.Text[len(l.Text)-len(suffix):]) == suffix
 }
 
-func (l *line) has(part string) bool { return bytes.Contains(l.text, []byte(part)) }
+func (l *Line) Has(part string) bool { return bytes.Contains(l.Text, []byte(part)) }
 
-// after returns what follows the prefix, without space around it.
-func (l *line) after(prefix string) string { return string(bytes.TrimSpace(l.text[len(prefix):])) }
+// After returns what follows the prefix, without space around it.
+func (l *Line) After(prefix string) string { return string(bytes.TrimSpace(l.Text[len(prefix):])) }
 
-func hasPrefix(text []byte, prefix string) bool {
-	return len(text) >= len(prefix) && string(text[:len(prefix)]) == prefix
-}
+func IsDigit(c byte) bool { return '0' <= c && c <= '9' }
 
-func isDigit(c byte) bool { return '0' <= c && c <= '9' }
+// MaxDigits keeps every sum of printed numbers far from overflow.
+const MaxDigits = 9
 
-// maxDigits keeps every sum of printed numbers far from overflow.
-const maxDigits = 9
-
-// cutNumber splits "12 passed" into 12 and " passed".
-func cutNumber(text string) (n int, rest string, ok bool) {
+// CutNumber splits "12 passed" into 12 and " passed".
+func CutNumber(text string) (n int, rest string, ok bool) {
 	end := 0
-	for ; end < len(text) && isDigit(text[end]); end++ {
+	for ; end < len(text) && IsDigit(text[end]); end++ {
 		n = 10*n + int(text[end]-'0')
 	}
-	if end == 0 || end > maxDigits {
+	if end == 0 || end > MaxDigits {
 		return 0, text, false
 	}
 	return n, text[end:], true
 }
 
-// leadingNumber is the number that text starts with, or 0.
-func leadingNumber(text string) int {
-	n, _, _ := cutNumber(text)
+// LeadingNumber is the number that text starts with, or 0.
+func LeadingNumber(text string) int {
+	n, _, _ := CutNumber(text)
 	return n
 }
 
-// tally holds numbers by the words that follow them.
-type tally map[string]int
+// Tally holds numbers by the words that follow them.
+type Tally map[string]int
 
-// parseTally reads a list such as "1 failed, 2 passed".
-func parseTally(text, separator string) (tally, bool) {
-	t := tally{}
+// ParseTally reads a list such as "1 failed, 2 passed".
+func ParseTally(text, separator string) (Tally, bool) {
+	t := Tally{}
 	for part := range strings.SplitSeq(text, separator) {
-		n, label, ok := cutNumber(strings.TrimSpace(part))
+		n, label, ok := CutNumber(strings.TrimSpace(part))
 		if !ok || !strings.HasPrefix(label, " ") {
 			return nil, false
 		}
@@ -82,8 +79,8 @@ func parseTally(text, separator string) (tally, bool) {
 	return t, true
 }
 
-// cutLast is strings.Cut at the last separator.
-func cutLast(text, separator string) (before, after string, found bool) {
+// CutLast is strings.Cut at the last separator.
+func CutLast(text, separator string) (before, after string, found bool) {
 	// strings.LastIndex hashes, which is slower for separators this short.
 	for i := len(text) - len(separator); i >= 0; i-- {
 		if text[i] == separator[0] && text[i:i+len(separator)] == separator {
@@ -93,21 +90,21 @@ func cutLast(text, separator string) (before, after string, found bool) {
 	return text, "", false
 }
 
-// cutLineNumber splits "a/b.py:12" into the file and the line.
-func cutLineNumber(location string) (file string, number int) {
-	file, digits, _ := cutLast(location, ":")
-	if n, rest, ok := cutNumber(digits); ok && rest == "" {
+// CutLineNumber splits "a/b.py:12" into the file and the line.
+func CutLineNumber(location string) (file string, number int) {
+	file, digits, _ := CutLast(location, ":")
+	if n, rest, ok := CutNumber(digits); ok && rest == "" {
 		return file, n
 	}
 	return location, 0
 }
 
-func slashed(path string) string { return strings.ReplaceAll(path, `\`, "/") }
+func Slashed(path string) string { return strings.ReplaceAll(path, `\`, "/") }
 
-// countOf writes "1 test" or "2 tests".
-func countOf(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
+// Sum adds up the numbers.
+func (t Tally) Sum() (n int) {
+	for _, count := range t {
+		n += count
 	}
-	return strconv.Itoa(n) + " " + noun
+	return n
 }

@@ -7,28 +7,43 @@ import (
 	"github.com/greenproof/greenproof/internal/evidence"
 )
 
-// sink gathers the runs that a stream's readers find.
-type sink struct {
+// Sink gathers the runs that a stream's readers find.
+type Sink struct {
 	origin evidence.Origin
 	budget *Budget
-	runs   []*run
+	table  *Table
+	// readers has a place for each of the table's formats, which is nil until a line wakes it.
+	readers []Reader
+	runs    []*Run
 	// sums holds the runs past maxRuns, added up.
-	sums map[evidence.Runner]*run
-	// quoting is set while a runner is showing what a test printed.
-	quoting bool
+	sums map[evidence.Runner]*Run
+	// Quoting is set while a runner is showing what a test printed.
+	Quoting bool
 }
 
-// begin starts a run at a line. It counts only once it is given to add.
-func (s *sink) begin(runner evidence.Runner, at place) *run {
-	r := &run{first: at.seq, last: at.seq, quoted: s.quoting, budget: s.budget}
+func (s *Sink) reader(format int) Reader {
+	if s.readers[format] == nil {
+		s.readers[format] = s.table.formats[format].New(s)
+	}
+	return s.readers[format]
+}
+
+// ReaderOf returns the stream's reader of another format, for a tool that wraps that one's runner.
+func (s *Sink) ReaderOf(format *Format) Reader {
+	return s.reader(slices.Index(s.table.formats, format))
+}
+
+// Begin starts a run at a line. It counts only once it is given to add.
+func (s *Sink) Begin(runner evidence.Runner, at Place) *Run {
+	r := &Run{First: at.Seq, Last: at.Seq, Quoted: s.Quoting, Budget: s.budget}
 	r.Origin, r.Forms, r.Runner = s.origin, evidence.FromLog, runner
-	r.Origin.Line = at.number
+	r.Origin.Line = at.Number
 	return r
 }
 
-// add reports a run. The newest run may still be changed, by lines that follow its summary.
-func (s *sink) add(r *run) {
-	r.fileIndex = nil
+// Add reports a run. The newest run may still be changed, by lines that follow its summary.
+func (s *Sink) Add(r *Run) {
+	r.FileIndex = nil
 	r.Filtered = r.Filtered || r.Counts.Deselected > 0
 	s.budget.runs++
 	if newest := len(s.runs) - 1; s.budget.runs > maxRuns && newest >= 0 && s.fold(s.runs[newest]) {
@@ -38,19 +53,19 @@ func (s *sink) add(r *run) {
 }
 
 // fold adds r to its runner's sum. The first run becomes the sum and stays.
-func (s *sink) fold(r *run) bool {
-	if r.withdrawn {
+func (s *Sink) fold(r *Run) bool {
+	if r.Withdrawn {
 		return true
 	}
 	sum := s.sums[r.Runner]
 	if sum == nil {
 		if s.sums == nil {
-			s.sums = map[evidence.Runner]*run{}
+			s.sums = map[evidence.Runner]*Run{}
 		}
 		s.sums[r.Runner] = r
 		return false
 	}
-	sum.headed, sum.last = false, max(sum.last, r.last)
+	sum.Headed, sum.Last = false, max(sum.Last, r.Last)
 	sum.Package, sum.AllTests, sum.AllFiles = "", false, false
 	sum.Counts, sum.Subtests = sum.Counts.Plus(r.Counts), sum.Subtests.Plus(r.Subtests)
 	sum.Uncounted = sum.Uncounted || r.Uncounted
@@ -64,55 +79,58 @@ func (s *sink) fold(r *run) bool {
 	return true
 }
 
-// run is an execution while it is being read.
-type run struct {
+// Run is an execution while it is being read.
+type Run struct {
 	evidence.Execution
-	// first and last are the positions of its outermost lines in the stream.
-	first, last int
-	// headed is set when its start was seen and ended when its summary was.
+	// First and last are the positions of its outermost lines in the stream.
+	First, Last int
+	// Headed is set when its start was seen and ended when its summary was.
 	// Whatever lies between the two was printed by its tests.
-	headed, ended bool
-	// quoted is set when it began in what another runner showed as a test's output.
-	quoted bool
-	// parallel is set when it shares the stream with other runs as an equal.
-	parallel bool
-	// withdrawn is set when a later line showed that another run tells of the same tests.
-	withdrawn bool
-	// shown is the number of result lines that were seen, and claimed the number
+	Headed, ended bool
+	// Quoted is set when it began in what another runner showed as a test's output.
+	Quoted bool
+	// Parallel is set when it shares the stream with other runs as an equal.
+	Parallel bool
+	// SideBySide is set for a runner of which task runners start several at once. One
+	// of those inside another is taken as real unless it is Quoted.
+	SideBySide bool
+	// Withdrawn is set when a later line showed that another run tells of the same tests.
+	Withdrawn bool
+	// Shown is the number of result lines that were seen, and Claimed the number
 	// that the summary stands for. Only runners without a header need them.
-	shown, claimed int
+	Shown, Claimed int
 
-	budget    *Budget
-	fileIndex map[string]int
+	Budget    *Budget
+	FileIndex map[string]int
 }
 
-// end notes the line of the run's summary.
-func (r *run) end(at place) {
-	r.ended, r.last, r.Origin.Line = true, at.seq, at.number
+// End notes the line of the run's summary.
+func (r *Run) End(at Place) {
+	r.ended, r.Last, r.Origin.Line = true, at.Seq, at.Number
 }
 
 // maxFaults bounds the faults of one kind in a run.
 const maxFaults = 5
 
-func (r *run) fault(kind evidence.FaultKind, format string, args ...any) {
-	fault := evidence.Fault{Kind: kind, Detail: keep(fmt.Sprintf(format, args...))}
+func (r *Run) Fault(kind evidence.FaultKind, format string, args ...any) {
+	fault := evidence.Fault{Kind: kind, Detail: Keep(fmt.Sprintf(format, args...))}
 	if !slices.Contains(r.Faults, fault) && (len(r.Faults) < maxFaults || !r.HasFault(kind)) {
 		r.Faults = append(r.Faults, fault)
 	}
 }
 
-// cutOff marks a run that began and printed no summary.
-func (r *run) cutOff() {
-	r.fault(evidence.Incomplete, "%s started and never printed its summary", r.Runner)
+// CutOff marks a run that began and printed no summary.
+func (r *Run) CutOff() {
+	r.Fault(evidence.Incomplete, "%s started and never printed its summary", r.Runner)
 }
 
-// addTest keeps a test's name if the budget allows, and reports whether it did.
-func (r *run) addTest(test evidence.Test) bool {
-	limit := detailBytes
+// AddTest keeps a test's name if the budget allows, and reports whether it did.
+func (r *Run) AddTest(test evidence.Test) bool {
+	limit := DetailBytes
 	if test.Outcome == evidence.Passed && !test.Flaky {
-		limit = passedBytes
+		limit = PassedBytes
 	}
-	if !r.budget.take(len(test.File)+len(test.Suite)+len(test.Name)+len(test.Message), limit) {
+	if !r.Budget.Take(len(test.File)+len(test.Suite)+len(test.Name)+len(test.Message), limit) {
 		return false
 	}
 	var previous evidence.Test
@@ -120,7 +138,7 @@ func (r *run) addTest(test evidence.Test) bool {
 		previous = r.Tests[n-1]
 	}
 	test.File, test.Suite = keepOrShare(test.File, previous.File), keepOrShare(test.Suite, previous.Suite)
-	test.Name, test.Message = keep(test.Name), keep(test.Message)
+	test.Name, test.Message = Keep(test.Name), Keep(test.Message)
 	r.Tests = append(r.Tests, test)
 	return true
 }
@@ -129,11 +147,11 @@ func keepOrShare(text, kept string) string {
 	if text == kept {
 		return kept
 	}
-	return keep(text)
+	return Keep(text)
 }
 
-// addDetails merges tests that a closing section names again, now with their messages.
-func (r *run) addDetails(details []evidence.Test) {
+// AddDetails merges tests that a closing section names again, now with their messages.
+func (r *Run) AddDetails(details []evidence.Test) {
 	if len(details) == 0 {
 		return
 	}
@@ -161,39 +179,39 @@ func (r *run) addDetails(details []evidence.Test) {
 	}
 }
 
-// scratch returns an empty list of names that draws on the same budget.
-func (r *run) scratch() *run { return &run{budget: r.budget} }
+// Scratch returns an empty list of names that draws on the same budget.
+func (r *Run) Scratch() *Run { return &Run{Budget: r.Budget} }
 
-// file returns the entry for a test file, which is valid until the next call.
+// File returns the entry for a test file, which is valid until the next call.
 // Past the budget the entry is not kept.
-func (r *run) file(path string) *evidence.TestFile {
+func (r *Run) File(path string) *evidence.TestFile {
 	if n := len(r.Files); n > 0 && r.Files[n-1].Path == path {
 		return &r.Files[n-1]
 	}
-	if i, ok := r.fileIndex[path]; ok {
+	if i, ok := r.FileIndex[path]; ok {
 		return &r.Files[i]
 	}
-	if !r.budget.take(len(path), detailBytes) {
+	if !r.Budget.Take(len(path), DetailBytes) {
 		return &evidence.TestFile{}
 	}
-	if r.fileIndex == nil {
-		r.fileIndex = map[string]int{}
+	if r.FileIndex == nil {
+		r.FileIndex = map[string]int{}
 	}
-	path = keep(path)
-	r.fileIndex[path] = len(r.Files)
+	path = Keep(path)
+	r.FileIndex[path] = len(r.Files)
 	r.Files = append(r.Files, evidence.TestFile{Path: path})
 	return &r.Files[len(r.Files)-1]
 }
 
-// recordInFile counts an outcome towards a file.
-func (r *run) recordInFile(path string, outcome evidence.Outcome) {
-	file := r.file(path)
+// RecordInFile counts an outcome towards a file.
+func (r *Run) RecordInFile(path string, outcome evidence.Outcome) {
+	file := r.File(path)
 	file.Counts.Record(outcome)
 	file.Failed = file.Failed || outcome.Bad()
 }
 
-// namedCounts counts the tests that are kept by name.
-func (r *run) namedCounts() evidence.Counts {
+// NamedCounts counts the tests that are kept by name.
+func (r *Run) NamedCounts() evidence.Counts {
 	var counts evidence.Counts
 	for _, test := range r.Tests {
 		counts.Record(test.Outcome)
@@ -204,8 +222,8 @@ func (r *run) namedCounts() evidence.Counts {
 	return counts
 }
 
-// fileCounts adds up the files' counts.
-func (r *run) fileCounts() evidence.Counts {
+// FileCounts adds up the files' counts.
+func (r *Run) FileCounts() evidence.Counts {
 	var counts evidence.Counts
 	for _, file := range r.Files {
 		counts = counts.Plus(file.Counts)
@@ -213,9 +231,12 @@ func (r *run) fileCounts() evidence.Counts {
 	return counts
 }
 
-// namesAll reports whether the named tests are as many as the counted ones, by outcome.
-func (r *run) namesAll() bool {
-	named, counted := r.namedCounts(), r.Counts
+// NamesAll reports whether the named tests are as many as the counted ones, by outcome.
+func (r *Run) NamesAll() bool {
+	named, counted := r.NamedCounts(), r.Counts
 	named.Flaky, named.Deselected = counted.Flaky, counted.Deselected
 	return named == counted && len(r.Faults) == 0
 }
+
+// SuiteSeparator joins the titles of nested suites.
+const SuiteSeparator = " > "

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/greenproof/greenproof/internal/kit/lazyre"
-	"github.com/greenproof/greenproof/internal/shell"
+	"github.com/greenproof/greenproof/internal/purpose"
 )
 
 // echoes holds the result-like text that a script has in it. A line of output
@@ -36,9 +36,9 @@ var (
 	unescape      = strings.NewReplacer(`\n`, "\n", `\t`, "\t", `\"`, `"`)
 )
 
-func echoesOf(source string, script shell.Script) echoes {
+func echoesOf(source string, script purpose.Script) echoes {
 	var e echoes
-	// The raw text covers here-documents and programs such as python -c.
+	// The raw text covers here-documents and an interpreter's inline program.
 	for line := range strings.Lines(source) {
 		if !searches.MatchString(line) && !strings.HasPrefix(strings.TrimSpace(line), "# ") || strings.HasPrefix(line, "# pass") {
 			e.addLiteral(unescape.Replace(spelledColour.ReplaceAllString(line, "")))
@@ -48,7 +48,7 @@ func echoesOf(source string, script shell.Script) echoes {
 		if name := programOf(c); name != "echo" && name != "printf" && !strings.HasPrefix(name, "write-") {
 			continue
 		}
-		words := slices.DeleteFunc(slices.Clone(c.Program()[1:]), func(arg string) bool { return arg == "-e" || arg == "-n" || arg == "--" })
+		words := slices.DeleteFunc(slices.Clone(c.Program[1:]), func(arg string) bool { return arg == "-e" || arg == "-n" || arg == "--" })
 		if programOf(c) != "printf" {
 			words = []string{strings.Join(words, " ")}
 		}

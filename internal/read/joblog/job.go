@@ -7,6 +7,7 @@ import (
 	"github.com/greenproof/greenproof/internal/evidence"
 	"github.com/greenproof/greenproof/internal/kit/lazyre"
 	"github.com/greenproof/greenproof/internal/read/output"
+	"github.com/greenproof/greenproof/internal/read/text"
 )
 
 var (
@@ -21,7 +22,7 @@ const maxMarkers = 1000
 // job reads the records of one job.
 type job struct {
 	origin    evidence.Origin
-	budget    *output.Budget
+	readers   *output.Log
 	firstStep int
 	scripts   *scripts
 	// stepName is the name that gh gives the current line's step.
@@ -45,8 +46,8 @@ type job struct {
 // step is the step that is being read. Before the first header it has number 0.
 type step struct {
 	evidence.Step
-	purpose purpose
-	// output is nil for a step that only talks.
+	intent intent
+	// output is nil for a step that only prints text.
 	output output.Reader
 	// markers seem to end it, but are believed only once it is known that no
 	// runner went on after them: tests can print the same lines.
@@ -64,9 +65,9 @@ type marker struct {
 	post     *evidence.Step
 }
 
-func newJob(origin evidence.Origin, budget *output.Budget, scripts *scripts) *job {
-	j := &job{origin: origin, budget: budget, scripts: scripts, firstStep: 1}
-	j.current = step{Step: evidence.Step{Origin: origin}, output: j.budget.NewReader(origin)}
+func newJob(origin evidence.Origin, readers *output.Log, scripts *scripts) *job {
+	j := &job{origin: origin, readers: readers, scripts: scripts, firstStep: 1}
+	j.current = step{Step: evidence.Step{Origin: origin}, output: j.readers.NewReader(origin)}
 	return j
 }
 
@@ -74,13 +75,13 @@ func (j *job) feed(rec *record) {
 	j.lastLine = rec.number
 	isMarker := len(rec.text) > 0 && rec.text[0] == '#' && !rec.scriptColour
 	switch {
-	case isMarker && startsWith(rec.text, headerStart):
+	case isMarker && text.HasPrefix(rec.text, headerStart):
 		j.releaseHeader()
 		j.header = j.spare.reset()
 		j.header.add(rec)
 	case j.header == nil:
 		j.feedOutput(rec)
-	case isMarker && startsWith(rec.text, groupEnd):
+	case isMarker && text.HasPrefix(rec.text, groupEnd):
 		if !j.acceptHeader() {
 			j.feedOutput(rec)
 		}
@@ -102,9 +103,9 @@ func (j *job) acceptHeader() bool {
 	j.sawShell = j.sawShell || next.Shell != ""
 	script := j.scripts.of(next)
 	next.Script = script.source
-	j.current = step{Step: next, purpose: j.history.purposeOf(next, script)}
-	if j.current.purpose.role != talks {
-		j.current.output = j.budget.NewReader(next.Origin)
+	j.current = step{Step: next, intent: j.history.intentOf(next, script)}
+	if j.current.intent.role != printsText {
+		j.current.output = j.readers.NewReader(next.Origin)
 	}
 	j.header, j.inMessage, j.ended = nil, false, false
 	return true
@@ -134,7 +135,7 @@ func (j *job) feedOutput(rec *record) {
 	j.inMessage = false
 	line := rec.text
 	switch {
-	case startsWith(line, "##["):
+	case text.HasPrefix(line, "##["):
 		if line = j.command(rec); line == nil {
 			return
 		}
@@ -143,7 +144,7 @@ func (j *job) feedOutput(rec *record) {
 	default:
 		j.current.errorLast = false
 	}
-	if s := &j.current; s.output != nil && !s.purpose.echoes.matches(line) {
+	if s := &j.current; s.output != nil && !s.intent.echoes.matches(line) {
 		s.output.Feed(line, rec.number)
 	}
 }
@@ -243,7 +244,7 @@ func (j *job) closeStep() {
 			j.set.Steps = append(j.set.Steps, done)
 		}
 	}
-	j.history.admit(&j.set, results, s.purpose)
+	j.history.admit(&j.set, results, s.intent)
 }
 
 func lastResultLine(results evidence.Set) int {

@@ -9,9 +9,9 @@ import (
 	"slices"
 
 	"github.com/greenproof/greenproof/internal/evidence"
-	"github.com/greenproof/greenproof/internal/read/output"
 	"github.com/greenproof/greenproof/internal/read/repeats"
 	"github.com/greenproof/greenproof/internal/read/text"
+	"github.com/greenproof/greenproof/internal/tool/catalog"
 )
 
 // Steps are kept, so their number and size are bounded.
@@ -24,7 +24,7 @@ const (
 
 // Read reads a log in UTF-8.
 func Read(origin evidence.Origin, r io.Reader) evidence.Set {
-	l := log{origin: origin, job: newJob(origin, new(output.Budget), new(scripts))}
+	l := log{origin: origin, job: newJob(origin, catalog.Syntax().NewLog(), new(scripts))}
 	err := text.EachLine(r, l.feed)
 	l.keep(l.job.close())
 	set := l.kept.Close()
@@ -84,7 +84,7 @@ func (l *log) keep(set evidence.Set) {
 	for _, step := range slices.Sorted(maps.Keys(parts)) {
 		replaced := l.kept.Add(*parts[step])
 		l.steps += len(parts[step].Steps) - len(replaced.Steps)
-		l.job.budget.Release(replaced)
+		l.job.readers.Release(replaced)
 	}
 	l.kept.Add(evidence.Set{Problems: set.Problems})
 }
@@ -102,7 +102,7 @@ func (l *log) feed(line *text.Line) {
 	rec := record{number: line.Number, stamp: rest[:stamp]}
 	if stamp > 0 {
 		rest = rest[min(len(rest), stamp+1):]
-		rec.scriptColour = startsWith(rest, "\x1b[36;1m") || startsWith(rest, "^[[36;1m")
+		rec.scriptColour = text.HasPrefix(rest, "\x1b[36;1m") || text.HasPrefix(rest, "^[[36;1m")
 	}
 	rec.text = line.Strip(rest)
 	// Logs that were saved one after another.
@@ -125,9 +125,9 @@ func (l *log) boundSteps() {
 }
 
 // cutColumns follows gh's job and step columns. Only a timestamp after them
-// tells them from other text with tabs, such as the lines of go test.
+// tells them from other text with tabs.
 func (l *log) cutColumns(line []byte) []byte {
-	if l.columns != "" && startsWith(line, l.columns) {
+	if l.columns != "" && text.HasPrefix(line, l.columns) {
 		return line[len(l.columns):]
 	}
 	jobName, stepName, rest, ok := cutColumns(line)
@@ -157,7 +157,7 @@ func (l *log) nextJob(name string) {
 	if origin.Job.ID == 0 {
 		origin.Job.Name = name
 	}
-	next := newJob(origin, l.job.budget, l.job.scripts)
+	next := newJob(origin, l.job.readers, l.job.scripts)
 	// No two steps of a log share a number.
 	next.firstStep = l.job.firstStep + len(results.Steps)
 	l.job, l.stopped = next, l.overLimit()

@@ -12,6 +12,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/evidence/join"
 )
 
 const (
@@ -234,7 +235,7 @@ func FuzzRead(f *testing.F) {
 		"b:test: cache miss, executing 0123456789abcdef\n Tasks:    1 successful, 3 total\nFailed:    a#test\n")
 	f.Add("a/b test$ x\na/b test: Failed\n[a]: x\n#1 0.1 x\na-1 | x\n@a/b: > a@1 test /a\n" + `{"source":"a#b","level":"info","text":"x"}`)
 	f.Fuzz(func(t *testing.T, log string) {
-		set := evidence.Join(readText(log))
+		set := join.Accounts(readText(log))
 		lines := 1 + strings.Count(log, "\n") + strings.Count(log, "\r")
 		set.EachOrigin(func(at *evidence.Origin) {
 			if at.File != "log" || at.Line < 0 || at.Line > lines {

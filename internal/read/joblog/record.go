@@ -3,6 +3,8 @@ package joblog
 import (
 	"bytes"
 	"time"
+
+	"github.com/greenproof/greenproof/internal/read/text"
 )
 
 // record is a line of a log without its framing and colour.
@@ -60,10 +62,6 @@ func Sniff(head []byte) bool {
 	return stampLength(first) > 0 || stampLength(rest) > 0
 }
 
-func startsWith(line []byte, prefix string) bool {
-	return len(line) >= len(prefix) && string(line[:len(prefix)]) == prefix
-}
-
 func (r *record) beginsJob() bool {
-	return len(r.stamp) > 0 && startsWith(r.text, "Current runner version: ")
+	return len(r.stamp) > 0 && text.HasPrefix(r.text, "Current runner version: ")
 }

@@ -25,23 +25,18 @@ type testCase struct {
 	excused evidence.Outcome
 }
 
-// result is an open <failure>, <error> or <skipped>.
-type result struct {
-	open          bool
-	outcome       evidence.Outcome
-	message, kind string
-}
-
-func (p *parser) startCase(t *tag) {
-	p.noteGoCase(t)
-	time := t.raw("time")
-	p.dialect.noteTime(time)
+func (p *parser) startCase(t *Tag) {
+	if p.suite().seen.cases == 0 {
+		p.noteFirstCase(t)
+	}
+	time := t.Raw("time")
+	p.fineClock = p.fineClock || len(time) >= len("0.00012345")
 	p.cases = append(p.cases, testCase{Test: p.identify(t), depth: len(p.suites), untimed: string(time) == "0"})
 	p.cases[len(p.cases)-1].Outcome = statedOutcome(t)
 }
 
 // statedOutcome reads the attributes with which some writers give a case's result.
-func statedOutcome(t *tag) evidence.Outcome {
+func statedOutcome(t *Tag) evidence.Outcome {
 	outcome := evidence.Passed
 	for i := range t.attributes {
 		stated := evidence.Passed
@@ -71,31 +66,35 @@ var statuses = map[string]evidence.Outcome{
 // severity decides between the results of a case that has several.
 var severity = [evidence.Todo + 1]int{evidence.Skipped: 1, evidence.Todo: 2, evidence.XFailed: 2, evidence.Failed: 3, evidence.Errored: 4}
 
-func (p *parser) startResult(t *tag, outcome evidence.Outcome) role {
-	p.result = result{open: true, outcome: outcome, message: t.get("message"), kind: t.get("type")}
+func (p *parser) startResult(t *Tag, outcome evidence.Outcome) role {
+	p.result, p.inResult = Result{Outcome: outcome, Message: t.Get("message"), Type: t.Get("type")}, true
 	p.scanner.text, p.scanner.keepText = p.scanner.text[:0], true
 	return roleResult
 }
 
 func (p *parser) endResult() {
-	p.result.open, p.scanner.keepText = false, false
-	r, c := p.result, p.testCase()
-	if c == nil {
-		if r.outcome.Bad() {
-			p.addSuiteError(p.message())
+	p.inResult, p.scanner.keepText, p.result.text = false, false, p.scanner.text
+	outcome, c := p.result.Outcome, p.testCase()
+	var skip Skip
+	switch {
+	case c == nil:
+		if outcome.Bad() {
+			p.addSuiteError(p.message(skip))
 		}
 		return
+	case outcome.Bad():
+		if c.failures++; c.excused != evidence.NotRun {
+			return
+		}
+	default:
+		skip = p.skipOf(p.result)
+		if outcome = skip.Outcome; skip.MayFail {
+			c.excused = outcome
+		}
 	}
-	if r.outcome.Bad() {
-		c.failures++
-	} else {
-		r.outcome = p.skipOutcome(c)
-	}
-	if r.outcome.Bad() && c.excused != evidence.NotRun {
-		return
-	}
-	if severity[r.outcome] > severity[c.Outcome] || r.outcome == c.Outcome && c.Message == "" {
-		c.Outcome, c.Message = r.outcome, p.message()
+	addsMessage := outcome == c.Outcome && c.Message == ""
+	if severity[outcome] > severity[c.Outcome] || addsMessage {
+		c.Outcome, c.Message = outcome, p.message(skip)
 	}
 	if c.Outcome == evidence.Skipped {
 		c.Message = cmp.Or(c.Message, c.reason)
@@ -103,18 +102,21 @@ func (p *parser) endResult() {
 }
 
 // message is the first line of the latest result.
-func (p *parser) message() string {
+func (p *parser) message(skip Skip) string {
 	r := p.result
-	if message, ok := p.dialect.message(r, p.scanner.text); ok {
-		return tally.FirstLine(message)
+	switch {
+	case skip.HasReason:
+		return tally.FirstLine(skip.Reason)
+	case p.writer.Message != nil:
+		return tally.FirstLine(p.writer.Message(r))
 	}
-	if line := tally.FirstLine(r.message); line != "" {
+	if line := tally.FirstLine(r.Message); line != "" {
 		return line
 	}
-	if line := tally.FirstLine(unescape(p.scanner.text)); line != "" || !r.outcome.Bad() {
+	if line := tally.FirstLine(r.Text()); line != "" || !r.Outcome.Bad() {
 		return line
 	}
-	return tally.FirstLine(r.kind)
+	return tally.FirstLine(r.Type)
 }
 
 // noteAttempt notes a failed try of a test that was run again.
@@ -142,12 +144,12 @@ func (p *parser) endCase() {
 	c, s := &p.cases[last], p.suite()
 	p.cases = p.cases[:last]
 	c.settle()
-	if p.dialect.runner == evidence.Pytest && c.Outcome == evidence.Passed && c.Name == "" {
-		s.tests.AddFault(evidence.Incomplete, "pytest was interrupted inside a test")
+	if p.writer.Unnamed != "" && c.Outcome == evidence.Passed && c.Name == "" {
+		s.tests.AddFault(evidence.Incomplete, p.writer.Unnamed)
 		return
 	}
 	s.seen.record(c)
-	if s.tests.Add(c.Test) && c.untimed && c.Outcome == evidence.Passed && p.dialect.listsUnrunAsPassed() {
+	if s.tests.Add(c.Test) && c.untimed && c.Outcome == evidence.Passed && p.writer.ListsUnrun {
 		s.untimed = append(s.untimed, len(s.tests.Tests)-1)
 	}
 }

@@ -1,247 +1,183 @@
 package junit
 
 import (
-	"bytes"
-	"cmp"
-	"go/version"
 	"slices"
-	"strings"
 
 	"github.com/greenproof/greenproof/internal/evidence"
-	"github.com/greenproof/greenproof/internal/kit/lazyre"
+	"github.com/greenproof/greenproof/internal/kit/words"
 	"github.com/greenproof/greenproof/internal/read/tally"
 )
 
-// Runners that are known only by their reports.
-const (
-	catch2     evidence.Runner = "Catch2"
-	doctest    evidence.Runner = "doctest"
-	googleTest evidence.Runner = "GoogleTest"
-	rspec      evidence.Runner = "RSpec"
-	surefire   evidence.Runner = "Surefire"
-)
+// Dialect is what one writer of reports does in its own way. Every field may be left out.
+type Dialect struct {
+	// Recognises looks for the writer's mark on a suite at depth 1 or 2.
+	Recognises func(suite *Tag, name string, depth int) bool
 
-// defaultNames are what writers call their outermost suites.
-var defaultNames = map[string]evidence.Runner{
-	"pytest": evidence.Pytest, "pytest tests": evidence.Pytest,
-	"vitest tests": evidence.Vitest, "jest tests": evidence.Jest, "Mocha Tests": evidence.Mocha,
-	"nextest-run": evidence.Cargo, "rspec": rspec,
+	// These are asked of every report, because what they look for speaks for itself.
+
+	// Comment gets the comments in the root, Property each property, and FirstCase
+	// the first case of each suite that names no file.
+	Comment   func(text []byte) Remark
+	Property  func(property *Tag) Remark
+	FirstCase func(suite string, testCase *Tag) Remark
+	// Skip tells what is merely written as a skip, or hides its reason.
+	Skip func(Result) (Skip, bool)
+	// NoClass is a class name that says nothing.
+	NoClass string
+
+	// The rest holds once the writer has been recognised.
+
+	// DeclaresMore is set when an honest header can exceed the cases: by subtests
+	// and teardown errors, assertions, nested classes or hidden skips.
+	DeclaresMore bool
+	// RootDeclaresAll is set when inner headers also count tests that were left out.
+	RootDeclaresAll bool
+	// ListsFiles is set when each file that was collected has a suite.
+	ListsFiles bool
+	// ListsUnrun is set when a test that never ran looks like a pass in no time.
+	ListsUnrun bool
+	// FlatSuites is set when the suites around a case are no part of its name.
+	FlatSuites bool
+	// LinesFromZero is set when a file's first line is line 0.
+	LinesFromZero bool
+	// Locate finds a case's place.
+	Locate func(class, file string) Place
+	// FileOf finds the file of a case that has only a name. With it, names are never split.
+	FileOf func(name string) string
+	// Unnamed is the fault that a passed case without a name stands for.
+	Unnamed string
+	// Message finds a result's message where it is not in the usual place.
+	Message func(Result) string
+	// Revise corrects the cases of a finished suite that only looked like passes.
+	Revise func(Suite)
+	// Finish completes the execution.
+	Finish func(*evidence.Execution)
 }
 
-// dialect is what has been learned of a report's writer.
-type dialect struct {
-	runner evidence.Runner
-	// fineClock is set once a time is so precise that 0 cannot be a rounded one.
-	fineClock bool
-	// errorsAreStderr is set when the root's errors are mere lines of standard error.
-	errorsAreStderr bool
+// Named recognises a writer by the default name of its outermost suite.
+func Named(names ...string) func(*Tag, string, int) bool {
+	return func(_ *Tag, name string, depth int) bool { return depth == 1 && slices.Contains(names, name) }
 }
 
-// recognise looks for the writer's mark on a suite at this depth, counted from 1.
-func (d *dialect) recognise(t *tag, name string, depth int) {
-	switch {
-	case d.runner != "" || depth > 2:
-	case defaultNames[name] != "" && (depth == 1 || name == "pytest" || name == "rspec"):
-		d.runner = defaultNames[name]
-	case name == "AllTests" && t.raw("disabled") != nil:
-		d.runner = googleTest
-	case bytes.Contains(t.raw("xsi:noNamespaceSchemaLocation"), []byte("/maven-")):
-		d.runner = surefire
-	case string(t.raw("hostname")) == "tbd":
-		d.runner = catch2
-	case t.raw("doctest_version") != nil:
-		d.runner = doctest
-	}
+// Remark is what a dialect makes of a comment, a property or a case.
+type Remark struct {
+	// Own is set when it shows that the report is the dialect's.
+	Own bool
+	// Package is set when the suite is a package, and so an execution of its own, as in a log.
+	Package bool
+	// Failures and Errors add to what the suite declares.
+	Failures, Errors int
+	// ErrorsAreNoise is set when the errors that the root declares are no results.
+	ErrorsAreNoise bool
+	// Reason is why the case is skipped.
+	Reason string
 }
 
-// declaresMoreThanTests reports whether an honest header can exceed the cases:
-// by subtests and teardown errors, assertions, nested classes or hidden skips.
-func (d *dialect) declaresMoreThanTests() bool {
-	return slices.Contains([]evidence.Runner{evidence.Pytest, evidence.GoTest, catch2, doctest, surefire}, d.runner)
+// Result is a <failure>, <error> or <skipped>.
+type Result struct {
+	Outcome       evidence.Outcome
+	Message, Type string
+	text          []byte
 }
 
-// listsUnrunAsPassed reports whether a test that never ran looks like a pass in no time.
-func (d *dialect) listsUnrunAsPassed() bool {
-	return d.runner == evidence.Jest || d.runner == evidence.Vitest
+// Text is what the element holds.
+func (r Result) Text() string { return unescape(r.text) }
+
+// Skip is what a <skipped> really stands for.
+type Skip struct {
+	Outcome evidence.Outcome
+	// MayFail is set when the case's failures do not count either.
+	MayFail bool
+	// Reason replaces the element's message, if HasReason is set.
+	Reason    string
+	HasReason bool
 }
 
-func (d *dialect) noteTime(time []byte) {
-	d.fineClock = d.fineClock || len(time) >= len("0.00012345")
+// Suite is a finished suite, whose tests a dialect may revise in place.
+type Suite struct {
+	*tally.Tally
+	Name string
+	// First is the index in Tests of the suite's first test, and Untimed holds those of its passes in no time.
+	First   int
+	Untimed []int
+	// Declared is the header's number of tests, and Listed the number of cases.
+	Declared, Listed int
+	// ZeroTime is set when the suite took no time. FineClock is set when the
+	// report has a time so precise that 0 cannot be a rounded one.
+	ZeroTime, FineClock bool
 }
 
-// revise corrects the cases of a finished suite that only looked like passes.
-func (d *dialect) revise(s *suite) {
-	spare := s.seen.cases - s.header.tests
-	switch d.runner {
-	case evidence.Pytest:
-		if s.header.tests > 0 && spare > 0 {
-			foldReruns(s)
-		}
-	case evidence.Jest:
-		// The header leaves out the todos.
-		for _, i := range s.untimed[max(0, len(s.untimed)-max(0, spare)):] {
-			s.tests.Tests[i].Outcome = evidence.Todo
-		}
-	case evidence.Vitest:
-		if d.fineClock {
-			markUnrun(s)
-		}
-	default:
-	}
+// Writer is a runner with its dialect.
+type Writer struct {
+	Runner evidence.Runner
+	*Dialect
 }
 
-// foldReruns drops the failed tries that pytest-rerunfailures writes as passes
-// ahead of a test's last try.
-func foldReruns(s *suite) {
-	type id struct{ file, suite, name string }
-	tests := s.tests.Tests[s.first:]
-	lastTry := make(map[id]int, len(tests))
-	for i, test := range tests {
-		key := id{test.File, test.Suite, test.Name}
-		if try, ok := lastTry[key]; ok && tests[try].Outcome == evidence.Passed {
-			tests[try].Outcome, tests[i].Flaky = evidence.NotRun, test.Outcome == evidence.Passed
-		}
-		lastTry[key] = i
-	}
-	kept := slices.DeleteFunc(tests, func(test evidence.Test) bool { return test.Outcome == evidence.NotRun })
-	s.tests.Tests = s.tests.Tests[:s.first+len(kept)]
+// Writers is all that is known of the tools that write reports.
+type Writers struct {
+	All []Writer
+	// FileSuites holds the extensions of the files that a suite or class may be named after.
+	FileSuites words.List
 }
 
-// markUnrun finds the tests that vitest never reached: those of a file that
-// never ended, and those behind the failure that it bailed on.
-func markUnrun(s *suite) {
-	if len(s.untimed) == 0 {
-		return
-	}
-	tests, first := s.tests.Tests, s.untimed[0]
-	bailed := first > s.first && tests[first-1].Outcome.Bad()
-	if !bailed && !s.zeroTime {
-		return
-	}
-	for _, i := range s.untimed {
-		tests[i].Outcome = evidence.NotRun
-	}
-	s.tests.AddFault(evidence.Incomplete, "vitest stopped before the end of "+tally.FirstLine(s.name))
-}
-
-// skipOutcome tells a real skip from what is merely written as one.
-func (p *parser) skipOutcome(c *testCase) evidence.Outcome {
-	r := p.result
-	switch {
-	case r.kind == "pytest.xfail" && !strings.HasPrefix(r.message, "[NOTRUN]"):
-		return evidence.XFailed
-	case r.kind == "todo":
-		c.excused = evidence.Todo
-		return c.excused
-	case r.message == "TEST_CASE tagged with !mayfail":
-		c.excused = evidence.XFailed
-		return c.excused
-	}
-	return evidence.Skipped
-}
-
-var (
-	// pythonSkip is the tuple that pytest prints for a module skipped on load.
-	pythonSkip = lazyre.New(`(?s)^\s*\(.*?, \d+, ['"](?:Skipped: )?(.*)['"]\)\s*$`)
-	goLogLine  = lazyre.New(`(?m)^\s*\S+\.go:\d+: ?(.*)$`)
-)
-
-// message finds a result's message where its writer does not put it in the usual place.
-func (d *dialect) message(r result, text []byte) (string, bool) {
-	switch {
-	case r.message == "collection skipped":
-		if match := pythonSkip.FindStringSubmatch(unescape(text)); match != nil {
-			return match[1], true
-		}
-	case r.kind == "skipped" && r.message == "true":
-		return "", true // node's skip without a reason.
-	case d.runner == evidence.GoTest:
-		// Both Go writers give the test's whole output. A skip logs its reason last.
-		output := cmp.Or(unescape(text), r.message)
-		lines := goLogLine.FindAllStringSubmatch(output, -1)
-		switch {
-		case len(lines) == 0 && r.outcome.Bad():
-			return output, true
-		case len(lines) == 0:
-			return "", true
-		case r.outcome.Bad():
-			return lines[0][0], true
-		}
-		return lines[len(lines)-1][1], true
-	}
-	return "", false
-}
-
-// wholeFileSkips returns pytest's skip groups if one is a module skipped on
-// load, which a list of tests cannot express.
-func wholeFileSkips(run evidence.Execution) []evidence.SkipGroup {
-	if run.Runner != evidence.Pytest {
-		return nil
-	}
-	whole := map[string]bool{}
-	for _, test := range run.Tests {
-		if test.Outcome == evidence.Skipped && strings.ReplaceAll(test.Name, ".", "/")+".py" == test.File {
-			whole[test.File] = true
+func (p *parser) recognise(t *Tag, name string, depth int) {
+	for _, w := range p.writers.All {
+		if p.writer.Runner == "" && depth <= 2 && w.Recognises != nil && w.Recognises(t, name, depth) {
+			p.writer = w
 		}
 	}
-	if len(whole) == 0 {
-		return nil
-	}
-	groups := run.SkipGroups()
-	for i := range groups {
-		groups[i].WholeFile = whole[groups[i].File]
-	}
-	return groups
 }
 
-// noteComment reads node's totals, which it writes as comments in the root.
 func (p *parser) noteComment() {
-	if len(p.roles) != 1 || p.roles[0] != roleSuite {
-		return
-	}
-	word, number, _ := bytes.Cut(bytes.TrimSpace(p.scanner.comment), []byte(" "))
-	switch string(word) {
-	case "fail":
-		p.suite().header.failures += count(number)
-	case "cancelled":
-		p.suite().header.errors += count(number)
-	case "duration_ms":
-		p.dialect.runner = evidence.NodeTest
-	}
-}
-
-func (p *parser) noteProperty(t *tag) {
-	switch c := p.testCase(); string(t.raw("name")) {
-	case "go.version":
-		// From Go 1.24 on a failed build is a failed case, so that gotestsum's errors add only noise.
-		release, _, _ := strings.Cut(t.get("value"), " ")
-		p.dialect.errorsAreStderr = len(p.suites) > 2 && version.Compare(release, "go1.24") >= 0
-		p.startGoPackage()
-	case "skip", "fixme":
-		// Playwright gives the reason as an annotation.
-		if c != nil {
-			c.reason = tally.FirstLine(t.get("value"))
+	for _, w := range p.writers.All {
+		if w.Comment != nil && len(p.roles) == 1 && p.roles[0] == roleSuite {
+			p.heed(w, w.Comment(p.scanner.comment))
 		}
 	}
 }
 
-var goTestName = lazyre.New(`^(?:Test|Example|Fuzz|Benchmark)\S*$`)
-
-// noteGoCase knows go-junit-report, which writes no Go version, by a suite's first case.
-func (p *parser) noteGoCase(t *tag) {
-	s := p.suite()
-	if s.seen.cases == 0 && s.file == "" && strings.Contains(s.name, "/") &&
-		string(t.raw("classname")) == s.name && goTestName.Match(t.raw("name")) {
-		p.startGoPackage()
+func (p *parser) noteProperty(t *Tag) {
+	for _, w := range p.writers.All {
+		if w.Property != nil {
+			p.heed(w, w.Property(t))
+		}
 	}
 }
 
-func (p *parser) startGoPackage() {
-	s := p.suite()
-	if s.tests != p.tests || s.seen.cases > 0 || len(p.cases) > 0 || s.name == "" || len(p.packages) == maxPackages {
-		return
+func (p *parser) noteFirstCase(t *Tag) {
+	for _, w := range p.writers.All {
+		if s := p.suite(); w.FirstCase != nil && s.file == "" {
+			p.heed(w, w.FirstCase(s.name, t))
+		}
 	}
-	p.dialect.runner = evidence.GoTest
-	s.tests, s.first = tally.New(&p.budget), 0
-	p.packages = append(p.packages, goPackage{s.name, s.tests})
+}
+
+func (p *parser) heed(w Writer, remark Remark) {
+	s := p.suite()
+	s.header.failures += remark.Failures
+	s.header.errors += remark.Errors
+	p.errorsAreNoise = p.errorsAreNoise || remark.ErrorsAreNoise && len(p.suites) > 2
+	if c := p.testCase(); c != nil && remark.Reason != "" {
+		c.reason = tally.FirstLine(remark.Reason)
+	}
+	untouched := s.tests == p.tests && s.seen.cases == 0 && len(p.cases) == 0
+	if remark.Package && untouched && s.name != "" && len(p.packages) < maxPackages {
+		s.tests, s.first, remark.Own = tally.New(&p.budget), 0, true
+		p.packages = append(p.packages, packageSuite{w.Runner, s.name, s.tests})
+	}
+	if remark.Own {
+		p.writer = w
+	}
+}
+
+func (p *parser) skipOf(r Result) Skip {
+	for _, w := range p.writers.All {
+		if w.Skip == nil {
+			continue
+		}
+		if skip, ok := w.Skip(r); ok {
+			return skip
+		}
+	}
+	return Skip{Outcome: evidence.Skipped}
 }

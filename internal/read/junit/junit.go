@@ -1,7 +1,7 @@
 // Package junit reads JUnit XML reports as a stream.
 //
 // The format has no standard. The cases are believed before the headers, and
-// what single writers do in their own way is kept in dialect.go.
+// what a single writer does in its own way is its Dialect.
 package junit
 
 import (
@@ -14,7 +14,7 @@ import (
 )
 
 // Sniff reports whether head is the start of a JUnit report. Only the root
-// tells, since PHPUnit's configuration also holds a <testsuites>.
+// tells, since a runner's configuration may also hold a <testsuites>.
 func Sniff(head []byte) bool {
 	s := newScanner(bytes.NewReader(head))
 	for {
@@ -34,11 +34,11 @@ func isRoot(name []byte) bool {
 }
 
 // Read reads one report in UTF-8, whatever its declaration says. It returns
-// one execution, or one per package for Go. A report that cannot be read to
+// one execution, or one for each package. A report that cannot be read to
 // its end is a Problem, and keeps the results seen so far.
-func Read(origin evidence.Origin, r io.Reader) evidence.Set {
+func (w Writers) Read(origin evidence.Origin, r io.Reader) evidence.Set {
 	var digest tally.Digest
-	p := newParser(io.TeeReader(r, &digest))
+	p := newParser(io.TeeReader(r, &digest), w)
 	err := p.parse()
 
 	var set evidence.Set

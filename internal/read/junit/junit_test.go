@@ -1,4 +1,4 @@
-package junit
+package junit_test
 
 import (
 	"errors"
@@ -10,8 +10,12 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/read/junit"
 	"github.com/greenproof/greenproof/internal/read/text"
 	"github.com/greenproof/greenproof/internal/testkit/recorded"
+	"github.com/greenproof/greenproof/internal/tool/catalog"
+	"github.com/greenproof/greenproof/internal/tool/js"
+	"github.com/greenproof/greenproof/internal/tool/python"
 )
 
 type counts = evidence.Counts
@@ -23,7 +27,7 @@ const (
 )
 
 func read(report string) evidence.Set {
-	return Read(evidence.Origin{File: "junit.xml"}, text.Decode(strings.NewReader(report)))
+	return catalog.JUnit().Read(evidence.Origin{File: "junit.xml"}, text.Decode(strings.NewReader(report)))
 }
 
 func readOne(t *testing.T, report string) evidence.Execution {
@@ -134,7 +138,7 @@ func TestCounts(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			if !Sniff([]byte(c.report)) {
+			if !junit.Sniff([]byte(c.report)) {
 				t.Error("not taken for JUnit")
 			}
 			run := readOne(t, c.report)
@@ -152,24 +156,24 @@ func TestRecordedReports(t *testing.T) {
 		want   counts
 		faults string
 	}{
-		"jest/fail":                 {evidence.Jest, counts{Passed: 10, Failed: 1}, ""},
-		"mocha/xunit-fail":          {evidence.Mocha, counts{Passed: 5, Failed: 1}, ""},
-		"node-test/v20-spec-junit":  {evidence.NodeTest, counts{Passed: 4, Skipped: 3, Todo: 1}, ""},
-		"pytest/collection-error":   {evidence.Pytest, counts{Errors: 1}, ""},
-		"pytest/importorskip":       {evidence.Pytest, counts{Passed: 5, Skipped: 1}, ""},
-		"pytest/keyboard-interrupt": {evidence.Pytest, counts{Passed: 3}, "incomplete"},
-		"pytest/no-tests":           {evidence.Pytest, counts{}, ""},
-		"pytest/rerun-exhausted":    {evidence.Pytest, counts{Passed: 3, Failed: 1}, ""},
-		"pytest/subtests-fail":      {evidence.Pytest, counts{Passed: 1, Failed: 1}, ""},
-		"pytest/subtests-pass":      {evidence.Pytest, counts{Passed: 2}, ""},
-		"pytest/teardown-error":     {evidence.Pytest, counts{Passed: 1, Failed: 1, Errors: 2}, ""},
-		"pytest/xfail-not-run":      {evidence.Pytest, counts{Passed: 2, Skipped: 1}, ""},
+		"jest/fail":                 {js.Jest, counts{Passed: 10, Failed: 1}, ""},
+		"mocha/xunit-fail":          {js.Mocha, counts{Passed: 5, Failed: 1}, ""},
+		"node-test/v20-spec-junit":  {js.NodeTest, counts{Passed: 4, Skipped: 3, Todo: 1}, ""},
+		"pytest/collection-error":   {python.Pytest, counts{Errors: 1}, ""},
+		"pytest/importorskip":       {python.Pytest, counts{Passed: 5, Skipped: 1}, ""},
+		"pytest/keyboard-interrupt": {python.Pytest, counts{Passed: 3}, "incomplete"},
+		"pytest/no-tests":           {python.Pytest, counts{}, ""},
+		"pytest/rerun-exhausted":    {python.Pytest, counts{Passed: 3, Failed: 1}, ""},
+		"pytest/subtests-fail":      {python.Pytest, counts{Passed: 1, Failed: 1}, ""},
+		"pytest/subtests-pass":      {python.Pytest, counts{Passed: 2}, ""},
+		"pytest/teardown-error":     {python.Pytest, counts{Passed: 1, Failed: 1, Errors: 2}, ""},
+		"pytest/xfail-not-run":      {python.Pytest, counts{Passed: 2, Skipped: 1}, ""},
 		// The xpass cannot be told from a pass, nor vitest's todo from a skip.
-		"pytest/v7-default":   {evidence.Pytest, counts{Passed: 9, Skipped: 7, XFailed: 2}, ""},
-		"vitest/junit":        {evidence.Vitest, counts{Passed: 6, Skipped: 9}, ""},
-		"vitest/bail":         {evidence.Vitest, counts{Passed: 2, Failed: 1}, "incomplete"},
-		"vitest/fail":         {evidence.Vitest, counts{Passed: 10, Failed: 1}, ""},
-		"vitest/worker-crash": {evidence.Vitest, counts{Passed: 3}, "incomplete"},
+		"pytest/v7-default":   {python.Pytest, counts{Passed: 9, Skipped: 7, XFailed: 2}, ""},
+		"vitest/junit":        {js.Vitest, counts{Passed: 6, Skipped: 9}, ""},
+		"vitest/bail":         {js.Vitest, counts{Passed: 2, Failed: 1}, "incomplete"},
+		"vitest/fail":         {js.Vitest, counts{Passed: 10, Failed: 1}, ""},
+		"vitest/worker-crash": {js.Vitest, counts{Passed: 3}, "incomplete"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -321,7 +325,7 @@ func TestProblemNamesItsLine(t *testing.T) {
 func TestFailedReadIsAProblem(t *testing.T) {
 	t.Parallel()
 	source := io.MultiReader(strings.NewReader(`<testsuite/>`), iotest.ErrReader(errors.New("connection reset")))
-	if set := Read(evidence.Origin{}, source); len(set.Problems) != 1 || set.Problems[0].Detail != "connection reset" {
+	if set := catalog.JUnit().Read(evidence.Origin{}, source); len(set.Problems) != 1 || set.Problems[0].Detail != "connection reset" {
 		t.Errorf("got %v, want the read's error", set.Problems)
 	}
 }
@@ -336,7 +340,7 @@ func TestSniff(t *testing.T) {
 		`</testsuites>`:                                                            false,
 		``:                                                                         false,
 	} {
-		if got := Sniff([]byte(head)); got != want {
+		if got := junit.Sniff([]byte(head)); got != want {
 			t.Errorf("Sniff(%q) = %v, want %v", head, got, want)
 		}
 	}

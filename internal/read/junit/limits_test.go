@@ -1,4 +1,4 @@
-package junit
+package junit_test
 
 import (
 	"io"
@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/tool/catalog"
 )
 
 // repeated yields text many times without holding the whole.
@@ -31,7 +32,7 @@ func TestLimits(t *testing.T) {
 		"an XML tag is larger than 32 MiB":           between(`<testsuite name="`, repeated(mebibyte, 33), `"/>`),
 		"<testsuite> has more than 1024 attributes":  between(`<testsuite`, repeated(` a=""`, 1025), `/>`),
 	} {
-		problems := Read(evidence.Origin{}, source).Problems
+		problems := catalog.JUnit().Read(evidence.Origin{}, source).Problems
 		if len(problems) != 1 || problems[0].Kind != evidence.OverLimit || !strings.HasPrefix(problems[0].Detail, want) {
 			t.Errorf("got %v, want %q", problems, want)
 		}
@@ -44,7 +45,7 @@ func TestOutputIsStreamedPast(t *testing.T) {
 		source := between("<testsuite><testcase>"+wrap[0], repeated(mebibyte, 64), wrap[1]+"</testcase>"+pass+"</testsuite>")
 		var before, after runtime.MemStats
 		runtime.ReadMemStats(&before)
-		set := Read(evidence.Origin{}, source)
+		set := catalog.JUnit().Read(evidence.Origin{}, source)
 		runtime.ReadMemStats(&after)
 		if len(set.Problems) > 0 || set.Executions[0].Counts.Total() != 2 {
 			t.Errorf("%s: got %v, want two tests", wrap[0], set)
@@ -59,7 +60,7 @@ func TestHugeReportKeepsCountsAndFailures(t *testing.T) {
 	t.Parallel()
 	const cases = 30_000
 	long := `<testcase file="a.js" name="` + strings.Repeat("n", 1000) + `"/>`
-	run := Read(evidence.Origin{}, between("<testsuite>", repeated(long, cases), fail+skip+"</testsuite>")).Executions[0]
+	run := catalog.JUnit().Read(evidence.Origin{}, between("<testsuite>", repeated(long, cases), fail+skip+"</testsuite>")).Executions[0]
 	if want := (counts{Passed: cases, Failed: 1, Skipped: 1}); run.Counts != want || run.Files[0].Counts.Passed != cases {
 		t.Errorf("got %+v and the files %+v, want %+v", run.Counts, run.Files, want)
 	}
@@ -78,6 +79,6 @@ func BenchmarkRead(b *testing.B) {
 	b.SetBytes(int64(len(report)))
 	b.ReportAllocs()
 	for b.Loop() {
-		Read(evidence.Origin{}, strings.NewReader(report))
+		catalog.JUnit().Read(evidence.Origin{}, strings.NewReader(report))
 	}
 }

@@ -4,52 +4,52 @@ import (
 	"bytes"
 	"cmp"
 	"path"
+	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/kit/words"
 )
 
-// place is where a case lies.
-type place struct {
-	file, suite string
-	// ownFile is set when file is the one that the case's line refers to.
-	ownFile bool
+// Place is where a case lies.
+type Place struct {
+	File, Suite string
+	// OwnFile is set when File is the one that the case's line refers to.
+	OwnFile bool
 }
 
 // placeCache holds the latest case's place, which the next one usually shares.
 type placeCache struct {
 	filled      bool
 	class, file []byte
-	place       place
+	place       Place
 }
 
 // identify names a case as its runner's log would, so that both can be matched.
-func (p *parser) identify(t *tag) evidence.Test {
-	class, file, cache := t.raw("classname"), t.raw("file"), &p.places
+func (p *parser) identify(t *Tag) evidence.Test {
+	class, file, cache := t.Raw("classname"), t.Raw("file"), &p.places
 	if !cache.filled || !bytes.Equal(class, cache.class) || !bytes.Equal(file, cache.file) {
 		cache.filled, cache.class, cache.file = true, append(cache.class[:0], class...), append(cache.file[:0], file...)
 		cache.place = p.locate(strings.TrimSpace(unescape(class)), slashed(unescape(file)))
 	}
-	test := evidence.Test{File: cache.place.file, Suite: cache.place.suite, Name: strings.TrimSpace(t.get("name"))}
-	if line := t.raw("line"); line != nil && cache.place.ownFile {
-		test.Line = int32(count(line))
-		if p.dialect.runner == evidence.Pytest {
-			test.Line++ // pytest counts lines from 0.
+	test := evidence.Test{File: cache.place.File, Suite: cache.place.Suite, Name: strings.TrimSpace(t.Get("name"))}
+	if line := t.Raw("line"); line != nil && cache.place.OwnFile {
+		test.Line = int32(Count(line))
+		if p.writer.LinesFromZero {
+			test.Line++
 		}
 	}
 	switch {
-	case p.dialect.runner == evidence.Pytest:
+	case p.writer.FileOf != nil:
 		if len(class) == 0 && test.File == "" && test.Name != "" {
-			// A module that was skipped or failed on load has only its dotted name.
-			test.File = strings.ReplaceAll(test.Name, ".", "/") + ".py"
+			test.File = p.writer.FileOf(test.Name)
 		}
 	case test.Suite == "":
 		test.Suite, test.Name = splitGroups(test.Name)
 	case test.Suite == test.Name:
 		test.Suite = ""
 	case strings.HasSuffix(test.Name, test.Suite):
-		// mocha-junit-reporter puts the title in classname, and the full title in name.
+		// Some writers put the title in classname, and the full title in name.
 		if groups, ok := strings.CutSuffix(test.Name, " "+test.Suite); ok {
 			test.Suite, test.Name = groups, test.Suite
 		}
@@ -57,47 +57,24 @@ func (p *parser) identify(t *tag) evidence.Test {
 	return test
 }
 
-func (p *parser) locate(class, file string) place {
+func (p *parser) locate(class, file string) Place {
 	s := p.suite()
+	saysNothing := func(w Writer) bool { return w.NoClass == class }
 	switch {
-	case p.dialect.runner == evidence.Pytest:
-		return pythonPlace(class, file)
+	case p.writer.Locate != nil:
+		return p.writer.Locate(class, file)
 	case s.tests != p.tests:
-		// The class repeats the Go package.
-		return place{file: file, ownFile: true}
-	case isSourceFile(class):
-		return place{file: cmp.Or(file, slashed(class)), ownFile: true}
-	case class == "" && p.dialect.runner != evidence.Mocha, class == "test":
-		// node calls every class "test", and nests suites instead.
+		// The class repeats the package.
+		return Place{File: file, OwnFile: true}
+	case p.isSourceFile(class):
+		return Place{File: cmp.Or(file, slashed(class)), OwnFile: true}
+	case class == "" && !p.writer.FlatSuites, class != "" && slices.ContainsFunc(p.writers.All, saysNothing):
 		class = s.groups
 	}
-	return place{file: cmp.Or(file, s.file), suite: strings.ReplaceAll(class, " › ", " > "), ownFile: true}
+	return Place{File: cmp.Or(file, s.file), Suite: strings.ReplaceAll(class, " › ", " > "), OwnFile: true}
 }
 
-// pythonPlace splits "tests.test_db.TestPool" into a file and a class. The file
-// attribute is only a hint, since an inherited test has that of its base class.
-func pythonPlace(class, file string) place {
-	if class == "" {
-		return place{file: file}
-	}
-	module := strings.ReplaceAll(strings.TrimSuffix(file, ".py"), "/", ".")
-	if rest, ok := strings.CutPrefix(class+".", module+"."); ok && file != "" {
-		return place{file: file, suite: pythonClasses(strings.TrimSuffix(rest, ".")), ownFile: true}
-	}
-	parts := strings.Split(class, ".")
-	end := len(parts)
-	for end > 0 && strings.IndexFunc(parts[end-1], unicode.IsUpper) == 0 {
-		end--
-	}
-	if end == 0 || !strings.HasPrefix(parts[end-1], "test") && !strings.HasSuffix(parts[end-1], "_test") {
-		return place{suite: class}
-	}
-	return place{file: strings.Join(parts[:end], "/") + ".py", suite: strings.Join(parts[end:], " > ")}
-}
-
-func pythonClasses(dotted string) string { return strings.ReplaceAll(dotted, ".", " > ") }
-
-// splitGroups parts the describe blocks that vitest and Playwright put before a name.
+// splitGroups parts the groups that some writers put before a name.
 func splitGroups(name string) (groups, own string) {
 	name = strings.ReplaceAll(name, " › ", " > ")
 	if i := strings.LastIndex(name, " > "); i >= 0 {
@@ -114,30 +91,29 @@ func joinGroups(outer, inner string) string {
 }
 
 // suiteFile is the file of a suite's cases, unless they name their own.
-func suiteFile(t *tag, name, outer string) string {
-	for _, file := range []string{t.get("file"), t.get("filepath")} {
+func (p *parser) suiteFile(t *Tag, name, outer string) string {
+	for _, file := range []string{t.Get("file"), t.Get("filepath")} {
 		if ext := path.Ext(file); ext != "" && ext != file {
 			return slashed(file)
 		}
 	}
-	if isSourceFile(name) {
+	if p.isSourceFile(name) {
 		return slashed(name)
 	}
 	return outer
 }
 
-// isSourceFile tells a test file from a title such as "Node.js" or a dotted class.
-func isSourceFile(name string) bool {
-	switch ext := path.Ext(name); ext {
-	case ".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts", ".vue", ".svelte", ".py", ".rb", ".php", ".phpt", ".bats", ".feature":
-		inFolder := strings.ContainsAny(name, `/\`)
-		switch path.Ext(strings.TrimSuffix(name, ext)) {
-		case ".test", ".spec", ".cy":
-			return inFolder || !strings.Contains(name, " ")
-		}
-		return inFolder && !strings.Contains(name, " ")
+// isSourceFile tells a test file from a title or a dotted class that only ends like one.
+func (p *parser) isSourceFile(name string) bool {
+	ext := path.Ext(name)
+	if !p.writers.FileSuites.Has(ext) {
+		return false
 	}
-	return false
+	inFolder, oneWord := strings.ContainsAny(name, `/\`), !strings.Contains(name, " ")
+	if words.List(".test .spec .cy").Has(path.Ext(strings.TrimSuffix(name, ext))) {
+		return inFolder || oneWord
+	}
+	return inFolder && oneWord
 }
 
 func slashed(file string) string {

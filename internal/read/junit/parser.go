@@ -4,13 +4,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"strings"
 
 	"github.com/greenproof/greenproof/internal/evidence"
 	"github.com/greenproof/greenproof/internal/read/tally"
 )
 
-// maxPackages bounds the executions that one Go report becomes.
+// maxPackages bounds the executions that one report becomes.
 const maxPackages = 50_000
 
 // role is what an open element means to the parser.
@@ -35,23 +34,30 @@ type parser struct {
 	// suites and cases are the open ones. The first suite stands for the document.
 	suites []suite
 	cases  []testCase
-	result result
+	// result is the latest one, which is open while inResult is set.
+	result   Result
+	inResult bool
 
-	dialect  dialect
+	writers Writers
+	// writer has no Runner until it is recognised.
+	writer                    Writer
+	fineClock, errorsAreNoise bool
+
 	places   placeCache
 	budget   tally.Budget
 	tests    *tally.Tally
-	packages []goPackage
+	packages []packageSuite
 }
 
-// goPackage is a suite of a Go report. It is an execution of its own, as in a log.
-type goPackage struct {
-	path  string
-	tests *tally.Tally
+// packageSuite is a suite that is an execution of its own.
+type packageSuite struct {
+	runner evidence.Runner
+	path   string
+	tests  *tally.Tally
 }
 
-func newParser(r io.Reader) *parser {
-	p := &parser{scanner: newScanner(r)}
+func newParser(r io.Reader, writers Writers) *parser {
+	p := &parser{scanner: newScanner(r), writers: writers, writer: Writer{Dialect: new(Dialect)}}
 	p.tests = tally.New(&p.budget)
 	p.suites = []suite{{tests: p.tests}}
 	return p
@@ -80,7 +86,7 @@ func (p *parser) parse() error {
 	}
 }
 
-func (p *parser) start(t *tag) role {
+func (p *parser) start(t *Tag) role {
 	name := t.localName()
 	if len(p.roles) > 0 {
 		switch p.roles[len(p.roles)-1] {
@@ -135,7 +141,7 @@ func (p *parser) end() {
 
 // abandon keeps the failures of the elements that a broken report left open.
 func (p *parser) abandon() {
-	if p.result.open {
+	if p.inResult {
 		p.endResult()
 	}
 	for _, open := range p.cases {
@@ -160,7 +166,7 @@ func (p *parser) executions() []evidence.Execution {
 	var runs []evidence.Execution
 	for _, pkg := range p.packages {
 		run := pkg.tests.Execution()
-		run.Runner, run.Package, run.AllFiles = evidence.GoTest, pkg.path, false
+		run.Runner, run.Package, run.AllFiles = pkg.runner, pkg.path, false
 		run.NoTestFiles = run.Counts.Total() == 0 && run.Clean()
 		runs = append(runs, run)
 	}
@@ -168,16 +174,11 @@ func (p *parser) executions() []evidence.Execution {
 	if len(runs) > 0 && run.Counts.Total() == 0 && run.Clean() {
 		return runs
 	}
-	run.Runner = p.dialect.runner
+	run.Runner = p.writer.Runner
 	// Other writers leave out a file that did not load, or name the file of an inherited test.
-	run.AllFiles = run.AllFiles && run.Runner == evidence.Vitest
-	run.Skips = wholeFileSkips(run)
-	if run.Runner == evidence.Cargo {
-		for _, test := range run.Tests {
-			// nextest's class is "crate" or "crate::target".
-			crate, _, _ := strings.Cut(test.Suite, "::")
-			run.Shares.Record(crate, test.Outcome)
-		}
+	run.AllFiles = run.AllFiles && p.writer.ListsFiles
+	if p.writer.Finish != nil {
+		p.writer.Finish(&run)
 	}
 	return append(runs, run)
 }

@@ -1,4 +1,4 @@
-package junit
+package junit_test
 
 import (
 	"encoding/xml"
@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 	"testing/iotest"
+	"unicode/utf8"
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
@@ -17,6 +18,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/tool/catalog"
 )
 
 // randomReport writes a report in the part of the format that go-junit reads correctly.
@@ -84,7 +86,7 @@ func TestCutReportNeverPasses(t *testing.T) {
 	t.Parallel()
 	eachRandomReport(10, func(report string) {
 		for size := range len(report) {
-			set := Read(evidence.Origin{}, strings.NewReader(report[:size]))
+			set := catalog.JUnit().Read(evidence.Origin{}, strings.NewReader(report[:size]))
 			if len(set.Problems) == 0 || slices.ContainsFunc(set.Executions, evidence.Execution.Clean) {
 				t.Fatalf("this was taken for a whole report:\n%s", report[:size])
 			}
@@ -119,8 +121,30 @@ func TestSavedAnotherWayReadsTheSame(t *testing.T) {
 				t.Fatalf("%s:\n%s", name, diff)
 			}
 		}
-		if diff := cmp.Diff(want, Read(evidence.Origin{File: "junit.xml"}, iotest.OneByteReader(strings.NewReader(report)))); diff != "" {
+		if diff := cmp.Diff(want, catalog.JUnit().Read(evidence.Origin{File: "junit.xml"}, iotest.OneByteReader(strings.NewReader(report)))); diff != "" {
 			t.Fatalf("byte by byte:\n%s", diff)
+		}
+	})
+}
+
+func FuzzRead(f *testing.F) {
+	addSeeds(f)
+	f.Fuzz(func(t *testing.T, report string) {
+		set := catalog.JUnit().Read(evidence.Origin{}, strings.NewReader(report))
+		if len(set.Executions) == 0 && len(set.Problems) == 0 {
+			t.Fatal("neither an execution nor a problem")
+		}
+		for _, run := range set.Executions {
+			var listed counts
+			for _, test := range run.Tests {
+				listed.Record(test.Outcome)
+				if !utf8.ValidString(run.Label(test) + test.Message) {
+					t.Fatalf("%+v is not UTF-8", test)
+				}
+			}
+			if listed.Failed != run.Counts.Failed || run.AllTests && listed.Total() != run.Counts.Total() {
+				t.Fatalf("the tests add up to %+v, but the counts are %+v", listed, run.Counts)
+			}
 		}
 	})
 }

@@ -49,7 +49,7 @@ type scanner struct {
 	linesGone int
 
 	// tag is the latest tag. Its slices are valid until the next token.
-	tag tag
+	tag Tag
 	// text gathers character data, still escaped, while keepText is set.
 	text     []byte
 	keepText bool

@@ -55,7 +55,7 @@ func (s seen) plus(other seen) seen {
 	}
 }
 
-func readHeader(t *tag) header {
+func readHeader(t *Tag) header {
 	return header{
 		tests:    t.number("tests"),
 		failures: t.number("failures"),
@@ -64,20 +64,20 @@ func readHeader(t *tag) header {
 	}
 }
 
-func (p *parser) startSuite(t *tag) {
+func (p *parser) startSuite(t *Tag) {
 	outer := p.suite()
 	s := suite{
-		name: t.get("name"), header: readHeader(t), zeroTime: string(t.raw("time")) == "0",
+		name: t.Get("name"), header: readHeader(t), zeroTime: string(t.Raw("time")) == "0",
 		tests: outer.tests, first: len(outer.tests.Tests),
 	}
-	p.dialect.recognise(t, s.name, len(p.suites))
+	p.recognise(t, s.name, len(p.suites))
 	if string(t.localName()) == "testsuite" {
-		s.file, s.groups = suiteFile(t, s.name, outer.file), outer.groups
+		s.file, s.groups = p.suiteFile(t, s.name, outer.file), outer.groups
 		if slashed(s.name) != s.file && s.name != "undefined" && len(p.suites) > 1 {
 			s.groups = joinGroups(outer.groups, s.name)
 		}
 	}
-	if p.dialect.runner == evidence.Vitest && s.file != "" {
+	if p.writer.ListsFiles && s.file != "" {
 		s.tests.AddFile(s.file, false)
 	}
 	p.suites, p.places = append(p.suites, s), placeCache{}
@@ -93,11 +93,15 @@ func (p *parser) addSuiteError(message string) {
 
 func (p *parser) endSuite() {
 	s := p.suite()
-	p.dialect.revise(s)
+	if p.writer.Revise != nil {
+		p.writer.Revise(Suite{
+			Tally: s.tests, Name: s.name, First: s.first, Untimed: s.untimed,
+			Declared: s.header.tests, Listed: s.seen.cases, ZeroTime: s.zeroTime, FineClock: p.fineClock,
+		})
+	}
 	p.checkFailures(s)
 	declared := header{tests: max(s.header.tests, s.inner.tests), skipped: max(s.header.skipped, s.inner.skipped)}
-	if p.dialect.runner == evidence.Mocha && s.header.tests > 0 {
-		// Its inner headers also count the tests that --grep left out.
+	if p.writer.RootDeclaresAll && s.header.tests > 0 {
 		declared.tests = s.header.tests
 	}
 	if len(p.suites) == 2 {
@@ -115,7 +119,7 @@ func (p *parser) endSuite() {
 // swap failures for errors.
 func (p *parser) checkFailures(s *suite) {
 	declared := s.header.failures + s.header.errors
-	if p.dialect.errorsAreStderr && len(p.suites) == 2 {
+	if p.errorsAreNoise && len(p.suites) == 2 {
 		declared = s.header.failures
 	}
 	if s.seen.bad > 0 || declared <= s.seen.attempts+s.seen.excused {
@@ -128,7 +132,7 @@ func (p *parser) checkFailures(s *suite) {
 // checkTotal compares a root's cases with the number that was declared. Spare
 // cases do no harm, but a missing one may be a failure.
 func (p *parser) checkTotal(s *suite, declared header) {
-	if s.seen.cases > 0 && p.dialect.declaresMoreThanTests() {
+	if s.seen.cases > 0 && p.writer.DeclaresMore {
 		return
 	}
 	missing := declared.tests - s.seen.cases - s.seen.attempts

@@ -14,8 +14,8 @@ const (
 	maxAttributes = 1 << 10
 )
 
-// tag is a start or end tag. Its slices point into the scanner's buffer.
-type tag struct {
+// Tag is a start or end tag. Its slices point into the scanner's buffer.
+type Tag struct {
 	name                 []byte
 	attributes           []attribute
 	closing, selfClosing bool
@@ -34,7 +34,7 @@ var endsName = func() (table [256]bool) {
 
 // parse reads the tag at the start of data and returns its size. It returns
 // errCutOff when data ends first.
-func (t *tag) parse(data []byte) (int, error) {
+func (t *Tag) parse(data []byte) (int, error) {
 	t.attributes, t.closing, t.selfClosing = t.attributes[:0], data[1] == '/', false
 	start := 1
 	if t.closing {
@@ -64,7 +64,7 @@ func (t *tag) parse(data []byte) (int, error) {
 	}
 }
 
-func (t *tag) parseAttribute(data []byte, start int) (int, error) {
+func (t *Tag) parseAttribute(data []byte, start int) (int, error) {
 	end := nameEnd(data, start)
 	equals := blanksEnd(data, end)
 	quote := blanksEnd(data, min(equals+1, len(data)))
@@ -83,7 +83,7 @@ func (t *tag) parseAttribute(data []byte, start int) (int, error) {
 	return quote + size + 2, nil
 }
 
-func (t *tag) broken() error { return fmt.Errorf("the tag <%.40s> is not well-formed", t.name) }
+func (t *Tag) broken() error { return fmt.Errorf("the tag <%.40s> is not well-formed", t.name) }
 
 func nameEnd(data []byte, i int) int {
 	for i < len(data) && !endsName[data[i]] {
@@ -100,10 +100,10 @@ func blanksEnd(data []byte, i int) int {
 }
 
 // localName is the name without its namespace prefix.
-func (t *tag) localName() []byte { return t.name[bytes.IndexByte(t.name, ':')+1:] }
+func (t *Tag) localName() []byte { return t.name[bytes.IndexByte(t.name, ':')+1:] }
 
-// raw returns an attribute's value as written, or nil when it is absent.
-func (t *tag) raw(name string) []byte {
+// Raw returns an attribute's value as written, or nil when it is absent.
+func (t *Tag) Raw(name string) []byte {
 	for i := range t.attributes {
 		if string(t.attributes[i].name) == name {
 			return t.attributes[i].value
@@ -112,13 +112,13 @@ func (t *tag) raw(name string) []byte {
 	return nil
 }
 
-// get returns the start of an attribute's value.
-func (t *tag) get(name string) string { return unescape(t.raw(name)) }
+// Get returns the start of an attribute's value.
+func (t *Tag) Get(name string) string { return unescape(t.Raw(name)) }
 
 // number returns an attribute that holds a count, and 0 for any other.
-func (t *tag) number(name string) int { return count(t.raw(name)) }
+func (t *Tag) number(name string) int { return Count(t.Raw(name)) }
 
-func count(digits []byte) int {
+func Count(digits []byte) int {
 	if len(digits) == 0 {
 		return 0
 	}

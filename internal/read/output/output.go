@@ -5,44 +5,106 @@ package output
 
 import (
 	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/kit/list"
 	"github.com/greenproof/greenproof/internal/read/console"
-	"github.com/greenproof/greenproof/internal/read/turbo"
 )
 
-// maxDepth allows for a task runner in a task runner in a container.
-const maxDepth = 3
+const (
+	// maxDepth allows for a task runner in a task runner in a container.
+	maxDepth = 3
+	// maxPrograms bounds the readers of one command that take their lines apart further.
+	maxPrograms = 5000
+)
 
-// Reader takes lines without timestamps and colour. It does not keep the slice.
-type Reader = turbo.Output
+// Reader takes the lines of one command or task, without timestamps and colour.
+// It does not keep the slice.
+type Reader interface {
+	Feed(line []byte, number int)
+	Close() evidence.Set
+}
 
-// maxPrograms bounds the readers of one log that take their lines apart further.
-const maxPrograms = 5000
+// Splitter finds one task runner's invocations. It serves one log, whose memory it bounds.
+type Splitter interface {
+	// Split returns a Reader that gives each task's lines to a newTask of its own, and all others to rest.
+	Split(origin evidence.Origin, rest Reader, newTask func() Reader) Reader
+	// Release gives back what results took that are no longer kept.
+	Release(evidence.Set)
+}
 
-// Budget bounds the memory of all the Readers of one log. The zero value is ready.
-type Budget struct {
-	runners  console.Budget
-	tasks    turbo.Budget
+// Tools is what the reader of one tool may ask about all of them.
+type Tools interface {
+	// NamesTests reports whether a script or task of this name runs tests.
+	NamesTests(name string) bool
+	// NamesItsPackage reports whether the runner itself says which package it tests.
+	NamesItsPackage(evidence.Runner) bool
+}
+
+// Marks are the ways in which an ecosystem's tools say whose lines they print.
+type Marks struct {
+	Splitters []func() Splitter
+	Prefixes  []Prefix
+	Notices   []Notice
+}
+
+// Syntax is all that is known of what tools print.
+type Syntax struct {
+	runners   *console.Table
+	splitters []func() Splitter
+	prefixes  [shapes]*Prefix
+	// notices are indexed by their first byte.
+	notices [256][]Notice
+}
+
+// NewSyntax prepares formats and marks for reading.
+func NewSyntax(runners []*console.Format, marks ...Marks) *Syntax {
+	s := &Syntax{runners: console.NewTable(runners)}
+	for _, m := range marks {
+		s.splitters = append(s.splitters, m.Splitters...)
+		for _, prefix := range m.Prefixes {
+			s.prefixes[prefix.Shape] = &prefix
+		}
+		for _, notice := range m.Notices {
+			s.notices[notice.Start[0]] = append(s.notices[notice.Start[0]], notice)
+		}
+	}
+	return s
+}
+
+// Log makes the Readers of one log, and bounds the memory that they take together.
+type Log struct {
+	*Syntax
+	budget   console.Budget
+	tasks    []Splitter
 	programs int
 }
 
+// NewLog starts on a log.
+func (s *Syntax) NewLog() *Log {
+	return &Log{Syntax: s, tasks: list.Map(s.splitters, func(start func() Splitter) Splitter { return start() })}
+}
+
 // NewReader returns a Reader for the output of one command or step.
-func (b *Budget) NewReader(origin evidence.Origin) Reader {
-	b.programs = 0
-	return b.reader(origin, 0)
+func (l *Log) NewReader(origin evidence.Origin) Reader {
+	l.programs = 0
+	return l.reader(origin, 0)
 }
 
 // Release gives back what results took that are no longer kept.
-func (b *Budget) Release(set evidence.Set) { b.tasks.Release(set) }
-
-func (b *Budget) reader(origin evidence.Origin, depth int) Reader {
-	plain := &scripts{origin: origin, budget: &b.runners}
-	if b.programs++; depth == maxDepth || b.programs > maxPrograms {
-		return plain
+func (l *Log) Release(set evidence.Set) {
+	for _, splitter := range l.tasks {
+		splitter.Release(set)
 	}
-	inner := func() Reader { return b.reader(origin, depth+1) }
-	return b.tasks.NewLog(origin, &prefixed{origin: origin, rest: plain, inner: inner}, inner)
 }
 
-func startsWith(line []byte, prefix string) bool {
-	return len(line) >= len(prefix) && string(line[:len(prefix)]) == prefix
+func (l *Log) reader(origin evidence.Origin, depth int) Reader {
+	var reader Reader = &scripts{origin: origin, log: l}
+	if l.programs++; depth == maxDepth || l.programs > maxPrograms {
+		return reader
+	}
+	inner := func() Reader { return l.reader(origin, depth+1) }
+	reader = &prefixed{origin: origin, prefixes: &l.prefixes, rest: reader, inner: inner}
+	for _, splitter := range l.tasks {
+		reader = splitter.Split(origin, reader, inner)
+	}
+	return reader
 }

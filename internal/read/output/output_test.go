@@ -1,4 +1,4 @@
-package output
+package output_test
 
 import (
 	"fmt"
@@ -8,11 +8,12 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/tool/catalog"
 )
 
 // digest reads the output and words each result on one line.
 func digest(printed string) []string {
-	reader := new(Budget).NewReader(evidence.Origin{})
+	reader := catalog.Syntax().NewLog().NewReader(evidence.Origin{})
 	for i, line := range strings.Split(printed, "\n") {
 		reader.Feed([]byte(line), i+1)
 	}

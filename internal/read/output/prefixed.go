@@ -1,14 +1,9 @@
 package output
 
 import (
-	"bytes"
-	"cmp"
-	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/greenproof/greenproof/internal/evidence"
-	"github.com/greenproof/greenproof/internal/shell"
 )
 
 // maxGuessed and maxAnnounced bound the programs that are followed in one output.
@@ -17,33 +12,51 @@ const (
 	maxAnnounced = 10_000
 )
 
-// prefixed sorts lines by the prefixes of tools other than turbo.
+// Prefix is what one tool means by a prefix of some Shape.
+type Prefix struct {
+	Shape Shape
+	// Announces reports whether this line shows that the prefix is the tool's,
+	// and not a program's own way to begin a line.
+	Announces func(name, rest []byte) bool
+	// Plausible, if it is set, limits the prefixes that are followed although nothing announced them.
+	Plausible func(name, rest []byte) bool
+	// Failure is the last line that the tool gives a program that failed, if there is one.
+	Failure string
+	// Describe, if it is set, adds what the prefix tells to a program's results.
+	Describe func(Program, *evidence.Set)
+}
+
+// Program is the lines behind one prefix.
+type Program struct {
+	Name string
+	// Announced is unset while the prefix may be a runner's own text, such as "[gw0]".
+	Announced bool
+	// Failure is where the tool said that the program failed. Its Line is 0 if it did not.
+	Failure evidence.Origin
+
+	prefix *Prefix
+	reader Reader
+}
+
+// prefixed sorts lines by their prefixes.
 type prefixed struct {
+	prefixes *[shapes]*Prefix
 	origin   evidence.Origin
 	rest     Reader
 	inner    func() Reader
-	programs []*program
-	byName   map[string]*program
+	programs []*Program
+	byName   map[string]*Program
 	// last spares most lines the map.
-	last *program
-}
-
-// program is the lines behind one prefix.
-type program struct {
-	style  style
-	name   string
-	reader Reader
-	// announced is unset while the prefix may be a runner's own text, such as "[gw0]".
-	announced bool
-	// failedAt is the line on which pnpm said that the script failed.
-	failedAt int
+	last *Program
 }
 
 func (p *prefixed) Feed(line []byte, number int) {
-	if s, name, rest := cutPrefix(line); s != noPrefix {
-		if prog := p.program(s, name, rest); prog != nil {
-			prog.feed(rest, number)
-			if prog.announced {
+	if shape, name, rest := cutPrefix(line); shape != noPrefix && p.prefixes[shape] != nil {
+		if prog := p.program(p.prefixes[shape], name, rest); prog != nil {
+			if prog.Failure.Line = 0; len(rest) > 0 && string(rest) == prog.prefix.Failure {
+				prog.Failure.Line = number
+			}
+			if prog.reader.Feed(rest, number); prog.Announced {
 				return
 			}
 		}
@@ -51,34 +64,25 @@ func (p *prefixed) Feed(line []byte, number int) {
 	p.rest.Feed(line, number)
 }
 
-func (p *prefixed) program(s style, name, rest []byte) *program {
-	if p.last == nil || p.last.name != string(name) {
+func (p *prefixed) program(prefix *Prefix, name, rest []byte) *Program {
+	if p.last == nil || p.last.Name != string(name) {
 		p.last = p.byName[string(name)]
 	}
-	if known := p.last; known != nil && known.style == s {
-		known.announced = known.announced || s != composeStyle && s.announces(name, rest)
+	if known := p.last; known != nil && known.prefix == prefix {
+		known.Announced = known.Announced || prefix.Announces(name, rest)
 		return known
 	}
-	announced := len(p.programs) < maxAnnounced && s.announces(name, rest)
-	if !announced && (len(p.programs) >= maxGuessed || !s.plausible(name, rest)) {
+	announced := len(p.programs) < maxAnnounced && prefix.Announces(name, rest)
+	guessed := len(p.programs) < maxGuessed && (prefix.Plausible == nil || prefix.Plausible(name, rest))
+	if !announced && !guessed {
 		return nil
 	}
 	if p.byName == nil {
-		p.byName = map[string]*program{}
+		p.byName = map[string]*Program{}
 	}
-	prog := &program{style: s, name: string(name), reader: p.inner(), announced: announced}
-	p.programs, p.byName[prog.name] = append(p.programs, prog), prog
+	prog := &Program{Name: string(name), Announced: announced, Failure: p.origin, prefix: prefix, reader: p.inner()}
+	p.programs, p.byName[prog.Name] = append(p.programs, prog), prog
 	return prog
-}
-
-func (p *program) feed(line []byte, number int) {
-	if p.style == pnpmStyle {
-		// Only the script's last line is pnpm's verdict.
-		if p.failedAt = 0; bytes.Equal(line, []byte("Failed")) {
-			p.failedAt = number
-		}
-	}
-	p.reader.Feed(line, number)
 }
 
 func (p *prefixed) Close() evidence.Set {
@@ -88,38 +92,15 @@ func (p *prefixed) Close() evidence.Set {
 		lastUnprefixed = set.Executions[n-1].Origin.Line
 	}
 	for _, prog := range p.programs {
-		results := prog.close(p.origin)
+		results := prog.reader.Close()
+		if prog.prefix.Describe != nil {
+			prog.prefix.Describe(*prog, &results)
+		}
 		// A doubtful prefix is a test's own output if a runner ended after it.
-		if !prog.announced {
+		if !prog.Announced {
 			results.Executions = slices.DeleteFunc(results.Executions, func(e evidence.Execution) bool { return e.Origin.Line <= lastUnprefixed })
 		}
 		set.Add(results)
-	}
-	return set
-}
-
-func (p *program) close(origin evidence.Origin) evidence.Set {
-	set := p.reader.Close()
-	var pkg, dir string
-	switch {
-	case p.style == pnpmStyle:
-		var script string
-		dir, script, _ = strings.Cut(strings.ReplaceAll(p.name, `\`, "/"), " ")
-		if p.failedAt > 0 && shell.IsTestName(script) && !slices.ContainsFunc(set.Executions, evidence.Execution.Failed) {
-			origin.Line = p.failedAt
-			fault := evidence.Fault{Kind: evidence.Failure, Detail: fmt.Sprintf("the %s script of %s failed", script, dir)}
-			set.Executions = append(set.Executions, evidence.Execution{Origin: origin, Forms: evidence.FromLog, Faults: []evidence.Fault{fault}})
-		}
-		// pnpm shortens a long folder to ".../api".
-		if strings.HasPrefix(dir, "...") {
-			dir = ""
-		}
-	case p.style == lernaStyle, p.style == bracketStyle && (p.announced || p.name[0] == '@'):
-		pkg = p.name
-	}
-	for i := range set.Executions {
-		e := &set.Executions[i]
-		e.Package, e.Dir = cmp.Or(e.Package, pkg), cmp.Or(e.Dir, dir)
 	}
 	return set
 }

@@ -4,38 +4,43 @@ import (
 	"bytes"
 	"strings"
 
-	"github.com/greenproof/greenproof/internal/kit/lazyre"
+	"github.com/greenproof/greenproof/internal/read/text"
 )
 
-// style is one tool's way of marking whose line it is.
-type style uint8
+// Shape is a way to mark whose line it is.
+type Shape uint8
 
+// The shapes of a prefix.
 const (
-	noPrefix style = iota
-	// pnpmStyle is "packages/api test: text".
-	pnpmStyle
-	// lernaStyle is "@demo/api: text", from lerna and nx.
-	lernaStyle
-	// bracketStyle is "[@demo/api]: text" from yarn, and "[0] text" from concurrently and npm-run-all.
-	bracketStyle
-	// composeStyle is "api-1  | text".
-	composeStyle
-	// buildKitStyle is "#12 3.456 text".
-	buildKitStyle
+	noPrefix Shape = iota
+	// TwoWords is "packages/api test: text".
+	TwoWords
+	// OneWord is "@demo/api: text".
+	OneWord
+	// Bracketed is "[@demo/api]: text" and "[0] text".
+	Bracketed
+	// Barred is "api-1  | text".
+	Barred
+	// Numbered is "#12 3.456 text".
+	Numbered
+	shapes
 )
+
+// IsWord reports whether the text is one word, such as a prefix may hold.
+func IsWord(text []byte) bool { return wordEnd(text, 0) == len(text) }
 
 // maxPrefix bounds the search for the end of a prefix.
 const maxPrefix = 160
 
 // cutPrefix returns what may be a prefix and the text after it. It goes by
 // shape alone, and runs on every line.
-func cutPrefix(line []byte) (s style, name, rest []byte) {
+func cutPrefix(line []byte) (shape Shape, name, rest []byte) {
 	if len(line) < 3 || line[0] == ' ' {
 		return noPrefix, nil, line
 	}
 	switch line[0] {
 	case '#':
-		return cutBuildKit(line)
+		return cutNumbered(line)
 	case '[':
 		return cutBracket(line)
 	}
@@ -47,25 +52,25 @@ func cutPrefix(line []byte) (s style, name, rest []byte) {
 	case end == len(line) && line[end-1] != ':' || end < len(line) && line[end] != ' ':
 		return noPrefix, nil, line
 	case line[end-1] == ':':
-		// A name with a colon in it is turbo's label.
+		// A name with a colon in it is a task's label.
 		if bytes.IndexByte(line[:end-1], ':') >= 0 {
 			return noPrefix, nil, line
 		}
-		return lernaStyle, line[:end-1], after(line, end)
+		return OneWord, line[:end-1], after(line, end)
 	}
 	next := end
 	for next < len(line) && line[next] == ' ' {
 		next++
 	}
 	if next < len(line) && line[next] == '|' && (next+1 == len(line) || line[next+1] == ' ') {
-		return composeStyle, line[:end], after(line, next+1)
+		return Barred, line[:end], after(line, next+1)
 	}
 	if second := wordEnd(line, next); next == end+1 && second > next+1 {
 		if line[second-1] == ':' && (second == len(line) || line[second] == ' ') {
-			return pnpmStyle, line[:second-1], after(line, second)
+			return TwoWords, line[:second-1], after(line, second)
 		}
-		if startsWith(line[second:], "$ ") {
-			return pnpmStyle, line[:second], line[second:]
+		if text.HasPrefix(line[second:], "$ ") {
+			return TwoWords, line[:second], line[second:]
 		}
 	}
 	return noPrefix, nil, line
@@ -106,13 +111,13 @@ func wordEnd(line []byte, at int) int {
 // after returns what follows the space at this position.
 func after(line []byte, space int) []byte { return line[min(space+1, len(line)):] }
 
-func cutBuildKit(line []byte) (style, []byte, []byte) {
+func cutNumbered(line []byte) (Shape, []byte, []byte) {
 	name, rest, _ := bytes.Cut(line, []byte(" "))
 	seconds, rest, _ := bytes.Cut(rest, []byte(" "))
 	if !isNumber(name[1:]) || !isNumber(seconds) {
 		return noPrefix, nil, line
 	}
-	return buildKitStyle, name, rest
+	return Numbered, name, rest
 }
 
 func isNumber(word []byte) bool {
@@ -124,7 +129,7 @@ func isNumber(word []byte) bool {
 	return len(word) > 0
 }
 
-func cutBracket(line []byte) (style, []byte, []byte) {
+func cutBracket(line []byte) (Shape, []byte, []byte) {
 	end := bytes.IndexByte(line[:min(len(line), maxPrefix)], ']')
 	if end < 2 {
 		return noPrefix, nil, line
@@ -132,44 +137,11 @@ func cutBracket(line []byte) (style, []byte, []byte) {
 	name, rest := bytes.TrimRight(line[1:end], " "), bytes.TrimPrefix(line[end+1:], []byte(":"))
 	// act prints "[CI/test]   | text".
 	if text, ok := bytes.CutPrefix(rest, []byte("   |")); ok {
-		return bracketStyle, name, after(text, 0)
+		return Bracketed, name, after(text, 0)
 	}
 	isClock := len(name) > 2 && isNumber(name[:2])
 	if len(name) == 0 || isClock || wordEnd(name, 0) < len(name) || len(rest) > 0 && rest[0] != ' ' {
 		return noPrefix, nil, line
 	}
-	return bracketStyle, name, after(rest, 0)
-}
-
-var composeReplica = lazyre.New(`[a-z][-_]\d+$`)
-
-// announces reports whether this first line shows that the prefix is a tool's,
-// and not a program's own way to begin a line.
-func (s style) announces(name, rest []byte) bool {
-	switch s {
-	case pnpmStyle:
-		return startsWith(rest, "$ ")
-	case lernaStyle:
-		_, isBanner := parseBanner(rest)
-		return isBanner || startsWith(rest, "yarn run v")
-	case bracketStyle:
-		return string(rest) == "Process started"
-	case composeStyle:
-		return composeReplica.Match(name)
-	default:
-		return s == buildKitStyle
-	}
-}
-
-// plausible reports whether a prefix is worth following although nothing announced it.
-func (s style) plausible(name, rest []byte) bool {
-	switch s {
-	case pnpmStyle:
-		dir := name[:bytes.IndexByte(name, ' ')]
-		return bytes.IndexByte(dir, '/') >= 0 || bytes.IndexByte(dir, '\\') >= 0
-	case lernaStyle:
-		return len(name) > 0 && name[0] == '@' || startsWith(rest, "$ ") || startsWith(rest, "> ")
-	default:
-		return true
-	}
+	return Bracketed, name, after(rest, 0)
 }

@@ -41,7 +41,7 @@ func fingerprint(set evidence.Set) uint64 {
 		run := &set.TaskRuns[i]
 		write(&h, source(run.Origin))
 		write(&h, run.Forms)
-		write(&h, [...]string{run.SummaryID, run.Commit})
+		write(&h, [...]string{string(run.Runner), run.SummaryID, run.Commit})
 		write(&h, run.Counted)
 		write(&h, [...]int{run.Total, run.Successful, run.Cached})
 		writeAll(&h, run.Targets)

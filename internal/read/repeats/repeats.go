@@ -30,7 +30,7 @@ type part struct {
 // returned. The later one stays because a pass repairs only the failures before it.
 // The list owns the part from then on.
 func (l *List) Add(set evidence.Set) (replaced evidence.Set) {
-	if Size(l.first) < Verbatim || Size(set) == 0 {
+	if l.first.Size() < Verbatim || set.Size() == 0 {
 		l.first.Take(set)
 		return evidence.Set{}
 	}
@@ -86,9 +86,4 @@ func Fold(executions []evidence.Execution) []evidence.Execution {
 	}
 	clear(executions[len(kept):])
 	return kept
-}
-
-// Size counts what a log gave.
-func Size(set evidence.Set) int {
-	return len(set.Steps) + len(set.Executions) + len(set.TaskRuns) + len(set.Problems)
 }

@@ -22,8 +22,8 @@ func TestTheLatestOfEqualPartsStaysWithTheirCount(t *testing.T) {
 	add(10_002, red)
 
 	set := list.Close()
-	if Size(set) != Verbatim+4 {
-		t.Fatalf("kept %d items, want %d", Size(set), Verbatim+4)
+	if set.Size() != Verbatim+4 {
+		t.Fatalf("kept %d items, want %d", set.Size(), Verbatim+4)
 	}
 	failures, runs := 0, 0
 	for i, e := range set.Executions {

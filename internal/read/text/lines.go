@@ -139,3 +139,8 @@ func (s *splitter) shorten(full []byte) []byte {
 	tail := bytes.TrimLeftFunc(full[len(full)-keptTail:], func(r rune) bool { return r == '\uFFFD' })
 	return full[:head+copy(full[head:], tail)]
 }
+
+// HasPrefix is bytes.HasPrefix for a prefix that is a string.
+func HasPrefix(line []byte, prefix string) bool {
+	return len(line) >= len(prefix) && string(line[:len(prefix)]) == prefix
+}

@@ -28,7 +28,7 @@ import (
 
 	"github.com/greenproof/greenproof/internal/change"
 	"github.com/greenproof/greenproof/internal/change/difflint"
-	"github.com/greenproof/greenproof/internal/change/testsource"
+	"github.com/greenproof/greenproof/internal/tool/catalog"
 )
 
 // releasesPerModule bounds the download.
@@ -79,7 +79,7 @@ func (t *tally) diff(label string, base, head change.MapTree) error {
 	c := change.Between(base, head)
 	signs, err := difflint.Check(context.Background(), c, base, head, math.MaxInt)
 	for _, file := range c.Files {
-		if testsource.IsTestFile(file.Path) {
+		if catalog.IsTestFile(file.Path) {
 			t.testFiles++
 		}
 	}

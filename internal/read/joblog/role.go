@@ -1,0 +1,171 @@
+package joblog
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/evidence/join"
+	"github.com/greenproof/greenproof/internal/kit/lazyre"
+	"github.com/greenproof/greenproof/internal/kit/words"
+	"github.com/greenproof/greenproof/internal/purpose"
+)
+
+// role says what a test summary in a step's output can be.
+type role uint8
+
+const (
+	// mayRun is a step that may have run the tests.
+	mayRun role = iota
+	// showsSaved is a step that prints a file, which an earlier step may have written.
+	showsSaved
+	// printsText is a step that can only have printed text.
+	printsText
+)
+
+// intent is what a step's script says about its output.
+type intent struct {
+	role role
+	// repeats is set when the step both prints and saves its output, then shows that file.
+	repeats bool
+	// excerpts is set when the step shows only part of a file, perhaps without its end.
+	excerpts bool
+	echoes   echoes
+}
+
+// history is what the earlier steps of a job did.
+type history struct {
+	mayHaveTested bool
+	echoes        echoes
+}
+
+// fetchAction matches GitHub's own actions, which surely run no test.
+var fetchAction = lazyre.New(`^actions/(?:checkout|cache(?:/\w+)?|setup-\w+|(?:up|down)load-artifact)@`)
+
+func (h *history) intentOf(step evidence.Step, s *script) intent {
+	h.mayHaveTested = h.mayHaveTested || s.mayTest
+	if step.Action != "" {
+		return s.intent
+	}
+	p := s.intent
+	if h.echoes = h.echoes.with(p.echoes); p.role == showsSaved {
+		// The file may hold what an earlier step echoed into it.
+		p.echoes = h.echoes
+	}
+	return p
+}
+
+// script is what a step's script or action says by itself.
+type script struct {
+	source  string
+	intent  intent
+	mayTest bool
+}
+
+// scripts reads each script of a log once, however many jobs share it.
+type scripts struct {
+	known map[[3]string]*script
+	// size counts the bytes of those that were read.
+	size int
+}
+
+func (s *scripts) of(step evidence.Step) *script {
+	const maxKnown = 1000
+	key := [3]string{step.Script, step.Shell, step.Action}
+	if s.known[key] == nil {
+		if s.known == nil || len(s.known) == maxKnown {
+			s.known = map[[3]string]*script{}
+		}
+		s.known[key], s.size = readScript(step), s.size+len(step.Script)
+	}
+	return s.known[key]
+}
+
+func readScript(step evidence.Step) *script {
+	if step.Action != "" {
+		s := &script{mayTest: purpose.Logged(step).Kind() != purpose.Chore}
+		if fetchAction.MatchString(step.Action) {
+			s.intent.role = printsText
+		}
+		return s
+	}
+	parsed := purpose.Parse(step.Script, step.Shell)
+	s := &script{source: step.Script, intent: intent{role: mayRun, echoes: echoesOf(step.Script, parsed), repeats: showsOwnOutput(parsed.Commands)}}
+
+	switch {
+	case parsed.Opaque || parsed.Has(func(c purpose.Command) bool { return !c.IsChore() && !showsFile(c) }):
+		s.mayTest = true
+	case parsed.Has(showsFile) && !parsed.Has(fetches):
+		s.intent.role = showsSaved
+		s.intent.excerpts = parsed.Has(func(c purpose.Command) bool { return words.List("head grep egrep sed awk").Has(programOf(c)) })
+	case !parsed.Has(purpose.Command.Delegates):
+		s.intent.role = printsText
+	}
+	return s
+}
+
+func programOf(c purpose.Command) string { return strings.ToLower(c.Name()) }
+
+func showsFile(c purpose.Command) bool {
+	operands := slices.DeleteFunc(slices.Clone(c.Program), func(arg string) bool {
+		return strings.HasPrefix(arg, "-") || strings.Trim(arg, "+0123456789") == ""
+	})
+	switch programOf(c) {
+	case "cat", "zcat", "less", "more":
+		return true
+	case "tail", "head", "type", "get-content", "gc":
+		return len(operands) > 1
+	case "grep", "egrep", "sed", "awk", "jq":
+		return len(operands) > 2
+	case "docker", "docker-compose", "podman", "kubectl":
+		return slices.Contains(operands[:min(3, len(operands))], "logs")
+	default:
+		return false
+	}
+}
+
+// fetches reports whether the command can print the log of some other run.
+func fetches(c purpose.Command) bool { return programOf(c) == "gh" && slices.Contains(c.Args, "run") }
+
+func showsOwnOutput(commands []purpose.Command) bool {
+	var saved []string
+	for _, c := range commands {
+		switch {
+		case programOf(c) == "tee":
+			saved = append(saved, slices.DeleteFunc(slices.Clone(c.Args[1:]), func(arg string) bool { return strings.HasPrefix(arg, "-") })...)
+		case showsFile(c) && slices.ContainsFunc(c.Args, func(arg string) bool { return slices.Contains(saved, arg) }):
+			return true
+		}
+	}
+	return false
+}
+
+// admit adds a step's results to those of the job, as far as they are evidence.
+func (h *history) admit(job *evidence.Set, results evidence.Set, p intent) {
+	switch {
+	case p.role == showsSaved && !h.mayHaveTested:
+	case p.role == showsSaved:
+		if p.excerpts {
+			// The excerpt is cut off, not the run that an earlier step printed.
+			results.Executions = slices.DeleteFunc(results.Executions, func(e evidence.Execution) bool {
+				return !e.Clean() && !e.Failed() &&
+					slices.ContainsFunc(job.Executions, func(earlier evidence.Execution) bool { return earlier.Runner == e.Runner })
+			})
+			results.TaskRuns = slices.DeleteFunc(results.TaskRuns, func(run evidence.TaskRun) bool {
+				return !run.Counted && len(job.TaskRuns) > 0
+			})
+		}
+		join.AddCopies(job, results)
+	case p.repeats:
+		var once evidence.Set
+		for _, e := range results.Executions {
+			join.AddCopies(&once, evidence.Set{Executions: []evidence.Execution{e}})
+		}
+		for _, run := range results.TaskRuns {
+			join.AddCopies(&once, evidence.Set{TaskRuns: []evidence.TaskRun{run}})
+		}
+		job.Add(once)
+	default:
+		job.Take(results)
+	}
+}

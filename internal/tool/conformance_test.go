@@ -1,0 +1,291 @@
+package tool_test
+
+import (
+	"encoding/json"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/evidence/join"
+	"github.com/greenproof/greenproof/internal/kit/list"
+	"github.com/greenproof/greenproof/internal/purpose"
+	"github.com/greenproof/greenproof/internal/read"
+	"github.com/greenproof/greenproof/internal/testkit/recorded"
+	"github.com/greenproof/greenproof/internal/tool/catalog"
+)
+
+// The conformance suite holds every runner to the same promises. It finds the
+// recordings by walking the folders, so a new one needs no line here.
+
+// truth is a recording's truth.json: what really happened, going by how the tests were written.
+type truth struct {
+	Command  string
+	ExitCode int `json:"exit_code"`
+	Complete bool
+	Tests    evidence.Counts
+	Tasks    *struct{ Total, Successful int }
+	// TestsByTask also holds the tests that a task runner's cache replayed.
+	TestsByTask map[string]evidence.Counts `json:"tests_by_task"`
+	// Runners is needed where the command does not tell which ran.
+	Runners []evidence.Runner
+	Log    logTruth
+}
+
+// logTruth is where the log falls short of the truth, and the details that it must give.
+type logTruth struct {
+	// Hides says why the log shows nothing of what happened.
+	Hides string
+	// Counts are those that the log shows where it cannot show the true ones, for the reason Why.
+	Counts *evidence.Counts
+	Why    string
+	// LooksWhole is the end of a line after which the log, cut off, is what some
+	// whole run prints: one without a summary, or one whose summary a test imitates.
+	LooksWhole string `json:"looks_whole_after"`
+	// Broken is set when a build or an import fails, which is one error and no failed test.
+	Broken bool
+	// Names must be among the named tests. The rest describes the first execution (of that package).
+	Names  []namedTest
+	Traits *traits
+	Files  []evidence.TestFile
+	Skips  []evidence.SkipGroup
+}
+
+type namedTest struct {
+	evidence.Test
+	Outcome string
+}
+
+var outcomes = map[string]evidence.Outcome{"passed": evidence.Passed, "failed": evidence.Failed, "errored": evidence.Errored, "skipped": evidence.Skipped}
+
+type traits struct {
+	Dir, Package                                      string
+	AllFiles, AllTests, Uncounted, Replayed, Filtered bool
+	RerunsFailures, NoTestFiles                       bool
+	Deselected, Flaky                                 int
+}
+
+func (t truth) failed() bool { return t.Tests.Failed+t.Tests.Errors > 0 }
+func (t truth) green() bool {
+	return t.Complete && t.ExitCode == 0 && !t.failed() && t.Tests.Executed() > 0
+}
+
+// gist is what the evidence of a log comes to.
+type gist struct {
+	Counts                        evidence.Counts
+	Uncounted, Failed, Incomplete bool
+}
+
+func gistOf(executions []evidence.Execution) (g gist) {
+	for _, e := range executions {
+		g.Counts = g.Counts.Plus(e.Counts)
+		g.Uncounted = g.Uncounted || e.Uncounted
+		g.Failed = g.Failed || e.Failed()
+		g.Incomplete = g.Incomplete || e.HasFault(evidence.Incomplete)
+	}
+	return g
+}
+
+func (g gist) green() bool {
+	ran := g.Uncounted || g.Counts.Executed() > 0
+	return ran && !g.Failed && !g.Incomplete
+}
+
+func passes(set evidence.Set) bool {
+	return gistOf(set.Executions).green() && list.All(set.TaskRuns, evidence.TaskRun.Complete) && len(set.Problems) == 0
+}
+
+func readLog(log string) evidence.Set {
+	return read.Log(evidence.Origin{File: "log"}, strings.NewReader(log))
+}
+
+func eachRecording(t *testing.T, check func(t *testing.T, name string, want truth)) {
+	t.Helper()
+	for _, name := range recorded.Names("") {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			var want truth
+			if err := json.Unmarshal([]byte(recorded.File(t, name+"/truth.json")), &want); err != nil {
+				t.Fatal(err)
+			}
+			if want.TestsByTask != nil {
+				want.Tests = evidence.Counts{}
+				for _, counts := range want.TestsByTask {
+					want.Tests = want.Tests.Plus(counts)
+				}
+			}
+			check(t, name, want)
+		})
+	}
+}
+
+func wantEqual(t *testing.T, what string, want, got any) {
+	t.Helper()
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Errorf("%s (-want +got):\n%s", what, diff)
+	}
+}
+
+func TestALogTellsTheTruth(t *testing.T) {
+	t.Parallel()
+	eachRecording(t, func(t *testing.T, name string, want truth) {
+		t.Helper()
+		set := readLog(recorded.Log(t, name))
+		if want.Log.Hides != "" {
+			// Should a reader learn to see it after all, the excuse has to go.
+			wantEqual(t, "the log is as blind as its truth says", true, passes(set) != want.green() || len(set.Executions) == 0)
+			return
+		}
+		got := gistOf(set.Executions)
+		wantEqual(t, "passes", want.green(), passes(set))
+		if want.Tasks != nil {
+			wantEqual(t, "every task succeeded", want.Tasks.Successful == want.Tasks.Total, list.SomeAndAll(set.TaskRuns, evidence.TaskRun.Complete))
+		}
+		if want.failed() {
+			wantEqual(t, "the failure shows", true, got.Failed)
+		}
+		if want.Complete {
+			wantEqual(t, "incomplete", false, got.Incomplete)
+		}
+		checkCounts(t, want, got)
+		checkDetails(t, want.Log, set.Executions)
+	})
+}
+
+func checkCounts(t *testing.T, want truth, got gist) {
+	t.Helper()
+	shown := want.Tests
+	if want.Log.Counts != nil {
+		shown = *want.Log.Counts
+		wantEqual(t, "the other counts have a reason", true, want.Log.Why != "")
+	}
+	// Few runners show what a filter left out, or which passes took a retry.
+	shown.Deselected, shown.Flaky = got.Counts.Deselected, got.Counts.Flaky
+	if stated := want.Complete || want.Log.Counts != nil; stated && !got.Uncounted {
+		wantEqual(t, "counts", shown, got.Counts)
+	}
+	if want.Log.Broken {
+		wantEqual(t, "failed tests and errors", []int{0, 1}, []int{got.Counts.Failed, got.Counts.Errors})
+	}
+}
+
+func checkDetails(t *testing.T, want logTruth, executions []evidence.Execution) {
+	t.Helper()
+	named := slices.Concat(list.Map(executions, func(e evidence.Execution) []evidence.Test { return e.Tests })...)
+	for _, test := range want.Names {
+		if test.Test.Outcome = outcomes[test.Outcome]; !slices.Contains(named, test.Test) {
+			t.Errorf("want %+v among\n%+v", test.Test, named)
+		}
+	}
+	e := append(executions, evidence.Execution{})[0]
+	if want.Traits != nil {
+		e = executions[max(0, slices.IndexFunc(executions, func(e evidence.Execution) bool { return e.Package == want.Traits.Package }))]
+		wantEqual(t, "traits", *want.Traits, traits{
+			e.Dir, e.Package, e.AllFiles, e.AllTests, e.Uncounted, e.Replayed, e.Filtered,
+			e.RerunsFailures, e.NoTestFiles, e.Counts.Deselected, e.Counts.Flaky,
+		})
+	}
+	if want.Files != nil {
+		wantEqual(t, "files", want.Files, e.Files)
+	}
+	if want.Skips != nil {
+		wantEqual(t, "skips", want.Skips, e.Skips)
+	}
+}
+
+func TestALogAndItsReportsCountOnce(t *testing.T) {
+	t.Parallel()
+	eachRecording(t, func(t *testing.T, name string, want truth) {
+		t.Helper()
+		files, _ := filepath.Glob(filepath.Join(recorded.Path(name), "*"))
+		set, err := read.Paths(list.Filter(files, func(file string) bool { return filepath.Base(file) != "truth.json" }), nil)
+		if err != nil {
+			t.Fatal(err)
+		}
+		alone, joined := readLog(recorded.Log(t, name)), join.Accounts(set)
+		if len(alone.Executions) > 0 {
+			wantEqual(t, "executions", len(alone.Executions), len(joined.Executions))
+		}
+		if len(alone.TaskRuns) > 0 {
+			wantEqual(t, "task runs", len(alone.TaskRuns), len(joined.TaskRuns))
+		}
+		if counted := gistOf(alone.Executions); counted.green() && !counted.Uncounted {
+			wantEqual(t, "tests", counted.Counts.Total(), gistOf(joined.Executions).Counts.Total())
+		}
+		if want.Log.Hides == "" {
+			wantEqual(t, "passes", want.green(), passes(joined))
+		}
+	})
+}
+
+// A runner that prints one result for each package looks whole between two of
+// them. So a cut may pass only if it holds no run without that run's summary.
+func TestALogThatIsCutShortNeverPasses(t *testing.T) {
+	t.Parallel()
+	eachRecording(t, func(t *testing.T, name string, want truth) {
+		t.Helper()
+		log := recorded.Log(t, name)
+		whole := readLog(log)
+		summaries := map[int]bool{}
+		whole.EachOrigin(func(origin *evidence.Origin) { summaries[origin.Line] = true })
+		end, excused := 0, false
+		for line := range strings.Lines(log) {
+			end += len(line)
+			cut := readLog(log[:end])
+			marked := want.Log.LooksWhole != "" && strings.HasSuffix(strings.TrimSpace(line), want.Log.LooksWhole)
+			if excused = passes(cut) && (excused || marked); excused || !passes(cut) {
+				continue
+			}
+			cut.EachOrigin(func(origin *evidence.Origin) {
+				if !summaries[origin.Line] {
+					t.Fatalf("it passes when cut after %q", line)
+				}
+			})
+		}
+	})
+}
+
+// runnersOf goes by the command, which also shows that the runner's program is known.
+func runnersOf(want truth) []evidence.Runner {
+	started := list.Map(purpose.Parse(want.Command, "").Commands, purpose.Command.Runner)
+	return append(want.Runners, slices.DeleteFunc(started, func(runner evidence.Runner) bool { return runner == "" })...)
+}
+
+func TestAReaderIsSilentOnOtherRunners(t *testing.T) {
+	t.Parallel()
+	eachRecording(t, func(t *testing.T, name string, want truth) {
+		t.Helper()
+		own := runnersOf(want)
+		if len(own) == 0 {
+			t.Fatalf("no runner is known to be started by %q; give its program one, or truth.json its \"runners\"", want.Command)
+		}
+		for _, e := range readLog(recorded.Log(t, name)).Executions {
+			// A task that died before its runner started has a result of no runner.
+			if e.Runner != "" && !slices.Contains(own, e.Runner) {
+				t.Errorf("found a run of %s", e.Runner)
+			}
+		}
+	})
+}
+
+func TestEveryReaderHasAGreenAndARedRecording(t *testing.T) {
+	t.Parallel()
+	seen := map[evidence.Runner]map[bool]bool{}
+	for _, name := range recorded.Names("") {
+		set := readLog(recorded.Log(t, name))
+		for _, e := range set.Executions {
+			if seen[e.Runner] == nil {
+				seen[e.Runner] = map[bool]bool{}
+			}
+			seen[e.Runner][passes(set)] = true
+		}
+	}
+	for _, runner := range catalog.All.Runners {
+		if len(runner.Logs) > 0 && len(seen[runner.Name]) < 2 {
+			t.Errorf("%s lacks one", runner.Name)
+		}
+	}
+}

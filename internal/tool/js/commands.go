@@ -1,0 +1,125 @@
+package js
+
+import (
+	"strings"
+
+	"github.com/greenproof/greenproof/internal/kit/words"
+	"github.com/greenproof/greenproof/internal/tool"
+)
+
+var programs = []*tool.Program{
+	{Names: "vitest vitest.mjs", Tests: tool.Always, Runner: Vitest, Flags: &tool.Flags{
+		Selecting: "-t --testNamePattern --changed --shard --project --exclude",
+		Valued:    "-c -r --config --reporter --outputFile --maxWorkers --pool --environment --retry",
+		Affected:  "--changed", Related: "--changed related",
+		Shards: []func(tool.Args) string{tool.ShardFlag("--shard")},
+	}},
+	{Names: "jest jest.js", Tests: tool.Always, Runner: Jest, Flags: jestFlags},
+	{Names: "react-scripts", Tests: tool.Goal("test"), Runner: Jest, Flags: jestFlags},
+	{Names: "mocha _mocha", Tests: tool.Always, Runner: Mocha, Flags: &tool.Flags{
+		Selecting: "-g --grep --fgrep --ignore --exclude", Valued: "-r -j -n -t --config --reporter --timeout --require --import",
+	}},
+	{Names: "node tsx", Tests: func(args tool.Args) bool { return args.Has("--test") }, Runner: NodeTest, Flags: &tool.Flags{
+		Selecting: "--test-name-pattern --test-skip-pattern --test-only --test-shard",
+		Valued:    "-r --require --import --test-reporter --test-reporter-destination",
+		Shards:    []func(tool.Args) string{tool.ShardFlag("--test-shard")},
+	}},
+	{Names: "ava tap jasmine", Tests: tool.Always},
+	{Names: "playwright deno", Tests: tool.Goal("test")},
+	{Names: "cypress", Tests: tool.Goal("run")},
+	{Names: "karma", Tests: tool.Goal("start")},
+	{Names: "ng", Tests: tool.Goal("test e2e")},
+	{Names: "turbo", Targets: tool.Targets, Optional: "run", Flags: &tool.Flags{
+		Selecting: "--filter -F --affected --scope --since", Valued: "--concurrency --log-order --output-logs",
+		Affected: "--affected --since", Filters: "--filter -F",
+	}},
+	{Names: "nx lerna", Targets: tool.Targets, Flags: &tool.Flags{Selecting: "affected", Affected: "affected"}},
+	{Names: "next vite", Chore: tool.Subcommand(tool.UsualChores)},
+	packageManager("npm"), packageManager("pnpm"), packageManager("yarn"), packageManager("bun"),
+}
+
+var jestFlags = &tool.Flags{
+	Selecting: "-t --testNamePattern --testPathPattern --testPathPatterns --testPathIgnorePatterns --onlyChanged " +
+		"--changedSince --findRelatedTests --shard --selectProjects --filter",
+	Valued:   "-c --config --reporters --outputFile --maxWorkers",
+	Affected: "--changedSince --onlyChanged", Related: "--changedSince --onlyChanged --findRelatedTests",
+}
+
+var wrappers = []tool.Wrapper{
+	{Words: "cross-env"},
+	{Words: "dotenv", Valued: "-e -v -c"},
+	{Words: "corepack"},
+	{Words: "npx", Valued: "-p --package"},
+	{Words: "bunx"},
+	{Words: "npm exec", Valued: "-p --package -w --workspace"},
+	{Words: "pnpm exec"},
+	{Words: "pnpm dlx"},
+	{Words: "yarn exec"},
+	{Words: "yarn dlx"},
+	{Words: "nyc", Valued: "-r --reporter"},
+	{Words: "c8", Valued: "-r --reporter"},
+}
+
+const (
+	managerValued words.List = "--filter -F -C --dir --prefix --cwd --workspace --include --exclude --from -j --jobs --reporter --workspace-concurrency"
+	selectorFlags words.List = "--filter -F -C --dir --prefix --cwd --workspace --workspaces -ws -r --recursive"
+	// choreCommands are a manager's own. Its otherCommands may run anything.
+	choreCommands words.List = "install i ci add remove update up pack audit config cache store link " +
+		"version view info list ls init create fetch dedupe outdated rebuild set why prune"
+	otherCommands words.List = "exec dlx x publish"
+)
+
+func packageManager(name string) *tool.Program {
+	return &tool.Program{
+		Names:  words.List(name),
+		Script: func(args tool.Args) (tool.ScriptCall, bool) { return scriptCall(name, args) },
+		Chore: func(args tool.Args) bool {
+			call, isScript := scriptCall(name, args)
+			return !isScript && !otherCommands.Has(call.Script)
+		},
+	}
+}
+
+func scriptCall(manager string, args tool.Args) (call tool.ScriptCall, isScript bool) {
+
+	explicit := false
+	for i := 0; i < len(args); i++ {
+		arg := args[i]
+		flag, _, _ := strings.Cut(arg, "=")
+		npmWorkspace := manager == "npm" && flag == "-w"
+		yarnWorkspace := manager == "yarn" && call.Script == "" && strings.HasPrefix(arg, "workspace")
+		managerTakesFlags := call.Script == "" || manager == "npm"
+		switch {
+		case arg == "--":
+			call.Args = append(call.Args, args[i+1:]...)
+			i = len(args)
+		case yarnWorkspace, managerTakesFlags && strings.HasPrefix(arg, "-"):
+			if takesValue := managerValued.Has(arg) || yarnWorkspace || npmWorkspace && arg == flag; takesValue && i+1 < len(args) {
+				i++
+				arg += "=" + args[i]
+			}
+			if selectorFlags.Has(flag) || npmWorkspace || yarnWorkspace {
+				call.Selectors = append(call.Selectors, arg)
+			}
+		case call.Script != "":
+			call.Args = append(call.Args, arg)
+		case !explicit && words.List("run run-script").Has(arg):
+			explicit = true
+		default:
+			call.Script = arg
+		}
+	}
+	// The other managers start an installed program by its bare name.
+	if manager != "npm" {
+		call.Program = call.Script
+	}
+	switch {
+	case explicit:
+		return call, call.Script != ""
+	case call.Script == "exec" && len(call.Args) > 0:
+		call.Program, call.Args = call.Args[0], call.Args[1:]
+	case call.Script == "t":
+		call.Script = "test"
+	}
+	return call, call.Script != "" && !(choreCommands + " " + otherCommands).Has(call.Script)
+}

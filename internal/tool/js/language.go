@@ -1,0 +1,105 @@
+package js
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/greenproof/greenproof/internal/change/testsource"
+	"github.com/greenproof/greenproof/internal/kit/lazyre"
+	"github.com/greenproof/greenproof/internal/kit/slash"
+	"github.com/greenproof/greenproof/internal/kit/words"
+	"github.com/greenproof/greenproof/internal/tool"
+)
+
+const (
+	extensions words.List = ".js .jsx .mjs .cjs .ts .tsx .mts .cts"
+	components words.List = ".vue .svelte"
+)
+
+// Language is JavaScript, with TypeScript.
+var Language = &tool.Language{
+	Extensions: extensions, Interpreters: "node tsx ts-node deno bun", FolderFile: "index", Declarations: ".d.ts",
+	Packaging: &tool.Packaging{
+		Manifests: "package.json",
+		Companions: `package-lock\.json|pnpm-.*\.yaml|yarn\.lock|bun\.lockb?|turbo\.jsonc?|` +
+			`tsconfig.*\.json|\.mocharc\..*|(jest|vitest|vite)\.(config|workspace)\..*|.*\.(vue|svelte)`,
+		Find:        findPackages,
+		TestCommand: func(packages []*tool.Package) []string { return []string{"npm", "test", "--prefix", packages[0].Dir} },
+		TestScript:  "npm test",
+	},
+	IsTest:  isTestFile,
+	Imports: imports,
+	OwnNamesake: func(imported, name string) bool {
+		return strings.HasPrefix(imported, ".") && path.Base(withoutScriptExt(imported)) == name
+	},
+	Grammar: testsource.Grammar{Syntax: syntax, Parse: parseSource, Checks: &testsource.Checks{
+		Others: "require", Declares: "function", BodyAfter: "{ =>", Focus: focusMarks,
+		ExpectsFailure: func(c testsource.Code, i int) bool {
+			return words.List("fails failing").Has(c[i].Text) && testCalls.Has(c.At(i-2).Text)
+		},
+	}},
+	Naming: tool.Naming{Titles: true},
+	Advice: tool.Advice{Names: "Use the runner's verbose reporter in CI, or upload a JUnit report."},
+}
+
+var idioms = &testsource.Idioms{Environments: "process.env import.meta.env", Platforms: "process.platform os.platform()"}
+
+var (
+	testFileName  = lazyre.New(`[._-](test|spec)$|^test$`)
+	otherFileName = lazyre.New(`(?i)\.d$|^(jest|vitest)[._-]setup$`)
+)
+
+func isTestFile(file string) bool {
+	name := slash.Stem(file)
+	if testFileName.MatchString(name) {
+		return true
+	}
+	return slash.Under(file, "test __tests__") && !otherFileName.MatchString(name) && !testsource.NamesHelper(name) && !testsource.InSupportFolder(file)
+}
+
+const testCalls words.List = "it test describe context suite specify"
+
+// focusMarks returns each ".only" and "fit".
+func focusMarks(c testsource.Code) []testsource.Code {
+	var marks []testsource.Code
+	for i, token := range c {
+		startsTitledCall := !c.Is(i-1, ".") && c.Is(i+1, "(") && c.At(i+2).Kind == testsource.String
+		switch {
+		case c.Is(i-1, ".", "only") && testCalls.Has(c.At(i-2).Text):
+			marks = append(marks, c[i-2:i+1])
+		case startsTitledCall && words.List("fit fdescribe").Has(token.Text):
+			marks = append(marks, c[i:i+1])
+		}
+	}
+	return marks
+}
+
+// withoutScriptExt lets "./db.js" and "./db" both name db.ts.
+func withoutScriptExt(name string) string {
+	if extensions.Has(path.Ext(name)) {
+		return slash.WithoutExt(name)
+	}
+	return name
+}
+
+func imports(test, imported, source string, owner *tool.Package) bool {
+	imported = withoutScriptExt(imported)
+	is := func(target string) bool {
+		return target == slash.WithoutExt(source) || path.Join(target, "index") == slash.WithoutExt(source)
+	}
+	if strings.HasPrefix(imported, ".") {
+		return is(path.Join(path.Dir(test), imported))
+	}
+	if owner == nil {
+		return false
+	}
+	prefixes := []string{owner.Name}
+	if slash.Within(test, owner.Dir) {
+		prefixes = append(prefixes, "@", "~", "src")
+	}
+	return slices.ContainsFunc(prefixes, func(prefix string) bool {
+		rest, ok := strings.CutPrefix(imported+"/", prefix+"/")
+		return ok && prefix != "" && slices.ContainsFunc([]string{path.Join(owner.Dir, rest), path.Join(owner.Dir, "src", rest)}, is)
+	})
+}

@@ -1,0 +1,61 @@
+package python
+
+import (
+	"strings"
+
+	"github.com/greenproof/greenproof/internal/kit/list"
+	"github.com/greenproof/greenproof/internal/kit/words"
+	"github.com/greenproof/greenproof/internal/tool"
+)
+
+var programs = []*tool.Program{
+	{Names: "pytest py.test", Tests: tool.Always, Runner: Pytest, Flags: &tool.Flags{
+		Selecting: "-k -m --deselect --ignore --ignore-glob --lf --last-failed --splits",
+		Valued: "-n -c -p -o -W -r --junitxml --junit-xml --maxfail --tb --cov --cov-report --cov-config --cov-fail-under " +
+			"--durations --timeout --dist --color --rootdir --reruns --verbosity",
+		Related: "--testmon --picked",
+		Shards:  []func(tool.Args) string{splitGroup},
+	}},
+	{Names: "unittest", Tests: tool.Always, Runner: Unittest, Flags: unittestFlags},
+	{Names: "manage.py django-admin django", Tests: tool.Goal("test"), Runner: Unittest, Flags: unittestFlags},
+	{Names: "nose2", Tests: tool.Always},
+	{
+		Names: "tox nox", Tests: tool.Always, Chore: onlyOtherEnvironments, Environments: true,
+		// Their environments repeat one suite. Only what follows "--" chooses tests.
+		Filtered: func(args tool.Args) bool { return args.Has("--") },
+	},
+	{Names: "hatch", Targets: tool.Targets, Environments: true},
+	{Names: "uv poetry", Chore: tool.Subcommand(tool.UsualChores)},
+}
+
+var unittestFlags = &tool.Flags{Selecting: "-k --tag --exclude-tag", Valued: "-p --settings --verbosity --parallel --durations", Everything: "discover"}
+
+var wrappers = []tool.Wrapper{
+	{Words: "python", Valued: "-W -X -c"},
+	{Words: "py", Valued: "-W -X -c"},
+	{Words: "uv run", Valued: "-p --python --with --group --extra --package --project --directory --env-file"},
+	{Words: "uvx", Valued: "-p --python --with --from"},
+	{Words: "poetry run"},
+	{Words: "pipenv run"},
+	{Words: "pdm run"},
+	{Words: "pipx run"},
+	{Words: "conda run", Valued: "-n -p"},
+	{Words: "micromamba run", Valued: "-n -p"},
+	{Words: "coverage run", Valued: "--source --rcfile --omit --include --data-file"},
+}
+
+// splitGroup reads the flags of pytest-split.
+func splitGroup(args tool.Args) string {
+	group, splits := args.Values("--group"), args.Values("--splits")
+	if len(group) == 0 || len(splits) == 0 {
+		return ""
+	}
+	return group[len(group)-1] + "/" + splits[0]
+}
+
+// onlyOtherEnvironments reports whether tox or nox is asked only for environments that hold no tests.
+func onlyOtherEnvironments(args tool.Args) bool {
+	const others words.List = "lint linting docs doc type types typing typecheck mypy pyright flake8 ruff black style " +
+		"format fmt pre commit spelling linkcheck"
+	return list.SomeAndAll(words.Of(strings.Join(args.Values("-e -s --session --sessions"), " ")), others.Has)
+}
