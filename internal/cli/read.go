@@ -9,7 +9,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/greenproof/greenproof/internal/analysis"
 	"github.com/greenproof/greenproof/internal/evidence/join"
+	"github.com/greenproof/greenproof/internal/judge"
 	"github.com/greenproof/greenproof/internal/policy"
 	"github.com/greenproof/greenproof/internal/read"
 	"github.com/greenproof/greenproof/internal/rules"
@@ -35,7 +37,7 @@ func (a *app) readCommand() *cobra.Command {
 	format := formatFlag(cmd)
 	policyPath := cmd.Flags().String("policy", "", "policy `FILE` to judge by, instead of the defaults")
 	cmd.RunE = func(_ *cobra.Command, paths []string) error {
-		facts := rules.Facts{Subject: rules.Files, Now: time.Now(), Policy: policy.Default(), PolicyPath: policy.DefaultPath}
+		facts := analysis.Facts{Subject: analysis.Files, Now: time.Now(), Policy: policy.Default(), PolicyPath: policy.DefaultPath}
 		if *policyPath != "" {
 			chosen, err := policyInFile(*policyPath)
 			if err != nil {
@@ -48,7 +50,7 @@ func (a *app) readCommand() *cobra.Command {
 			return err
 		}
 		facts.Evidence = join.Accounts(set)
-		return a.conclude(rules.Judge(facts), *format)
+		return a.conclude(judge.Facts(facts), *format)
 	}
 	return cmd
 }

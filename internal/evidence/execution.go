@@ -1,5 +1,7 @@
 package evidence
 
+import "cmp"
+
 // Runner names a test runner or a task runner. It is empty for a JUnit file whose maker is unknown.
 type Runner string
 
@@ -57,6 +59,11 @@ type Execution struct {
 	NoTestFiles bool
 	// Repeats is how many more times a very long log showed the same. Only totals count them.
 	Repeats int
+}
+
+// Title is the shortest name by which a reader finds the execution.
+func (e Execution) Title() string {
+	return cmp.Or(e.Task, e.Package, string(e.Runner), e.Origin.File, "tests")
 }
 
 // Ran reports whether at least one test executed.

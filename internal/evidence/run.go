@@ -1,6 +1,10 @@
 package evidence
 
-import "time"
+import (
+	"fmt"
+	"path"
+	"time"
+)
 
 // State is how a run, job or step stands. The zero value is not a success.
 type State string
@@ -44,6 +48,9 @@ type Run struct {
 	RunsNoTests bool
 	Jobs        []Job
 }
+
+// Title tells the runs of one workflow apart: "ci.yml (push)".
+func (r Run) Title() string { return fmt.Sprintf("%s (%s)", path.Base(r.Workflow), r.Event) }
 
 // Job is the attempt of a job that counts.
 type Job struct {

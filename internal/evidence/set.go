@@ -102,6 +102,11 @@ func (s *Set) StepAt(origin Origin) (Step, bool) {
 	return Step{}, false
 }
 
+// ExecutionsOf returns the executions in one job's log.
+func (s *Set) ExecutionsOf(job JobRef) []Execution {
+	return list.Filter(s.Executions, func(e Execution) bool { return e.Origin.Job == job })
+}
+
 // JobAt returns the job that origin lies in, and that job's run.
 func (s *Set) JobAt(origin Origin) (Run, Job, bool) {
 	for _, run := range s.Runs {

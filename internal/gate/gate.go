@@ -11,8 +11,8 @@ import (
 	"github.com/greenproof/greenproof/internal/gate/collect"
 	"github.com/greenproof/greenproof/internal/gate/github"
 	"github.com/greenproof/greenproof/internal/gate/publish"
+	"github.com/greenproof/greenproof/internal/judge"
 	"github.com/greenproof/greenproof/internal/report"
-	"github.com/greenproof/greenproof/internal/rules"
 )
 
 // maxRounds bounds how often a commit that keeps changing is judged.
@@ -122,7 +122,7 @@ func (g *gate) judge(ctx context.Context) (report.Report, collect.Snapshot, erro
 	if err != nil {
 		return report.Report{}, collect.Snapshot{}, err
 	}
-	r := rules.Judge(facts)
+	r := judge.Facts(facts)
 	r.Requests = g.client.Requests()
 	return r, snapshot, nil
 }

@@ -4,12 +4,13 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/greenproof/greenproof/internal/analysis"
 	"github.com/greenproof/greenproof/internal/evidence"
 	"github.com/greenproof/greenproof/internal/evidence/join"
+	"github.com/greenproof/greenproof/internal/judge"
 	"github.com/greenproof/greenproof/internal/policy"
 	"github.com/greenproof/greenproof/internal/read/repeats"
 	"github.com/greenproof/greenproof/internal/report"
-	"github.com/greenproof/greenproof/internal/rules"
 	"github.com/greenproof/greenproof/internal/testkit/recorded"
 )
 
@@ -35,7 +36,7 @@ func TestARepeatedLogKeepsItsTotalsInAShortReport(t *testing.T) {
 			t.Parallel()
 			judge := func(log string) (evidence.Set, report.Report) {
 				set := join.Accounts(Log(evidence.Origin{File: "test.log"}, strings.NewReader(log)))
-				return set, rules.Judge(rules.Facts{Subject: rules.Files, Policy: policy.Default(), Evidence: set})
+				return set, judge.Facts(analysis.Facts{Subject: analysis.Files, Policy: policy.Default(), Evidence: set})
 			}
 			_, once := judge(unit)
 			set, many := judge(strings.Repeat(unit, times))

@@ -1,6 +1,12 @@
 package report
 
-import "strings"
+import (
+	"fmt"
+	"strings"
+
+	"github.com/greenproof/greenproof/internal/kit/list"
+	"github.com/greenproof/greenproof/internal/kit/words"
+)
 
 // Finding is one thing that a rule found.
 //
@@ -55,3 +61,15 @@ func (l Level) Weight() int {
 func Code(text string) string {
 	return "`" + strings.ReplaceAll(strings.Join(strings.Fields(text), " "), "`", "'") + "`"
 }
+
+// CodeList writes up to limit names as code: "`a`, `b` and 3 more".
+func CodeList(names []string, limit int) string {
+	parts := list.Map(names[:min(limit, len(names))], Code)
+	if len(names) > limit {
+		parts = append(parts, fmt.Sprintf("%d more", len(names)-limit))
+	}
+	return words.And(parts)
+}
+
+// ShortSHA abbreviates a commit for a sentence.
+func ShortSHA(sha string) string { return sha[:min(len(sha), 7)] }

@@ -1,9 +1,10 @@
-package rules
+package rules_test
 
 import (
 	"testing"
 
 	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/judge"
 	"github.com/greenproof/greenproof/internal/report"
 	"github.com/greenproof/greenproof/internal/tool/golang"
 )
@@ -14,7 +15,7 @@ func TestAPassInAnotherEnvironmentIsNoRetry(t *testing.T) {
 		s := greenJobScene().step(script).
 			ran(namedRun(map[string]evidence.Outcome{"tests/test_a.py::test_a": evidence.Failed})).
 			ran(namedRun(map[string]evidence.Outcome{"tests/test_a.py::test_a": evidence.Passed}))
-		if got := Judge(s.Facts); got.Verdict != want {
+		if got := judge.Facts(s.Facts); got.Verdict != want {
 			t.Errorf("%s: got %s, want %s", script, got.Verdict, want)
 		}
 	}
@@ -30,7 +31,7 @@ func TestSkipsCountOnceWhenOnlyOneLegGivesReasons(t *testing.T) {
 	for unexplained, want := range map[int]int{4: 1, 5: 2} {
 		s := greenJobScene().step("pytest").ran(leg("no database", 4)).
 			job("other", evidence.StateSucceeded).step("pytest").ran(leg("", unexplained))
-		if got := Judge(s.Facts).SkipGroups; len(got) != want {
+		if got := judge.Facts(s.Facts).SkipGroups; len(got) != want {
 			t.Errorf("%d without a reason: got %+v, want %d groups", unexplained, got, want)
 		}
 	}
@@ -38,11 +39,11 @@ func TestSkipsCountOnceWhenOnlyOneLegGivesReasons(t *testing.T) {
 
 func TestNoSkipsAreClaimedOfAnUncountedRun(t *testing.T) {
 	t.Parallel()
-	if got := Judge(greenScene().Facts).Tests.Skipped; got != report.Exactly(0) {
+	if got := judge.Facts(greenScene().Facts).Tests.Skipped; got != report.Exactly(0) {
 		t.Errorf("a counted run: got %+v", got)
 	}
 	s := greenScene().step("go test ./...").ran(evidence.Execution{Runner: golang.GoTest, Uncounted: true})
-	if got := Judge(s.Facts).Tests.Skipped; got.Known {
+	if got := judge.Facts(s.Facts).Tests.Skipped; got.Known {
 		t.Errorf("beside an uncounted run: got %+v", got)
 	}
 }

@@ -1,10 +1,11 @@
-package rules
+package rules_test
 
 import (
 	"testing"
 
 	"github.com/greenproof/greenproof/internal/change/workspace"
 	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/judge"
 	"github.com/greenproof/greenproof/internal/report"
 	"github.com/greenproof/greenproof/internal/tool"
 	"github.com/greenproof/greenproof/internal/tool/rust"
@@ -28,12 +29,12 @@ func nextestScene(counts evidence.Counts, named ...string) *scene {
 func TestOneRunOfSeveralCrates(t *testing.T) {
 	t.Parallel()
 	two := evidence.Counts{Passed: 2}
-	checkScenes(t, changeUntested, []sceneCase{
+	checkScenes(t, "change-untested", []sceneCase{
 		{"names the changed one", nextestScene(two, "api", "web"), report.Pass, ""},
 		{"names every test, and none of it", nextestScene(two, "api", "db"), report.Fail, "block"},
 		{"names only some tests", nextestScene(two, "api"), report.Pass, "warn"},
 	})
-	row := Judge(nextestScene(evidence.Counts{Passed: 2, Skipped: 4}, "api", "web").Facts).Packages[0]
+	row := judge.Facts(nextestScene(evidence.Counts{Passed: 2, Skipped: 4}, "api", "web").Facts).Packages[0]
 	if row.Passed != report.Exactly(1) || row.Skipped.Known {
 		t.Errorf("one test of web passed, and the skips may be of any crate; got %+v", row)
 	}
@@ -48,5 +49,5 @@ func TestTestsThatVanishFromAMemberCrateAreCounted(t *testing.T) {
 	}
 	s := greenJobScene().changing("src/lib.rs").step("cargo nextest run").ran(run(1)).since(run(30))
 	s.Workspace = workspace.Of(&tool.Package{Name: "shop", Dir: ".", Language: rust.Language, Tests: tool.HasTests})
-	checkScenes(t, testsVanished, []sceneCase{{"beside a root crate", s, report.Pass, "warn"}})
+	checkScenes(t, "tests-vanished", []sceneCase{{"beside a root crate", s, report.Pass, "warn"}})
 }

@@ -1,6 +1,7 @@
-package rules
+package rules_test
 
 import (
+	"github.com/greenproof/greenproof/internal/analysis"
 	"github.com/greenproof/greenproof/internal/change"
 	"github.com/greenproof/greenproof/internal/change/workspace"
 	"github.com/greenproof/greenproof/internal/evidence"
@@ -43,12 +44,12 @@ func (s *scene) passing(name string, tests int) *scene {
 
 // holding gives the facts a test file. Every test of an added one is written by the change.
 func (s *scene) holding(path, src string, status change.Status) *scene {
-	source := &TestSource{File: catalog.Parse(path, []byte(src)), Read: true, Status: status}
+	source := &analysis.TestSource{File: catalog.Parse(path, []byte(src)), Read: true, Status: status}
 	if status == change.Added {
 		source.Written = source.Tests
 		s.Change.Files = append(s.Change.Files, change.File{Path: path, Status: status})
 	}
-	s.Sources = map[string]*TestSource{path: source}
+	s.Sources = map[string]*analysis.TestSource{path: source}
 	return s
 }
 
@@ -58,6 +59,6 @@ func (s *scene) since(executions ...evidence.Execution) *scene {
 	for _, e := range executions {
 		base.ran(e)
 	}
-	s.Base = &CommitEvidence{SHA: "9b1e7c3a5d2f4e6a8b0c1d3e5f7a9b2c4d6e8f0a", Evidence: base.Evidence}
+	s.Base = &analysis.CommitEvidence{SHA: "9b1e7c3a5d2f4e6a8b0c1d3e5f7a9b2c4d6e8f0a", Evidence: base.Evidence}
 	return s
 }

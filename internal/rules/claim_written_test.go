@@ -1,10 +1,11 @@
-package rules
+package rules_test
 
 import (
 	"testing"
 
 	"github.com/greenproof/greenproof/internal/change"
 	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/judge"
 	"github.com/greenproof/greenproof/internal/report"
 )
 
@@ -34,7 +35,7 @@ func TestTheNewTestsAreThoseThatTheChangeWrites(t *testing.T) {
 		t.Run(c.name, func(t *testing.T) {
 			s := greenJobScene().changing("cart.py").step("pytest").ran(c.run).saying(c.text).
 				holding(file, "def test_adds():\n    assert add()\n\ndef test_removes():\n    assert remove()\n", change.Added)
-			if claims := Judge(s.Facts).Claims; len(claims) != 1 || claims[0].Status != c.want {
+			if claims := judge.Facts(s.Facts).Claims; len(claims) != 1 || claims[0].Status != c.want {
 				t.Errorf("got %+v, want one that is %s", claims, c.want)
 			}
 		})
@@ -46,7 +47,7 @@ func TestBothNewTestsAreMoreThanOne(t *testing.T) {
 	s := greenJobScene().changing("cart.py").step("pytest").ran(fileRun(file, evidence.Counts{Passed: 1})).
 		holding(file, "def test_adds():\n    assert add()\n", change.Added)
 	for text, want := range map[string]report.ClaimStatus{"The new test passes.": report.Confirmed, "Both new tests pass.": report.Unverified} {
-		if claims := Judge(s.saying(text).Facts).Claims; len(claims) != 1 || claims[0].Status != want {
+		if claims := judge.Facts(s.saying(text).Facts).Claims; len(claims) != 1 || claims[0].Status != want {
 			t.Errorf("%q: got %+v, want one that is %s", text, claims, want)
 		}
 	}

@@ -1,4 +1,4 @@
-package rules
+package rules_test
 
 import (
 	"flag"
@@ -10,7 +10,10 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/greenproof/greenproof/internal/analysis"
+	"github.com/greenproof/greenproof/internal/judge"
 	"github.com/greenproof/greenproof/internal/report"
+	"github.com/greenproof/greenproof/internal/rules"
 )
 
 var update = flag.Bool("update", false, "rewrite docs/rules.md")
@@ -18,7 +21,7 @@ var update = flag.Bool("update", false, "rewrite docs/rules.md")
 const manualPath = "../../docs/rules.md"
 
 // examples holds, for each rule, facts on which it fires.
-var examples = map[string]func() Facts{
+var examples = map[string]func() analysis.Facts{
 	"change-untested":     exampleChangeUntested,
 	"claim-contradicted":  exampleClaimContradicted,
 	"claim-unverified":    exampleClaimUnverified,
@@ -67,7 +70,7 @@ raise a finding that the rule lowered.
 func TestManual(t *testing.T) {
 	var index, entries strings.Builder
 	index.WriteString("| Rule | Default | Fires when |\n|---|---|---|\n")
-	for _, rule := range All() {
+	for _, rule := range rules.All() {
 		summary, _, _ := strings.Cut(rule.When, ". ")
 		summary = strings.ReplaceAll(strings.TrimSuffix(summary, "."), "|", `\|`)
 		fmt.Fprintf(&index, "| [`%s`](#%[1]s) | %s | %s |\n", rule.ID, rule.Level, summary)
@@ -88,12 +91,12 @@ func TestManual(t *testing.T) {
 	}
 }
 
-func manualEntry(t *testing.T, rule Rule) string {
+func manualEntry(t *testing.T, rule rules.Rule) string {
 	t.Helper()
 	if rule.When == "" || rule.Harm == "" || rule.Remedy == "" || examples[rule.ID] == nil {
 		t.Fatalf("%s needs When, Harm, Remedy and an entry in examples", rule.ID)
 	}
-	findings := Judge(examples[rule.ID]()).Findings
+	findings := judge.Facts(examples[rule.ID]()).Findings
 	i := slices.IndexFunc(findings, func(f report.Finding) bool { return f.Rule == rule.ID })
 	if i < 0 {
 		t.Fatalf("%s does not fire on its example: %+v", rule.ID, findings)

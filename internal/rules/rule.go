@@ -1,9 +1,19 @@
-// Package rules turns facts into a report. It does no I/O.
+// Package rules turns what the analysis found into findings. It does no I/O.
 //
 // A rule is one file that declares a Rule, and one line in All.
 package rules
 
-import "github.com/greenproof/greenproof/internal/report"
+import (
+	"cmp"
+
+	"github.com/greenproof/greenproof/internal/analysis"
+	"github.com/greenproof/greenproof/internal/analysis/proof"
+	"github.com/greenproof/greenproof/internal/analysis/reach"
+	"github.com/greenproof/greenproof/internal/analysis/rulings"
+	"github.com/greenproof/greenproof/internal/kit/list"
+	"github.com/greenproof/greenproof/internal/policy"
+	"github.com/greenproof/greenproof/internal/report"
+)
 
 // Rule is one check with a stable id.
 type Rule struct {
@@ -60,10 +70,50 @@ func All() []Rule {
 }
 
 // IDs returns the id of every rule.
-func IDs() []string {
-	var ids []string
-	for _, rule := range All() {
-		ids = append(ids, rule.ID)
+func IDs() []string { return list.Map(All(), func(rule Rule) string { return rule.ID }) }
+
+// Case is all that a rule may look at: the facts, and what the analysis makes of them.
+type Case struct {
+	*analysis.Results
+	Reach  *reach.Change
+	Proof  *proof.Proof
+	Claims *rulings.Rulings
+}
+
+// NewCase analyses the facts.
+func NewCase(facts analysis.Facts) *Case {
+	c := &Case{Results: analysis.Of(facts)}
+	c.Reach = reach.Of(c.Results)
+	c.Proof = proof.Of(c.Results, c.Reach)
+	c.Claims = rulings.Of(c.Results, c.Reach, c.Proof)
+	return c
+}
+
+// Apply returns the rule's findings, at the levels that the policy gives them.
+func (r Rule) Apply(c *Case) []report.Finding {
+	if r.needsWholeRun && c.Pending {
+		return nil
 	}
-	return ids
+	var findings []report.Finding
+	for _, finding := range r.check(c) {
+		finding.Rule, finding.Level = r.ID, cmp.Or(finding.Level, r.Level)
+		// Waiting is a state, not a fault, so no policy turns it off or into one.
+		if setting, ok := c.Policy.Rules[r.ID]; ok && !finding.Pending {
+			if setting == policy.Off {
+				continue
+			}
+			finding.Level = r.levelUnder(report.Level(setting), finding.Level)
+		}
+		findings = append(findings, finding)
+	}
+	return findings
+}
+
+// levelUnder applies the policy's level. A finding that the rule itself put
+// below its default, for lack of proof, is never raised.
+func (r Rule) levelUnder(setting, own report.Level) report.Level {
+	if own.Weight() < r.Level.Weight() && own.Weight() < setting.Weight() {
+		return own
+	}
+	return setting
 }

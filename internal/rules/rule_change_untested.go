@@ -23,7 +23,7 @@ var changeUntested = Rule{
 	PolicyKeys:    []string{"exempt", "skips.allow"},
 	needsWholeRun: true,
 	check: func(c *Case) []report.Finding {
-		if !c.knowsChange() {
+		if !c.KnowsChange() {
 			return nil
 		}
 		return slices.Concat(untestedPackages(c), uncollectedFiles(c), unmappedCode(c), unlistedChanges(c))
@@ -66,7 +66,7 @@ func gapFindings(gaps []gap, noun string) []report.Finding {
 				subjects = append(subjects, g.subject)
 				finding.Items = append(finding.Items, g.subject+" "+strings.ReplaceAll(g.what, "`", ""))
 			}
-			finding.Message = fmt.Sprintf("%s %s: %s.", words.Count(len(alike), noun), verb, codeList(subjects, maxGapsInSentence))
+			finding.Message = fmt.Sprintf("%s %s: %s.", words.Count(len(alike), noun), verb, report.CodeList(subjects, maxGapsInSentence))
 			if !slices.ContainsFunc(alike, func(g gap) bool { return g.what != first.what }) {
 				finding.Message += " Each " + first.what
 				finding.Items = nil
@@ -83,28 +83,28 @@ func gapFindings(gaps []gap, noun string) []report.Finding {
 func untestedPackages(c *Case) []report.Finding {
 	var gaps []gap
 	unstarted := map[bool][]*tool.Package{}
-	for _, p := range c.changedPackages() {
-		result := c.packageResult(p.Package)
+	for _, p := range c.Reach.Packages() {
+		result := c.Reach.ResultOf(p.Package)
 		g := gap{
-			subject: p.Title(), origin: result.origin,
+			subject: p.Title(), origin: result.Origin,
 			// Any file at all lies in a package at the root, so only its code is sure to need its tests.
-			certain: !p.Loose && !c.Workspace.Incomplete && (p.Dir != "." || p.changesCode()),
+			certain: !p.Loose && !c.Workspace.Incomplete && (p.Dir != "." || p.ChangesCode()),
 		}
-		allowed := c.packageAllowance(p.Package)
-		switch status := result.row.Status; {
-		case allowed.holds:
+		allowed := c.Reach.PackageAllowance(p.Package)
+		switch status := result.Row.Status; {
+		case allowed.Holds:
 			continue
-		case status == report.PackageNeverStarted && c.buildConstraint(p.Package) != "":
-			g.what = "has tests, and they are " + report.Code(c.buildConstraint(p.Package)) + "." + allowed.ended
+		case status == report.PackageNeverStarted && c.Reach.BuildConstraint(p.Package) != "":
+			g.what = "has tests, and they are " + report.Code(c.Reach.BuildConstraint(p.Package)) + "." + allowed.Ended
 			g.fix = "Run them in some job, or allow them under `skips.allow` in the policy."
 		case status == report.PackageNeverStarted:
-			g.what = "has tests, and none of them ran." + allowed.ended
+			g.what = "has tests, and none of them ran." + allowed.Ended
 			unstarted[g.certain] = append(unstarted[g.certain], p.Package)
 		case status == report.PackageSkipped:
-			g.what = "has tests, and all of them were skipped." + allowed.ended
+			g.what = "has tests, and all of them were skipped." + allowed.Ended
 			g.fix = "Run them in some job, or allow them under `skips.allow` in the policy."
 		case status == report.PackageUnknown:
-			g.what, g.certain = "may not have been tested: "+result.doubt+".", false
+			g.what, g.certain = "may not have been tested: "+result.Doubt+".", false
 			g.fix = "Check that CI runs its tests. To show that, have the runner name its test files in the log, or upload a JUnit report."
 		default:
 			continue
@@ -113,46 +113,23 @@ func untestedPackages(c *Case) []report.Finding {
 	}
 	for i, g := range gaps {
 		if g.fix == "" {
-			gaps[i].fix = c.unstartedAdvice(unstarted[g.certain])
+			gaps[i].fix = unstartedAdvice(c, unstarted[g.certain])
 		}
 	}
 	return gapFindings(gaps, "changed package")
 }
 
-// packageAllowance holds when the policy allows every skip that keeps a package's tests from running.
-func (c *Case) packageAllowance(p *tool.Package) allowedSkip {
-	skips := c.skipsIn(p)
-	for _, skip := range skips {
-		if answer := c.groupAllowance(skip); !answer.holds {
-			return answer
-		}
-	}
-	// A file that is not compiled leaves no skip in the evidence.
-	tagged := list.Filter(c.sourceRecords().files, func(r *sourceRecord) bool { return r.owner == p && p.Language.ByFolder() })
-	return allowedSkip{holds: len(skips) > 0 ||
-		len(tagged) > 0 && !slices.ContainsFunc(tagged, func(r *sourceRecord) bool { return len(r.Skips) == 0 || !c.allowsEveryTest(r) })}
-}
-
 // unmappedCode warns when tests ran, but none that could be in the changed code's language.
 func unmappedCode(c *Case) []report.Finding {
 	files := list.Filter(c.Change.Paths(), func(file string) bool { return workspace.IsUnmapped(file) && !c.Policy.Exempt.Matches(file) })
-	if len(files) == 0 || !c.testsRan() || slices.ContainsFunc(c.Evidence.Executions, func(e evidence.Execution) bool { return e.Runner == "" && e.Ran() }) {
+	if len(files) == 0 || !c.TestsRan() || slices.ContainsFunc(c.Evidence.Executions, func(e evidence.Execution) bool { return e.Runner == "" && e.Ran() }) {
 		return nil
 	}
 	return []report.Finding{{
 		Level: report.Warn, Subject: files[0],
-		Message: fmt.Sprintf("The change edits %s, but every test that is known to have run is in another language.", codeList(files, 3)),
+		Message: fmt.Sprintf("The change edits %s, but every test that is known to have run is in another language.", report.CodeList(files, 3)),
 		Fix:     "If that code has tests, check that CI runs them. " + uploadAdvice,
 	}}
-}
-
-// buildConstraint returns the switch that holds back every test file of a folder's package, or "".
-func (c *Case) buildConstraint(p *tool.Package) string {
-	files := list.Filter(c.sourceRecords().files, func(r *sourceRecord) bool { return r.owner == p && p.Language.ByFolder() })
-	if len(files) == 0 || slices.ContainsFunc(files, func(r *sourceRecord) bool { return len(r.Skips) == 0 }) {
-		return ""
-	}
-	return files[0].Skips[0].Text
 }
 
 func unlistedChanges(c *Case) []report.Finding {
@@ -171,4 +148,29 @@ func unlistedChanges(c *Case) []report.Finding {
 		Message: fmt.Sprintf("GitHub lists only %s of this change, so the packages of the others were not checked.", words.Count(len(c.Change.Files), "file")),
 		Fix:     "Run the whole suite without a filter, or split the change.",
 	}}
+}
+
+// uncollectedFiles finds the test files of the change that no runner picked up.
+func uncollectedFiles(c *Case) []report.Finding {
+	var gaps []gap
+	for _, r := range c.Reach.Records().Files {
+		// Without a collector the whole package is untested, which is said already.
+		if !r.IsMissing() || len(r.Collectors) == 0 || r.Owner != nil && r.Owner.Excluded || c.Reach.AllowsEveryTest(r) {
+			continue
+		}
+		g := gap{subject: r.Path, path: r.Path, line: 1, origin: r.Collectors[0].Origin}
+		if doubt := c.Reach.DoubtOfAbsence(r); doubt != "" {
+			g.what = "may not have been collected: " + doubt + "."
+			g.fix = "Check that CI runs it. To show that, have its runner name every test in the log, or upload a JUnit report."
+		} else {
+			g.what, g.certain = fmt.Sprintf("was never collected: %s ran without it.", report.Code(r.Collectors[0].Title())), true
+			g.fix = "Check its name and folder against the runner's patterns and the paths that the command is given."
+		}
+		if len(r.Skips) > 0 {
+			g.what += " It is " + report.Code(r.Skips[0].Text) + "." + c.Reach.AllowanceFor(r.Path, r.Skips[0].Text).Ended
+			g.line, g.fix = r.Skips[0].Line, "Run it in some job, or allow it under `skips.allow` in the policy."
+		}
+		gaps = append(gaps, g)
+	}
+	return gapFindings(gaps, "test file")
 }

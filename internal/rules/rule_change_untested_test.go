@@ -1,18 +1,21 @@
-package rules
+package rules_test
 
 import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/greenproof/greenproof/internal/analysis"
 	"github.com/greenproof/greenproof/internal/change"
 	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/judge"
 	"github.com/greenproof/greenproof/internal/report"
+	"github.com/greenproof/greenproof/internal/rules"
 	"github.com/greenproof/greenproof/internal/tool"
 	"github.com/greenproof/greenproof/internal/tool/js"
 )
 
-func exampleChangeUntested() Facts { return webLeftOut().Facts }
+func exampleChangeUntested() analysis.Facts { return webLeftOut().Facts }
 
 func webLeftOut() *scene {
 	return monorepoScene("packages/api/src/api.js", "packages/web/src/web.js").passing("api", 3)
@@ -27,11 +30,11 @@ func TestChangeUntested(t *testing.T) {
 			s.Evidence.TaskRuns[0].Tasks, s.Evidence.TaskRuns[0].Scope = nil, scope
 		}
 	}
-	checkScenes(t, changeUntested, []sceneCase{
+	checkScenes(t, "change-untested", []sceneCase{
 		{"left out", &scene{Facts: exampleChangeUntested()}, report.Fail, "block"},
 		{"in another job", webLeftOut().job("web", evidence.StateSucceeded).passing("web", 2), report.Pass, ""},
-		{"on a working tree", webLeftOut().with(func(s *scene) { s.Subject = WorkTree }), report.Fail, "block"},
-		{"on files", webLeftOut().with(func(s *scene) { s.Subject = Files }), report.Pass, ""},
+		{"on a working tree", webLeftOut().with(func(s *scene) { s.Subject = analysis.WorkTree }), report.Fail, "block"},
+		{"on files", webLeftOut().with(func(s *scene) { s.Subject = analysis.Files }), report.Pass, ""},
 		{"while a run is pending", webLeftOut().run("web.yml", evidence.StateQueued), report.Pending, ""},
 		{"only its licence changed", monorepoScene("packages/web/LICENSE").passing("api", 3), report.Pass, ""},
 		{"it has no tests", webLeftOut().with(func(s *scene) { s.Workspace.Packages[2].Tests = tool.HasNoTests }), report.Pass, ""},
@@ -63,7 +66,7 @@ func TestPackageTable(t *testing.T) {
 		{Name: "@demo/api", Dir: "packages/api", Status: report.PackageRan, Passed: report.Exactly(3), Failed: report.Exactly(0), Skipped: report.Exactly(2)},
 		{Name: "@demo/web", Dir: "packages/web", Status: report.PackageNeverStarted},
 	}
-	if diff := cmp.Diff(want, Judge(s.Facts).Packages); diff != "" {
+	if diff := cmp.Diff(want, judge.Facts(s.Facts).Packages); diff != "" {
 		t.Error(diff)
 	}
 }
@@ -71,11 +74,11 @@ func TestPackageTable(t *testing.T) {
 func TestTouchesNoTestedPackage(t *testing.T) {
 	t.Parallel()
 	for file, want := range map[string]bool{".github/CODEOWNERS": true, "pnpm-lock.yaml": false, "packages/web/a.js": false} {
-		if got := NewCase(monorepoScene(file, "README.md").Facts).touchesNoTestedPackage(); got != want {
+		if got := rules.NewCase(monorepoScene(file, "README.md").Facts).Reach.TouchesNoTestedPackage(); got != want {
 			t.Errorf("%s: got %v", file, got)
 		}
 	}
-	if NewCase(monorepoScene("LICENSE").with(func(s *scene) { s.Change.Truncated = true }).Facts).touchesNoTestedPackage() {
+	if rules.NewCase(monorepoScene("LICENSE").with(func(s *scene) { s.Change.Truncated = true }).Facts).Reach.TouchesNoTestedPackage() {
 		t.Error("a change that is cut short may touch anything")
 	}
 }

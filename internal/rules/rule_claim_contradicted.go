@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/greenproof/greenproof/internal/analysis/rulings"
 	"github.com/greenproof/greenproof/internal/report"
 )
 
@@ -16,7 +17,7 @@ var claimContradicted = Rule{
 	Remedy:        "Fix the tests, or rewrite the claim to say what ran. `greenproof verify --format markdown` prints a true report.",
 	needsWholeRun: true,
 	check: func(c *Case) []report.Finding {
-		refuted := c.claimsWith(report.Contradicted)
+		refuted := c.Claims.With(report.Contradicted)
 		if len(refuted) == 0 {
 			return nil
 		}
@@ -27,16 +28,16 @@ var claimContradicted = Rule{
 }
 
 // claimFinding words one finding about any number of claims.
-func claimFinding(judged []judgedClaim, verdict string) report.Finding {
+func claimFinding(judged []rulings.Claim, verdict string) report.Finding {
 	first := judged[0]
-	finding := at(first.origin, report.Finding{
+	finding := at(first.Origin, report.Finding{
 		Subject: first.Text,
-		Message: fmt.Sprintf("The evidence %s the claim %s. Observed: %s.", verdict, report.Code(strings.TrimSuffix(first.Text, ".")), first.observed),
+		Message: fmt.Sprintf("The evidence %s the claim %s. Observed: %s.", verdict, report.Code(strings.TrimSuffix(first.Text, ".")), first.Observed),
 	})
 	if len(judged) > 1 {
 		finding.Message = fmt.Sprintf("The evidence %s %d claims.", verdict, len(judged))
 		for _, claim := range judged {
-			finding.Items = append(finding.Items, fmt.Sprintf("Claimed \"%s\"; observed: %s", claim.Text, strings.ReplaceAll(claim.observed, "`", "")))
+			finding.Items = append(finding.Items, fmt.Sprintf("Claimed \"%s\"; observed: %s", claim.Text, strings.ReplaceAll(claim.Observed, "`", "")))
 		}
 	}
 	return finding

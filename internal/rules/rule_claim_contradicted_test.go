@@ -1,20 +1,24 @@
-package rules
+package rules_test
 
 import (
 	"strings"
 	"testing"
 
+	"github.com/greenproof/greenproof/internal/analysis"
 	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/judge"
 	"github.com/greenproof/greenproof/internal/policy"
 	"github.com/greenproof/greenproof/internal/report"
 	"github.com/greenproof/greenproof/internal/tool/golang"
 	"github.com/greenproof/greenproof/internal/tool/js"
 )
 
-func exampleClaimContradicted() Facts { return greenScene().saying("All 41 tests pass.").Facts }
+func exampleClaimContradicted() analysis.Facts {
+	return greenScene().saying("All 41 tests pass.").Facts
+}
 
 func TestClaimContradicted(t *testing.T) {
-	checkScenes(t, claimContradicted, []sceneCase{
+	checkScenes(t, "claim-contradicted", []sceneCase{
 		{"more passes than tests", &scene{Facts: exampleClaimContradicted()}, report.Fail, "block"},
 		{"two false claims", greenScene().saying("- 41 tests pass\n- `pytest`: 50 passed"), report.Fail, "block"},
 		{"a true count", greenScene().saying("All 8 tests pass."), report.Pass, ""},
@@ -39,7 +43,7 @@ func TestClaimStatuses(t *testing.T) {
 			turbo(evidence.Task{ID: "@shop/api#test", State: evidence.TaskSucceeded}, evidence.Task{ID: "@shop/web#test", State: state})
 	}
 	shard := evidence.Execution{Runner: js.Vitest, Filtered: true, Counts: evidence.Counts{Passed: 5}}
-	local := func(s *scene) *scene { return s.with(func(s *scene) { s.Subject = WorkTree }) }
+	local := func(s *scene) *scene { return s.with(func(s *scene) { s.Subject = analysis.WorkTree }) }
 	for i, c := range []struct {
 		scene      *scene
 		text, want string
@@ -102,7 +106,7 @@ func TestClaimStatuses(t *testing.T) {
 		{local(greenScene()), "I could not run the tests.", "untested"},
 	} {
 		var got []string
-		for _, claim := range Judge(c.scene.saying(c.text).Facts).Claims {
+		for _, claim := range judge.Facts(c.scene.saying(c.text).Facts).Claims {
 			got = append(got, string(claim.Status))
 			if claim.Observed == "" {
 				t.Errorf("%q: nothing is observed", c.text)

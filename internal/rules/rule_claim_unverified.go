@@ -3,6 +3,7 @@ package rules
 import (
 	"fmt"
 
+	"github.com/greenproof/greenproof/internal/analysis"
 	"github.com/greenproof/greenproof/internal/report"
 )
 
@@ -16,18 +17,18 @@ var claimUnverified = Rule{
 	needsWholeRun: true,
 	check: func(c *Case) []report.Finding {
 		var findings []report.Finding
-		if open := c.claimsWith(report.Unverified); len(open) > 0 {
+		if open := c.Claims.With(report.Unverified); len(open) > 0 {
 			finding := claimFinding(open, "does not confirm")
 			finding.Fix = "Quote the command and the numbers of this commit's CI run, or have CI run what is claimed."
-			if c.Subject == WorkTree {
+			if c.Subject == analysis.WorkTree {
 				finding.Fix = "Run what is claimed through `greenproof run -- COMMAND`, or quote the recorded command and its numbers."
 			}
 			findings = append(findings, finding)
 		}
-		for _, admission := range c.claimsWith(report.Untested) {
+		for _, admission := range c.Claims.With(report.Untested) {
 			finding := report.Finding{
 				Level: report.Note, Subject: admission.Text,
-				Message: fmt.Sprintf("Untested: the text says %s, and %s.", report.Code(admission.Text), admission.observed),
+				Message: fmt.Sprintf("Untested: the text says %s, and %s.", report.Code(admission.Text), admission.Observed),
 				Fix:     "Run these tests where they can run, or weigh the gap in review.",
 			}
 			if !admission.Explained {

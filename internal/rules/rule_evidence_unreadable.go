@@ -42,7 +42,7 @@ var evidenceUnreadable = Rule{
 				Subject: subject, Message: fmt.Sprintf("%s could not be read: %s.", what, problem.Detail), Fix: unreadableAdvice(problem),
 			})
 			if problem.Kind == evidence.Unavailable && c.Exempt() || slices.ContainsFunc(c.Evidence.Runs, func(run evidence.Run) bool {
-				return run.ID == problem.Origin.Job.Run && !c.matters(run)
+				return run.ID == problem.Origin.Job.Run && !c.Matters(run)
 			}) {
 				finding.Level = report.Warn
 			}
@@ -70,8 +70,8 @@ func isSpare(c *Case, problem evidence.Problem) bool {
 	inRun := func(origin evidence.Origin) bool { return origin.Job.Run == job.Run && origin.Job.ID != 0 }
 	logsTell := slices.ContainsFunc(c.Evidence.Executions, func(e evidence.Execution) bool { return inRun(e.Origin) }) ||
 		slices.ContainsFunc(c.Evidence.TaskRuns, func(r evidence.TaskRun) bool { return inRun(r.Origin) })
-	mayHoldTests := slices.ContainsFunc(silentTestSteps(c), func(step evidence.Step) bool { return inRun(step.Origin) })
-	return problem.Kind == evidence.Unavailable && isArtifact && !mayHoldTests && (logsTell || c.testsRan())
+	mayHoldTests := slices.ContainsFunc(c.SilentTestSteps(), func(step evidence.Step) bool { return inRun(step.Origin) })
+	return problem.Kind == evidence.Unavailable && isArtifact && !mayHoldTests && (logsTell || c.TestsRan())
 }
 
 func unreadableAdvice(problem evidence.Problem) string {

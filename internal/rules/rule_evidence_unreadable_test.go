@@ -1,18 +1,19 @@
-package rules
+package rules_test
 
 import (
 	"testing"
 
+	"github.com/greenproof/greenproof/internal/analysis"
 	"github.com/greenproof/greenproof/internal/evidence"
 	"github.com/greenproof/greenproof/internal/report"
 )
 
-func exampleEvidenceUnreadable() Facts {
+func exampleEvidenceUnreadable() analysis.Facts {
 	return greenScene().problem(evidence.Malformed, "reports/junit.xml", "the XML ends inside <testcase>").Facts
 }
 
 func TestEvidenceUnreadable(t *testing.T) {
-	checkScenes(t, evidenceUnreadable, []sceneCase{
+	checkScenes(t, "evidence-unreadable", []sceneCase{
 		{"a truncated report", &scene{Facts: exampleEvidenceUnreadable()}, report.Fail, "block"},
 		{"an expired log", greenScene().job("e2e", evidence.StateSucceeded).problem(evidence.Unavailable, "", "it has expired"), report.Fail, "block"},
 		{"an expired artifact beside logs", greenScene().problem(evidence.Unavailable, "junit", "it has expired"), report.Pass, "note"},

@@ -3,10 +3,9 @@ package rules
 import (
 	"fmt"
 	"slices"
-	"strings"
 
+	"github.com/greenproof/greenproof/internal/analysis"
 	"github.com/greenproof/greenproof/internal/evidence"
-	"github.com/greenproof/greenproof/internal/kit/list"
 	"github.com/greenproof/greenproof/internal/purpose"
 	"github.com/greenproof/greenproof/internal/purpose/shell"
 	"github.com/greenproof/greenproof/internal/report"
@@ -27,7 +26,7 @@ var exitMasked = Rule{
 			finding, ok := maskedStep(c, step)
 			// The legs of a matrix share their script, and one warning serves them all.
 			repeated := finding.Level != report.Block && told[finding.Message]
-			if ok && !repeated && !c.mayYetBeExcused(step.Origin) {
+			if ok && !repeated && !c.MayYetBeExcused(step.Origin) {
 				finding.Subject, told[finding.Message] = step.Title(), true
 				findings = append(findings, at(step.Origin, finding))
 			}
@@ -43,9 +42,9 @@ func maskedStep(c *Case, step evidence.Step) (report.Finding, bool) {
 			Level:   report.Block,
 			Message: fmt.Sprintf("The test step %s failed, but `continue-on-error` kept its job green.", report.Code(step.Title())),
 			Fix:     "Fix the failure and remove `continue-on-error`. If the step is meant to fail, list it under `steps.ignore` in the policy.",
-		}, job.State == evidence.StateSucceeded && c.isTestStep(step)
+		}, job.State == evidence.StateSucceeded && c.IsTestStep(step)
 	}
-	commands := c.testCommands(step)
+	commands := c.TestCommands(step)
 	i := slices.IndexFunc(commands, func(command purpose.Command) bool { return command.Mask != shell.Unmasked && !command.MeantToFail })
 	if i < 0 {
 		return cutOutput(commands)
@@ -54,33 +53,15 @@ func maskedStep(c *Case, step evidence.Step) (report.Finding, bool) {
 	lost := fmt.Sprintf("the exit code of %s is lost to %s", report.Code(command.String()), command.Mask)
 	finding := report.Finding{Message: "A failure would not fail the step: " + lost + ".", Fix: unmaskAdvice(command.Mask)}
 	switch {
-	case c.stepAt(step.Origin).wentWrong:
+	case c.StepAt(step.Origin).WentWrong:
 		finding.Level, finding.Message = report.Block, "The step hid a failure: "+lost+"."
-	case isCertainTest(command) && !c.hasResults(step, command) && !c.Exempt():
+	case isCertainTest(command) && !c.HasResults(step, command) && !c.Exempt():
 		finding.Level, finding.Message = report.Block, "Nothing shows that the tests started: the step printed no result, and "+lost+"."
 	}
-	if cut := cuttingFilters(command); len(cut) > 0 {
-		finding.Message += fmt.Sprintf(" %s also drops output, so skipped tests may be missing here.", codeList(cut, len(cut)))
+	if cut := analysis.CuttingFilters(command); len(cut) > 0 {
+		finding.Message += fmt.Sprintf(" %s also drops output, so skipped tests may be missing here.", report.CodeList(cut, len(cut)))
 	}
 	return finding, true
-}
-
-// testCommands returns the step's test commands. In a step that printed
-// results without a known one, any command that is not plainly something else may be it.
-func (c *Case) testCommands(step evidence.Step) []purpose.Command {
-	script := c.script(step)
-	if tests := script.Tests(); len(tests) > 0 || len(c.stepAt(step.Origin).executions) == 0 {
-		return tests
-	}
-	unknown := list.Filter(script.Commands, func(command purpose.Command) bool { return !command.IsChore() })
-	if len(unknown) > 1 && !c.stepAt(step.Origin).wentWrong {
-		return nil
-	}
-	return unknown
-}
-
-func (c *Case) isTestStep(step evidence.Step) bool {
-	return len(c.stepAt(step.Origin).executions) > 0 || len(c.script(step).Tests()) > 0
 }
 
 // isCertainTest tells a test runner from a script that merely has "test" in its name.
@@ -89,42 +70,18 @@ func isCertainTest(command purpose.Command) bool {
 	return command.IsTestTool() || isScript && !slices.Contains(command.Args, "--if-present")
 }
 
-// hasResults reports whether any evidence can be the command's: its step's
-// output, a later step that shows what it redirected, or an uploaded report.
-func (c *Case) hasResults(step evidence.Step, command purpose.Command) bool {
-	redirected := len(cuttingFilters(command)) < len(command.Filters) || command.Mask == shell.ByBackground
-	return c.receiptShowsResults(step) || c.stepAt(step.Origin).printed() || slices.ContainsFunc(c.Evidence.Executions, func(e evidence.Execution) bool {
-		uploaded := !e.Origin.SameLog(step.Origin) && e.Origin.Job.Run == step.Origin.Job.Run && e.Origin.Job.Name == ""
-		return uploaded || redirected && comesAfter(e.Origin, step.Origin)
-	})
-}
-
-// cuttingFilters returns the programs that drop part of the command's output.
-func cuttingFilters(command purpose.Command) []string {
-	return list.Filter(command.Filters, func(name string) bool { return !strings.HasPrefix(name, ">") })
-}
-
 func cutOutput(commands []purpose.Command) (report.Finding, bool) {
 	for _, command := range commands {
-		if cut := cuttingFilters(command); len(cut) > 0 {
+		if cut := analysis.CuttingFilters(command); len(cut) > 0 {
 			return report.Finding{
 				Level: report.Note,
 				Message: fmt.Sprintf("%s drops output of %s, so skipped tests may be missing here.",
-					codeList(cut, len(cut)), report.Code(command.String())),
+					report.CodeList(cut, len(cut)), report.Code(command.String())),
 				Fix: "Remove the filter, or upload a JUnit report as an artifact.",
 			}, true
 		}
 	}
 	return report.Finding{}, false
-}
-
-// outputWasCut reports whether a filter may have dropped the summaries of some tasks.
-func (c *Case) outputWasCut() bool {
-	return slices.ContainsFunc(c.Evidence.TaskRuns, func(run evidence.TaskRun) bool {
-		step := c.stepAt(run.Origin).step
-		_, cut := cutOutput(c.testCommands(step))
-		return cut || len(run.Tasks) < run.Total
-	})
 }
 
 func unmaskAdvice(mask shell.Mask) string {

@@ -1,19 +1,20 @@
-package rules
+package rules_test
 
 import (
 	"testing"
 
+	"github.com/greenproof/greenproof/internal/analysis"
 	"github.com/greenproof/greenproof/internal/evidence"
 	"github.com/greenproof/greenproof/internal/policy"
 	"github.com/greenproof/greenproof/internal/report"
 )
 
-func exampleExitMasked() Facts {
+func exampleExitMasked() analysis.Facts {
 	return greenJobScene().step("pytest | tail -60").ran(pytestRun(evidence.Counts{Passed: 7, Failed: 1})).Facts
 }
 
 func TestExitMasked(t *testing.T) {
-	checkScenes(t, exitMasked, []sceneCase{
+	checkScenes(t, "exit-masked", []sceneCase{
 		{"hid a failure", &scene{Facts: exampleExitMasked()}, report.Fail, "block"},
 		{"could have", greenJobScene().step("pytest | tee log").ran(pytestRun(evidence.Counts{Passed: 8})), report.Pass, "warn"},
 		{"the runner never started", greenScene().job("other", evidence.StateSucceeded).step("pytest || true"), report.Fail, "block"},

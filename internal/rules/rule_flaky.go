@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/greenproof/greenproof/internal/analysis"
 	"github.com/greenproof/greenproof/internal/evidence"
 	"github.com/greenproof/greenproof/internal/kit/words"
 	"github.com/greenproof/greenproof/internal/report"
@@ -30,8 +31,8 @@ func flakyTests(c *Case) []report.Finding {
 			}
 		}
 		// A retry in the same log names the tests that the passing run only counts.
-		if unnamed > 0 && !slices.ContainsFunc(c.Retries, func(r Retry) bool { return len(r.Names) >= unnamed && comesAfter(e.Origin, r.Origin) }) {
-			names = append(names, words.Count(unnamed, "test")+" of "+executionTitle(e))
+		if unnamed > 0 && !slices.ContainsFunc(c.Retries, func(r analysis.Retry) bool { return len(r.Names) >= unnamed && analysis.ComesAfter(e.Origin, r.Origin) }) {
+			names = append(names, words.Count(unnamed, "test")+" of "+e.Title())
 		}
 		if len(names) > 0 {
 			origin = cmp.Or(origin, e.Origin)
@@ -50,8 +51,8 @@ func flakyTests(c *Case) []report.Finding {
 	names = slices.Compact(names)
 	finding := report.Finding{
 		Subject: names[0],
-		Message: fmt.Sprintf("Passed only on a retry: %s.", codeList(names, maxFlakyInSentence)),
-		Fix:     "Read the first failure, and " + c.rerunAdvice(origin) + " several times without retries.",
+		Message: fmt.Sprintf("Passed only on a retry: %s.", report.CodeList(names, maxFlakyInSentence)),
+		Fix:     "Read the first failure, and " + rerunAdvice(c, origin) + " several times without retries.",
 	}
 	if len(names) > maxFlakyInSentence {
 		finding.Items = names
@@ -68,7 +69,7 @@ func flakyJobs(c *Case) []report.Finding {
 		for _, job := range run.Jobs {
 			if job.FailedAttempts > 0 && job.State == evidence.StateSucceeded {
 				jobs, names = append(jobs, job), append(names, job.Ref.Name)
-				items = append(items, fmt.Sprintf("%s in %s: %s", job.Ref.Name, runTitle(run), words.Count(job.FailedAttempts, "failed attempt")))
+				items = append(items, fmt.Sprintf("%s in %s: %s", job.Ref.Name, run.Title(), words.Count(job.FailedAttempts, "failed attempt")))
 			}
 		}
 	}
@@ -77,7 +78,7 @@ func flakyJobs(c *Case) []report.Finding {
 	}
 	return []report.Finding{{
 		Subject: names[0], URL: jobs[0].URL, Items: items,
-		Message: fmt.Sprintf("%s failed on this commit and passed on a re-run: %s.", words.Count(len(jobs), "job"), codeList(names, maxFlakyInSentence)),
+		Message: fmt.Sprintf("%s failed on this commit and passed on a re-run: %s.", words.Count(len(jobs), "job"), report.CodeList(names, maxFlakyInSentence)),
 		Fix:     "Open the earlier attempt, and check that its failure has nothing to do with this change.",
 	}}
 }

@@ -29,7 +29,7 @@ var jobSkipped = Rule{
 		for _, run := range c.Evidence.Runs {
 			var names []string
 			for _, job := range run.Jobs {
-				if !ran[run.Workflow+"\n"+job.Ref.Name] && !c.requiresJob(job) {
+				if !ran[run.Workflow+"\n"+job.Ref.Name] && !c.RequiresJob(job) {
 					names = append(names, job.Ref.Name)
 				}
 				names = append(names, skippedTestSteps(c, job)...)
@@ -40,7 +40,7 @@ var jobSkipped = Rule{
 			slices.Sort(names)
 			findings = append(findings, report.Finding{
 				Subject: names[0], URL: run.URL, Where: fmt.Sprintf("run %d", run.ID),
-				Message: fmt.Sprintf("%s skipped %s.", report.Code(runTitle(run)), codeList(names, 8)),
+				Message: fmt.Sprintf("%s skipped %s.", report.Code(run.Title()), report.CodeList(names, 8)),
 				Fix:     "Check the `if` and `needs` conditions. A job without tests can go under `jobs.ignore` in the policy.",
 			})
 		}
@@ -50,7 +50,7 @@ var jobSkipped = Rule{
 
 // skippedTestSteps names the test steps that a green job left out while running no other tests.
 func skippedTestSteps(c *Case, job evidence.Job) []string {
-	if job.State != evidence.StateSucceeded || len(c.executionsOf(job.Ref)) > 0 {
+	if job.State != evidence.StateSucceeded || len(c.Evidence.ExecutionsOf(job.Ref)) > 0 {
 		return nil
 	}
 	var names []string

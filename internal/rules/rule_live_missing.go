@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/greenproof/greenproof/internal/analysis"
 	"github.com/greenproof/greenproof/internal/evidence"
 	"github.com/greenproof/greenproof/internal/kit/list"
 	"github.com/greenproof/greenproof/internal/kit/words"
@@ -27,12 +28,12 @@ var liveMissing = Rule{
 		var findings []report.Finding
 		var required []string
 		for _, class := range c.Policy.Live.Classes {
-			why, touched := c.touchesClass(class)
+			why, touched := c.TouchesClass(class)
 			if !touched {
 				continue
 			}
 			required = append(required, class.Scenarios...)
-			if finding, lacks := c.lackingTrials(class, why); lacks {
+			if finding, lacks := lackingTrials(c, class, why); lacks {
 				findings = append(findings, finding)
 			}
 		}
@@ -40,32 +41,13 @@ var liveMissing = Rule{
 	},
 }
 
-// NeedsLive reports whether the change is in a class that needs live scenarios.
-func (f *Facts) NeedsLive() bool {
-	return slices.ContainsFunc(f.Policy.Live.Classes, func(class policy.Class) bool {
-		_, touched := f.touchesClass(class)
-		return touched
-	})
-}
-
-// touchesClass also says why, in words that the class's name completes.
-func (f *Facts) touchesClass(class policy.Class) (why string, touched bool) {
-	if f.Change == nil {
-		return "", false
-	}
-	if paths := list.Filter(f.Change.Paths(), class.Paths.Matches); len(paths) > 0 {
-		return fmt.Sprintf("The change to %s is in", codeList(paths, 3)), true
-	}
-	return "The list of changed files is cut short, so the change may be in", f.Change.Truncated
-}
-
-func (c *Case) lackingTrials(class policy.Class, why string) (report.Finding, bool) {
+func lackingTrials(c *Case, class policy.Class, why string) (report.Finding, bool) {
 	finding := report.Finding{Subject: class.Name}
 	trials := c.Policy.Live.Trials(class.Scenarios...)
 	var names []string
 	redefined := false
 	for _, trial := range trials {
-		gap, lacks := c.gapOf(trial, class)
+		gap, lacks := gapOf(c, trial, class)
 		if !lacks {
 			continue
 		}
@@ -82,7 +64,7 @@ func (c *Case) lackingTrials(class policy.Class, why string) (report.Finding, bo
 		argv = append(argv, "--base", "BASE-BRANCH")
 	}
 	finding.Fix = "Run " + report.Code(shell.Quote(argv))
-	if c.Subject == Commit {
+	if c.Subject == analysis.Commit {
 		finding.Fix += " in CI, and upload the folder `greenproof-receipts` with `actions/upload-artifact`"
 	}
 	finding.Fix += "."
@@ -101,7 +83,7 @@ type liveGap struct {
 }
 
 // gapOf lets a pass make up for a job that could not run the trial, but never for one in which it failed.
-func (c *Case) gapOf(trial policy.Trial, class policy.Class) (gap liveGap, lacks bool) {
+func gapOf(c *Case, trial policy.Trial, class policy.Class) (gap liveGap, lacks bool) {
 	gap = liveGap{why: "no receipt"}
 	for _, refused := range c.Refused {
 		if slices.Equal(refused.Argv, trial.Argv()) {
@@ -120,7 +102,7 @@ func (c *Case) gapOf(trial policy.Trial, class policy.Class) (gap liveGap, lacks
 			return liveGap{why: liveOutcome(r.Live), origin: r.Origin}, true
 		case r.Live.Result != evidence.LivePass:
 			gap = liveGap{why: liveOutcome(r.Live), origin: r.Origin}
-		case c.Subject == Commit && len(edited) > 0:
+		case c.Subject == analysis.Commit && len(edited) > 0:
 			gap = liveGap{why: "it ran with an edit to " + edited[0] + " that the commit does not hold", origin: r.Origin}
 		default:
 			passed = true

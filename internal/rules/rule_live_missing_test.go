@@ -1,9 +1,10 @@
-package rules
+package rules_test
 
 import (
 	"fmt"
 	"testing"
 
+	"github.com/greenproof/greenproof/internal/analysis"
 	"github.com/greenproof/greenproof/internal/evidence"
 	"github.com/greenproof/greenproof/internal/policy"
 	"github.com/greenproof/greenproof/internal/report"
@@ -38,7 +39,7 @@ func (s *scene) ranLive(backend int, result evidence.LiveResult, edits ...func(*
 	return s
 }
 
-func exampleLiveMissing() Facts {
+func exampleLiveMissing() analysis.Facts {
 	return liveScene("src/store/todos.py").ranLive(0, evidence.LivePass).ranLive(1, evidence.LiveFail).Facts
 }
 
@@ -46,7 +47,7 @@ func TestLiveMissing(t *testing.T) {
 	t.Parallel()
 	const pass, fail, untested = evidence.LivePass, evidence.LiveFail, evidence.LiveUntested
 	half := func() *scene { return liveScene("src/store/todos.py").ranLive(0, pass) }
-	checkScenes(t, liveMissing, []sceneCase{
+	checkScenes(t, "live-missing", []sceneCase{
 		{"a backend failed", &scene{Facts: exampleLiveMissing()}, report.Fail, "block"},
 		{"both passed", half().ranLive(1, pass), report.Pass, ""},
 		{"a backend never ran", half(), report.Fail, "block"},

@@ -1,8 +1,9 @@
-package rules
+package rules_test
 
 import (
 	"testing"
 
+	"github.com/greenproof/greenproof/internal/analysis"
 	"github.com/greenproof/greenproof/internal/evidence"
 	"github.com/greenproof/greenproof/internal/report"
 )
@@ -12,11 +13,11 @@ const redSHA = "9b1e7d3c5a2f4e6d8b0a1c3e5f7d9b2a4c6e8f0a"
 // afterRed adds an earlier commit on which the reproduction script printed this execution and failed.
 func (s *scene) afterRed(e evidence.Execution) *scene {
 	red := newScene().run("ci.yml", evidence.StateFailed).job("test", evidence.StateFailed).step("./scripts/repro.sh").ran(e).exited(1)
-	s.Earlier = append(s.Earlier, CommitEvidence{SHA: redSHA, Evidence: red.Evidence})
+	s.Earlier = append(s.Earlier, analysis.CommitEvidence{SHA: redSHA, Evidence: red.Evidence})
 	return s
 }
 
-func exampleNeverRed() Facts { return oracleScene(passedOracle).Facts }
+func exampleNeverRed() analysis.Facts { return oracleScene(passedOracle).Facts }
 
 func TestNeverRed(t *testing.T) {
 	proved := func(result evidence.ProofResult, target string, red ...evidence.Test) *scene {
@@ -28,7 +29,7 @@ func TestNeverRed(t *testing.T) {
 		return s
 	}
 	other := namedRun(map[string]evidence.Outcome{oracleID: evidence.Passed, "tests/test_tax.py::test_rate": evidence.Failed})
-	checkScenes(t, neverRed, []sceneCase{
+	checkScenes(t, "never-red", []sceneCase{
 		{"green from the start", &scene{Facts: exampleNeverRed()}, report.Pass, "warn"},
 		{"red on an earlier commit", oracleScene(passedOracle).afterRed(failedOracle), report.Pass, ""},
 		{"another test was red", oracleScene(passedOracle).afterRed(other), report.Pass, "warn"},

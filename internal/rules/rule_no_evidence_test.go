@@ -1,19 +1,20 @@
-package rules
+package rules_test
 
 import (
 	"testing"
 
+	"github.com/greenproof/greenproof/internal/analysis"
 	"github.com/greenproof/greenproof/internal/evidence"
 	"github.com/greenproof/greenproof/internal/policy"
 	"github.com/greenproof/greenproof/internal/report"
 )
 
-func exampleNoEvidence() Facts {
+func exampleNoEvidence() analysis.Facts {
 	return greenJobScene().step("mvn -q test").Facts
 }
 
 func TestNoEvidence(t *testing.T) {
-	checkScenes(t, noEvidence, []sceneCase{
+	checkScenes(t, "no-evidence", []sceneCase{
 		{"an unknown runner", &scene{Facts: exampleNoEvidence()}, report.Fail, "block"},
 		{"an unknown runner beside a known one", greenScene().job("java", evidence.StateSucceeded).step("mvn -q test"), report.Pass, "warn"},
 		{"only a build", greenJobScene().step("pnpm build").turbo(evidence.Task{ID: "a#build", State: evidence.TaskSucceeded}), report.Fail, "block"},

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/greenproof/greenproof/internal/analysis"
 	"github.com/greenproof/greenproof/internal/evidence"
 	"github.com/greenproof/greenproof/internal/kit/words"
 	"github.com/greenproof/greenproof/internal/report"
@@ -21,23 +22,16 @@ var nothingRan = Rule{
 	needsWholeRun: true,
 	check: func(c *Case) []report.Finding {
 		switch {
-		case c.Exempt() || !c.runnersStarted():
+		case c.Exempt() || !c.RunnersStarted():
 			return nil
-		case c.testsRan():
+		case c.TestsRan():
 			return emptyAmongOthers(c)
-		case c.failureBlocks():
+		case failureBlocks(c):
 			return nil
 		default:
-			return []report.Finding{c.unlessNothingToTest(noTestExecuted(c))}
+			return []report.Finding{unlessNothingToTest(c, noTestExecuted(c))}
 		}
 	},
-}
-
-// runnersStarted reports whether a test runner started, or a task runner was asked for tests.
-func (c *Case) runnersStarted() bool {
-	return len(c.Evidence.Executions) > 0 || slices.ContainsFunc(c.Evidence.TaskRuns, func(run evidence.TaskRun) bool {
-		return slices.ContainsFunc(run.Targets, isTestTarget) || len(run.Targets) == 0 && run.Counted && run.Total == 0
-	})
 }
 
 func noTestExecuted(c *Case) report.Finding {
@@ -54,7 +48,7 @@ func noTestExecuted(c *Case) report.Finding {
 	}
 	first := c.Evidence.Executions[0]
 	finding := report.Finding{
-		Subject: executionTitle(first),
+		Subject: first.Title(),
 		Message: "The test runner started, but no test executed.",
 		Fix:     "Check the paths, filters and flags of the test command.",
 	}
@@ -78,14 +72,14 @@ func emptyAmongOthers(c *Case) []report.Finding {
 		// A wholly skipped execution is named by tests-skipped.
 		if !e.Ran() && e.Clean() && !e.NoTestFiles && e.Counts.Skipped == 0 {
 			if e.Forms.Has(evidence.FromLog) || e.Origin.File == "" {
-				note(e.Origin, executionTitle(e))
+				note(e.Origin, e.Title())
 			} else {
 				note(e.Origin, e.Origin.File)
 			}
 		}
 	}
 	for _, run := range c.Evidence.TaskRuns {
-		if run.Counted && run.Total == 0 && slices.ContainsFunc(run.Targets, isTestTarget) {
+		if run.Counted && run.Total == 0 && slices.ContainsFunc(run.Targets, analysis.IsTestTarget) {
 			note(run.Origin, string(run.Runner))
 		}
 	}
@@ -96,7 +90,7 @@ func emptyAmongOthers(c *Case) []report.Finding {
 	names = slices.Compact(names)
 	return []report.Finding{at(first, report.Finding{
 		Level: report.Warn, Subject: names[0],
-		Message: fmt.Sprintf("Other tests ran, but %s executed none.", codeList(names, 5)),
+		Message: fmt.Sprintf("Other tests ran, but %s executed none.", report.CodeList(names, 5)),
 		Fix:     "Check its paths and filters, if it should have tests.",
 	})}
 }

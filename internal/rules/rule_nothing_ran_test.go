@@ -1,19 +1,20 @@
-package rules
+package rules_test
 
 import (
 	"testing"
 
+	"github.com/greenproof/greenproof/internal/analysis"
 	"github.com/greenproof/greenproof/internal/evidence"
 	"github.com/greenproof/greenproof/internal/report"
 	"github.com/greenproof/greenproof/internal/tool/golang"
 )
 
-func exampleNothingRan() Facts {
+func exampleNothingRan() analysis.Facts {
 	return greenJobScene().step("pytest -k chekout").ran(pytestRun(evidence.Counts{Deselected: 8})).Facts
 }
 
 func TestNothingRan(t *testing.T) {
-	checkScenes(t, nothingRan, []sceneCase{
+	checkScenes(t, "nothing-ran", []sceneCase{
 		{"a filter that matches nothing", &scene{Facts: exampleNothingRan()}, report.Fail, "block"},
 		{"all skipped", greenJobScene().step("pytest").ran(pytestRun(evidence.Counts{Skipped: 3})), report.Fail, "block"},
 		{"a test task that only echoes", greenJobScene().turbo(evidence.Task{ID: "a#test", Command: "echo none", State: evidence.TaskSucceeded}), report.Fail, "block"},

@@ -3,6 +3,8 @@ package rules
 import (
 	"fmt"
 
+	"github.com/greenproof/greenproof/internal/analysis"
+	"github.com/greenproof/greenproof/internal/analysis/proof"
 	"github.com/greenproof/greenproof/internal/report"
 )
 
@@ -15,8 +17,8 @@ var oracleMissing = Rule{
 	PolicyKeys: []string{"template.applies", "template.fields"},
 	check: func(c *Case) []report.Finding {
 		var findings []report.Finding
-		for _, oracle := range c.Oracles {
-			if oracle.Presence != Present {
+		for _, oracle := range c.Proof.Oracles {
+			if oracle.Presence != analysis.Present {
 				findings = append(findings, missingOracle(c, oracle))
 			} else if oracle.UnknownTitle != "" {
 				findings = append(findings, report.Finding{
@@ -30,15 +32,15 @@ var oracleMissing = Rule{
 	},
 }
 
-func missingOracle(c *Case, oracle Oracle) report.Finding {
-	name, commit := report.Code(oracle.Written), shortSHA(c.SHA)
+func missingOracle(c *Case, oracle proof.Oracle) report.Finding {
+	name, commit := report.Code(oracle.Written), report.ShortSHA(c.SHA)
 	finding := report.Finding{
 		Subject: oracle.Written,
 		Message: fmt.Sprintf("The oracle %s is not a file, folder or test at commit %s.", name, commit),
 		Fix:     "Commit the test, or correct `Oracle test path` in the description to `path/to/file::test_name`.",
 	}
 	switch {
-	case oracle.Presence == Undecided:
+	case oracle.Presence == analysis.Undecided:
 		finding.Level = report.Warn
 		finding.Message = fmt.Sprintf("The oracle %s could not be looked up at %s, because the files could not all be listed or read.", name, commit)
 		finding.Fix = "Give its full path from the repository's root, and check by hand that it exists."

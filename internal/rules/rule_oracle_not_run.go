@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 
+	"github.com/greenproof/greenproof/internal/analysis/proof"
 	"github.com/greenproof/greenproof/internal/report"
 	"github.com/greenproof/greenproof/internal/tool/catalog"
 )
@@ -18,43 +19,43 @@ var oracleNotRun = Rule{
 	needsWholeRun: true,
 	check: func(c *Case) []report.Finding {
 		var findings []report.Finding
-		for _, oracle := range c.presentOracles() {
-			if run := c.oracleRun(oracle); run.fate != fatePassed || run.skipped > 0 {
-				findings = append(findings, at(run.origin, unprovenOracle(oracle, run)))
+		for _, oracle := range c.Proof.PresentOracles() {
+			if run := c.Proof.RunOf(oracle); run.Outcome != proof.Passed || run.Skipped > 0 {
+				findings = append(findings, at(run.Origin, unprovenOracle(oracle, run)))
 			}
 		}
 		return findings
 	},
 }
 
-func unprovenOracle(oracle Oracle, run oracleRun) report.Finding {
+func unprovenOracle(oracle proof.Oracle, run proof.Run) report.Finding {
 	finding := report.Finding{
 		Subject: oracle.Written,
-		Message: fmt.Sprintf("The oracle %s must run and pass on this commit, but it %s.", report.Code(oracle.Written), run.phrase()),
+		Message: fmt.Sprintf("The oracle %s must run and pass on this commit, but it %s.", report.Code(oracle.Written), run.Phrase()),
 		Fix:     "Give CI what the test needs and remove any filter that leaves it out, or name the test that really proves the change.",
 	}
-	oracle.annotate(&finding)
-	switch run.fate {
-	case fatePassed:
+	annotate(oracle, &finding)
+	switch run.Outcome {
+	case proof.Passed:
 		finding.Level = report.Warn
-		finding.Message = fmt.Sprintf("The oracle %s %s.", report.Code(oracle.Written), run.phrase())
+		finding.Message = fmt.Sprintf("The oracle %s %s.", report.Code(oracle.Written), run.Phrase())
 		finding.Fix = "Name the test that proves the change, as `path/to/file::test_name`, or make CI run the skipped ones."
-	case fateUnknown:
+	case proof.Unknown:
 		finding.Level = report.Warn
-		finding.Message = fmt.Sprintf("The oracle %s %s.", report.Code(oracle.Written), run.phrase())
+		finding.Message = fmt.Sprintf("The oracle %s %s.", report.Code(oracle.Written), run.Phrase())
 		advice := catalog.LanguageOf(oracle.Path).Advice
 		finding.Fix = cmp.Or(advice.Names, "Upload a JUnit report that names the test.")
 		if oracle.Case != "" && !oracle.CaseInSource {
 			finding.Fix = cmp.Or(advice.Subtest, finding.Fix)
 		}
-	case fateFailed, fateBroken:
+	case proof.Failed, proof.Broken:
 		finding.Fix = "Fix the code until the oracle passes, then push."
-	case fateNotRun, fateSkipped:
+	case proof.NotRun, proof.Skipped:
 	}
 	return finding
 }
 
-func (o Oracle) annotate(finding *report.Finding) {
+func annotate(o proof.Oracle, finding *report.Finding) {
 	if o.Folder {
 		return
 	}

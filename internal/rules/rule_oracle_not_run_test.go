@@ -1,8 +1,9 @@
-package rules
+package rules_test
 
 import (
 	"testing"
 
+	"github.com/greenproof/greenproof/internal/analysis"
 	"github.com/greenproof/greenproof/internal/evidence"
 	"github.com/greenproof/greenproof/internal/report"
 )
@@ -11,12 +12,14 @@ func oracleEnded(outcome evidence.Outcome) *scene {
 	return oracleScene(namedRun(map[string]evidence.Outcome{oracleID: outcome, "tests/test_cart.py::test_empty": evidence.Passed}))
 }
 
-func exampleOracleNotRun() Facts { return oracleEnded(evidence.Skipped).Facts }
+func exampleOracleNotRun() analysis.Facts { return oracleEnded(evidence.Skipped).Facts }
 
 func TestOracleNotRun(t *testing.T) {
 	others := namedRun(map[string]evidence.Outcome{"tests/test_tax.py::test_total": evidence.Passed})
-	scriptOracle := func(s *scene) { s.Oracles = []Oracle{{Written: "e2e.sh", Path: "e2e.sh", Presence: Present}} }
-	checkScenes(t, oracleNotRun, []sceneCase{
+	scriptOracle := func(s *scene) {
+		s.Oracles = []analysis.Oracle{{Written: "e2e.sh", Path: "e2e.sh", Presence: analysis.Present}}
+	}
+	checkScenes(t, "oracle-not-run", []sceneCase{
 		{"skipped", &scene{Facts: exampleOracleNotRun()}, report.Fail, "block"},
 		{"expected to fail", oracleEnded(evidence.XFailed), report.Fail, "block"},
 		{"failed", oracleEnded(evidence.Failed), report.Fail, "block"},

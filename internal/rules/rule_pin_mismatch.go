@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/greenproof/greenproof/internal/analysis"
+	"github.com/greenproof/greenproof/internal/analysis/proof"
 	"github.com/greenproof/greenproof/internal/purpose/shell"
 	"github.com/greenproof/greenproof/internal/report"
 )
@@ -21,7 +23,7 @@ var pinMismatch = Rule{
 		switch {
 		case c.Pin == nil:
 			return nil
-		case c.Pin.Presence == Present:
+		case c.Pin.Presence == analysis.Present:
 			return changedSinceRed(c, c.Pin)
 		default:
 			return []report.Finding{unmatchedPin(c, c.Pin)}
@@ -29,12 +31,12 @@ var pinMismatch = Rule{
 	},
 }
 
-func unmatchedPin(c *Case, pin *Pin) report.Finding {
+func unmatchedPin(c *Case, pin *analysis.Pin) report.Finding {
 	finding := report.Finding{
 		Subject: cmp.Or(pin.Script, pin.Hash),
 		Path:    pin.Script,
 		Message: fmt.Sprintf("The failing command hash is %s, but at commit %s no script that the description names, CI ran or the policy lists has this SHA-256.",
-			report.Code(pin.Hash), shortSHA(c.SHA)),
+			report.Code(pin.Hash), report.ShortSHA(c.SHA)),
 		Fix: fmt.Sprintf("Commit the script, run %s and paste the hash with the script's path into the description.",
 			report.Code(shell.Quote([]string{"greenproof", "pin", cmp.Or(pin.Script, "SCRIPT")}))),
 	}
@@ -44,11 +46,11 @@ func unmatchedPin(c *Case, pin *Pin) report.Finding {
 			finding.Message += fmt.Sprintf(" It is the hash of %s with other line endings than the committed ones.", report.Code(file.Path))
 		}
 	}
-	if i := slices.IndexFunc(c.Earlier, func(commit CommitEvidence) bool { return pin.Earlier[commit.SHA] == pin.Hash }); i >= 0 {
+	if i := slices.IndexFunc(c.Earlier, func(commit analysis.CommitEvidence) bool { return pin.Earlier[commit.SHA] == pin.Hash }); i >= 0 {
 		finding.Message += fmt.Sprintf(" %s had this hash on %s and changed since: the command changed, not only the behaviour.",
-			report.Code(pin.Script), shortSHA(c.Earlier[i].SHA))
+			report.Code(pin.Script), report.ShortSHA(c.Earlier[i].SHA))
 	}
-	if pin.Presence == Undecided {
+	if pin.Presence == analysis.Undecided {
 		finding.Level = report.Warn
 		finding.Message += " Some files could not be listed or read, so it may be one of those."
 	}
@@ -56,23 +58,23 @@ func unmatchedPin(c *Case, pin *Pin) report.Finding {
 }
 
 // changedSinceRed warns when every red run used another version of the script.
-func changedSinceRed(c *Case, pin *Pin) []report.Finding {
+func changedSinceRed(c *Case, pin *analysis.Pin) []report.Finding {
 	var findings []report.Finding
 	for _, commit := range c.Earlier {
 		hash, known := pin.Earlier[commit.SHA]
-		run := scriptRunIn(commit.Evidence, pin.Script)
-		oracleFailed := slices.ContainsFunc(c.presentOracles(), func(o Oracle) bool { return o.runIn(commit.Evidence).fate == fateFailed })
+		run := proof.ScriptRunIn(commit.Evidence, pin.Script)
+		wasRed := slices.ContainsFunc(c.Proof.PresentOracles(), func(o proof.Oracle) bool { return o.RunIn(commit.Evidence).Outcome == proof.Failed })
 		switch {
-		case !known || hash == "" || run.fate != scriptFailed && !oracleFailed:
+		case !known || hash == "" || run.Outcome != proof.ScriptFailed && !wasRed:
 		case hash == pin.Hash:
 			return nil
 		case findings == nil:
-			findings = append(findings, at(run.origin, report.Finding{
+			findings = append(findings, at(run.Origin, report.Finding{
 				Level: report.Warn, Subject: pin.Script, Path: pin.Script,
 				Message: fmt.Sprintf("%s changed between the red run on %s and this commit. The green may come from the changed command and not from changed behaviour.",
-					report.Code(pin.Script), shortSHA(commit.SHA)),
+					report.Code(pin.Script), report.ShortSHA(commit.SHA)),
 				Fix: fmt.Sprintf("Review %s, and show that the present script fails without the fix: %s.",
-					report.Code(shell.Quote([]string{"git", "diff", shortSHA(commit.SHA), shortSHA(c.SHA), "--", pin.Script})),
+					report.Code(shell.Quote([]string{"git", "diff", report.ShortSHA(commit.SHA), report.ShortSHA(c.SHA), "--", pin.Script})),
 					report.Code(shell.Quote([]string{"greenproof", "prove", "--", "./" + pin.Script}))),
 			}))
 		}

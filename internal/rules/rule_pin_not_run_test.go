@@ -1,17 +1,18 @@
-package rules
+package rules_test
 
 import (
 	"testing"
 
+	"github.com/greenproof/greenproof/internal/analysis"
 	"github.com/greenproof/greenproof/internal/report"
 )
 
-func examplePinNotRun() Facts { return greenScene().pinning(Present, "").Facts }
+func examplePinNotRun() analysis.Facts { return greenScene().pinning(analysis.Present, "").Facts }
 
 func TestPinNotRun(t *testing.T) {
 	cases := []sceneCase{
 		{"no such step", &scene{Facts: examplePinNotRun()}, report.Pass, "warn"},
-		{"its step failed", greenScene().step("scripts/repro.sh").exited(1).pinning(Present, ""), report.Pass, "warn"},
+		{"its step failed", greenScene().step("scripts/repro.sh").exited(1).pinning(analysis.Present, ""), report.Pass, "warn"},
 	}
 	for script, level := range map[string]string{
 		"./scripts/repro.sh":                   "",
@@ -25,7 +26,7 @@ func TestPinNotRun(t *testing.T) {
 		"tools/repro.sh":                       "warn",
 		"scripts/repro.sh || true":             "warn",
 	} {
-		cases = append(cases, sceneCase{script, greenScene().step(script).pinning(Present, ""), report.Pass, level})
+		cases = append(cases, sceneCase{script, greenScene().step(script).pinning(analysis.Present, ""), report.Pass, level})
 	}
-	checkScenes(t, pinNotRun, cases)
+	checkScenes(t, "pin-not-run", cases)
 }

@@ -1,19 +1,20 @@
-package rules
+package rules_test
 
 import (
 	"testing"
 
+	"github.com/greenproof/greenproof/internal/analysis"
 	"github.com/greenproof/greenproof/internal/change"
 	"github.com/greenproof/greenproof/internal/policy"
 	"github.com/greenproof/greenproof/internal/report"
 )
 
-func examplePolicyChanged() Facts {
+func examplePolicyChanged() analysis.Facts {
 	return greenScene().changing(".github/workflows/ci.yml").Facts
 }
 
 func TestPolicyChanged(t *testing.T) {
-	checkScenes(t, policyChanged, []sceneCase{
+	checkScenes(t, "policy-changed", []sceneCase{
 		{"the test workflow", &scene{Facts: examplePolicyChanged()}, report.Pass, "warn"},
 		{"the policy", greenScene().changing(policy.DefaultPath), report.Pass, "warn"},
 		{"an unrelated workflow", greenScene().changing(".github/workflows/release.yml"), report.Pass, ""},

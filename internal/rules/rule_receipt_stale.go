@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/greenproof/greenproof/internal/analysis"
 	"github.com/greenproof/greenproof/internal/evidence"
 	"github.com/greenproof/greenproof/internal/kit/words"
 	"github.com/greenproof/greenproof/internal/purpose"
@@ -34,15 +35,15 @@ const maxRefusals = 3
 
 func refusedReceipts(c *Case) []report.Finding {
 	var findings []report.Finding
-	var uncounted []RefusedReceipt
-	outdone := c.Subject == WorkTree && (c.testsRan() || c.Exempt())
+	var uncounted []analysis.RefusedReceipt
+	outdone := c.Subject == analysis.WorkTree && (c.TestsRan() || c.Exempt())
 	for _, r := range c.Refused {
 		switch {
-		case (r.Cause == TreeChanged || r.Cause == TooOld) && !mayTest(r.Argv):
+		case (r.Cause == analysis.TreeChanged || r.Cause == analysis.TooOld) && !mayTest(r.Argv):
 			// Running an echo or a linter again would prove nothing.
-		case r.Cause == StillRunning || !outdone && len(findings) < maxRefusals:
+		case r.Cause == analysis.StillRunning || !outdone && len(findings) < maxRefusals:
 			findings = append(findings, at(r.Origin, refusal(c, r)))
-		case outdone && (r.Cause == TooOld || r.Age <= c.MaxAge) && mayTest(r.Argv):
+		case outdone && (r.Cause == analysis.TooOld || r.Age <= c.MaxAge) && mayTest(r.Argv):
 			uncounted = append(uncounted, r)
 		}
 	}
@@ -60,14 +61,14 @@ func refusedReceipts(c *Case) []report.Finding {
 	return append(findings, finding)
 }
 
-var shortRefusals = map[Refusal]string{
-	TreeChanged:   "the tree changed since",
-	RewroteSource: "it changed the code",
-	TooOld:        "too old",
-	OtherCheckout: "it ran in another checkout",
-	NoCommit:      "it names no tree",
-	EmptyLog:      "its log is empty",
-	OnlyOldReport: "its report predates the run",
+var shortRefusals = map[analysis.Refusal]string{
+	analysis.TreeChanged:   "the tree changed since",
+	analysis.RewroteSource: "it changed the code",
+	analysis.TooOld:        "too old",
+	analysis.OtherCheckout: "it ran in another checkout",
+	analysis.NoCommit:      "it names no tree",
+	analysis.EmptyLog:      "its log is empty",
+	analysis.OnlyOldReport: "its report predates the run",
 }
 
 func mayTest(argv []string) bool {
@@ -85,40 +86,40 @@ func againCommand(argv []string, proves bool) string {
 	return report.Code("greenproof run -- " + shell.Quote(argv))
 }
 
-func refusal(c *Case, r RefusedReceipt) report.Finding {
+func refusal(c *Case, r analysis.RefusedReceipt) report.Finding {
 	command, again := report.Code(shell.Quote(r.Argv)), againCommand(r.Argv, r.Proves)
 	finding := report.Finding{Subject: shell.Quote(r.Argv), Fix: "Run " + again + "."}
 	switch r.Cause {
-	case TreeChanged:
+	case analysis.TreeChanged:
 		finding.Message = fmt.Sprintf("The working tree changed after %s ran.", command)
 		if len(r.Files) > 0 {
-			finding.Message = fmt.Sprintf("The working tree changed after %s ran: %s.", command, codeList(r.Files, 5))
+			finding.Message = fmt.Sprintf("The working tree changed after %s ran: %s.", command, report.CodeList(r.Files, 5))
 		}
-	case RewroteSource:
-		finding.Message = fmt.Sprintf("%s changed while %s ran, so the tests may have seen other code.", codeList(r.Files, 5), command)
+	case analysis.RewroteSource:
+		finding.Message = fmt.Sprintf("%s changed while %s ran, so the tests may have seen other code.", report.CodeList(r.Files, 5), command)
 		finding.Fix = "Run " + again + " again. If it rewrites code every time, run that part first, on its own."
-	case TooOld:
+	case analysis.TooOld:
 		finding.Message = fmt.Sprintf("The receipt of %s is %s old, and `--max-age` is %s.", command, roundAge(r.Age), c.MaxAge)
-	case OtherCheckout:
+	case analysis.OtherCheckout:
 		finding.Message = fmt.Sprintf("%s ran in another checkout, %s.", command, report.Code(r.Place))
 		finding.Fix = "Run the tests of this checkout, from inside it, through `greenproof run -- COMMAND`."
-	case OtherCommit:
+	case analysis.OtherCommit:
 		finding.Message = fmt.Sprintf("The receipt of %s is from commit %s, which is neither %s nor a merge of it. Its results are not counted.",
-			command, report.Code(shortSHA(r.Place)), report.Code(shortSHA(c.SHA)))
+			command, report.Code(report.ShortSHA(r.Place)), report.Code(report.ShortSHA(c.SHA)))
 		finding.Fix = "Run " + again + " on the commit that CI checks out, and upload only the receipts that this run wrote."
-	case NoCommit:
+	case analysis.NoCommit:
 		finding.Message = fmt.Sprintf("The receipt of %s names no commit, because git found no repository there. Its results are not counted.", command)
 		finding.Fix = "Run " + again + " inside the checkout, with `git` installed."
-		if c.Subject == Commit {
+		if c.Subject == analysis.Commit {
 			finding.Level = report.Warn
 		}
-	case StillRunning:
+	case analysis.StillRunning:
 		finding.Message = command + " is still running, so its result is not known."
 		finding.Fix = "Wait for it to end, then run `greenproof verify` again."
-	case EmptyLog:
+	case analysis.EmptyLog:
 		finding.Message = command + " exited 0 and printed nothing. An empty log does not show that a runner started."
 		finding.Fix = "Run the tests through `greenproof run -- COMMAND` with their output left on."
-	case OnlyOldReport:
+	case analysis.OnlyOldReport:
 		finding.Message, finding.Fix = predates(r.Files[0], r.Argv), newReportAdvice
 	}
 	return finding
@@ -162,13 +163,13 @@ func editedTree(c *Case, r evidence.Receipt) []report.Finding {
 	command := report.Code(shell.Quote(r.Argv))
 	finding := report.Finding{Level: report.Warn, Subject: shell.Quote(r.Argv)}
 	switch {
-	case c.Subject == Commit && len(r.Dirty) > 0:
-		finding.Message = fmt.Sprintf("%s ran with edits that the commit does not hold: %s.", command, codeList(r.Dirty, 5))
+	case c.Subject == analysis.Commit && len(r.Dirty) > 0:
+		finding.Message = fmt.Sprintf("%s ran with edits that the commit does not hold: %s.", command, report.CodeList(r.Dirty, 5))
 		finding.Fix = "If the tests depend on these edits, commit them."
 	case len(r.Wrote) > 0:
-		finding.Message = fmt.Sprintf("%s changed the working tree: %s.", command, codeList(r.Wrote, 5))
+		finding.Message = fmt.Sprintf("%s changed the working tree: %s.", command, report.CodeList(r.Wrote, 5))
 		finding.Fix = "Commit these files if they belong to the change, or list them in `.gitignore`."
-		if c.Subject == Commit {
+		if c.Subject == analysis.Commit {
 			finding.Level = report.Note
 		}
 	default:

@@ -1,4 +1,4 @@
-package rules
+package rules_test
 
 import (
 	"slices"
@@ -6,24 +6,26 @@ import (
 	"testing"
 	"time"
 
+	"github.com/greenproof/greenproof/internal/analysis"
 	"github.com/greenproof/greenproof/internal/evidence"
 	"github.com/greenproof/greenproof/internal/policy"
 	"github.com/greenproof/greenproof/internal/report"
+	"github.com/greenproof/greenproof/internal/rules"
 )
 
-func exampleReceiptStale() Facts {
-	return Facts{Subject: WorkTree, Policy: policy.Default(), ReceiptFacts: ReceiptFacts{
+func exampleReceiptStale() analysis.Facts {
+	return analysis.Facts{Subject: analysis.WorkTree, Policy: policy.Default(), ReceiptFacts: analysis.ReceiptFacts{
 		MaxAge: 24 * time.Hour,
-		Refused: []RefusedReceipt{{
+		Refused: []analysis.RefusedReceipt{{
 			Origin: evidence.Origin{File: "greenproof-receipts/20260102T030405.000000Z-4f1c9a0b7d2e-k3xq7a.greenproof.jsonl"},
-			Argv:   []string{"pytest", "-rs"}, Cause: TreeChanged, Files: []string{"src/shop/totals.py"},
+			Argv:   []string{"pytest", "-rs"}, Cause: analysis.TreeChanged, Files: []string{"src/shop/totals.py"},
 		}},
 	}}
 }
 
 func TestReceiptStaleSaysWhatChangedAndWhatToRun(t *testing.T) {
 	t.Parallel()
-	got := receiptStale.apply(NewCase(exampleReceiptStale()))
+	got := ruleNamed("receipt-stale").Apply(rules.NewCase(exampleReceiptStale()))
 	if len(got) != 1 || got[0].Level != report.Block || !strings.Contains(got[0].Message, "`src/shop/totals.py`") ||
 		got[0].Fix != "Run `greenproof run -- pytest -rs`." {
 		t.Errorf("got %+v", got)
@@ -31,12 +33,12 @@ func TestReceiptStaleSaysWhatChangedAndWhatToRun(t *testing.T) {
 }
 
 // withReceipts gives each receipt one passed test, on a commit called "head".
-func withReceipts(receipts ...evidence.Receipt) *Case {
-	facts := Facts{Subject: Commit, SHA: "head", Policy: policy.Default(), Evidence: evidence.Set{Receipts: receipts}}
+func withReceipts(receipts ...evidence.Receipt) *rules.Case {
+	facts := analysis.Facts{Subject: analysis.Commit, SHA: "head", Policy: policy.Default(), Evidence: evidence.Set{Receipts: receipts}}
 	for _, r := range receipts {
 		facts.Evidence.Executions = append(facts.Evidence.Executions, evidence.Execution{Origin: r.Origin, Counts: evidence.Counts{Passed: 1}})
 	}
-	return NewCase(facts)
+	return rules.NewCase(facts)
 }
 
 func TestWhichUploadedReceiptsCount(t *testing.T) {
@@ -58,11 +60,11 @@ func TestWhichUploadedReceiptsCount(t *testing.T) {
 	} {
 		c := withReceipts(test.receipt)
 		var levels []report.Level
-		for _, finding := range receiptStale.apply(c) {
+		for _, finding := range ruleNamed("receipt-stale").Apply(c) {
 			levels = append(levels, finding.Level)
 		}
-		if c.testsRan() != test.counts || !slices.Equal(levels, test.levels) {
-			t.Errorf("%s: counts %v with findings %v", name, c.testsRan(), levels)
+		if c.TestsRan() != test.counts || !slices.Equal(levels, test.levels) {
+			t.Errorf("%s: counts %v with findings %v", name, c.TestsRan(), levels)
 		}
 	}
 }
@@ -83,9 +85,11 @@ func TestASecondTryReplacesTheFirstButNotAnotherLeg(t *testing.T) {
 
 func TestAStaleReceiptOfNoTestIsNotWorthRunningAgain(t *testing.T) {
 	stale := func(argv ...string) *scene {
-		return newScene().with(func(s *scene) { s.Subject, s.Refused = WorkTree, []RefusedReceipt{{Argv: argv, Cause: TreeChanged}} })
+		return newScene().with(func(s *scene) {
+			s.Subject, s.Refused = analysis.WorkTree, []analysis.RefusedReceipt{{Argv: argv, Cause: analysis.TreeChanged}}
+		})
 	}
-	checkScenes(t, receiptStale, []sceneCase{
+	checkScenes(t, "receipt-stale", []sceneCase{
 		{"echo", stale("echo", "41 passed"), report.Fail, ""},
 		{"pytest", stale("pytest"), report.Fail, "block"},
 	})

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/greenproof/greenproof/internal/analysis"
 	"github.com/greenproof/greenproof/internal/evidence"
 	"github.com/greenproof/greenproof/internal/kit/words"
 	"github.com/greenproof/greenproof/internal/report"
@@ -21,10 +22,10 @@ var runFailed = Rule{
 		var findings []report.Finding
 		for _, run := range c.Evidence.Runs {
 			findings = append(findings, failedJobs(c, run)...)
-			if run.State.Bad() && !slices.ContainsFunc(run.Jobs, isBadJob) {
+			if run.State.Bad() && !slices.ContainsFunc(run.Jobs, analysis.IsBadJob) {
 				findings = append(findings, unlessIrrelevant(c, run, report.Finding{
-					Subject: runTitle(run), URL: run.URL, Where: fmt.Sprintf("run %d", run.ID),
-					Message: fmt.Sprintf("The run of %s %s.", report.Code(runTitle(run)), pastTense(run.State)),
+					Subject: run.Title(), URL: run.URL, Where: fmt.Sprintf("run %d", run.ID),
+					Message: fmt.Sprintf("The run of %s %s.", report.Code(run.Title()), pastTense(run.State)),
 					Fix:     fmt.Sprintf("See why with `gh run view %d`, then run it again with `gh run rerun %[1]d`.", run.ID),
 				}))
 			}
@@ -37,9 +38,9 @@ var runFailed = Rule{
 func failedJobs(c *Case, run evidence.Run) []report.Finding {
 	var findings, cancelled []report.Finding
 	for _, job := range run.Jobs {
-		_, excused := c.excused[job.Ref]
+		_, excused := c.Excused[job.Ref]
 		switch {
-		case !job.State.Bad() || mayYetBeExcused(run, job):
+		case !job.State.Bad() || analysis.MayYetBeExcused(run, job):
 		case job.State == evidence.StateCancelled && !excused:
 			cancelled = append(cancelled, failedJob(c, run, job))
 		default:
@@ -55,7 +56,7 @@ func failedJobs(c *Case, run evidence.Run) []report.Finding {
 	}
 	all := report.Finding{
 		Subject: names[0], URL: run.URL, Where: fmt.Sprintf("run %d", run.ID),
-		Message: fmt.Sprintf("%s of %s were cancelled: %s.", words.Count(len(names), "job"), report.Code(runTitle(run)), codeList(names, 5)),
+		Message: fmt.Sprintf("%s of %s were cancelled: %s.", words.Count(len(names), "job"), report.Code(run.Title()), report.CodeList(names, 5)),
 		Fix:     fmt.Sprintf("Run them again with `gh run rerun %d --failed`.", run.ID),
 	}
 	if len(findings) > 0 {
@@ -64,19 +65,8 @@ func failedJobs(c *Case, run evidence.Run) []report.Finding {
 	return append(findings, unlessIrrelevant(c, run, all))
 }
 
-// mayYetBeExcused reports whether a job that is allowed to fail has failed
-// while the jobs that could make up for it are still running.
-func mayYetBeExcused(run evidence.Run, job evidence.Job) bool {
-	return job.MayFail && job.State.Bad() && run.State.Pending()
-}
-
-func (c *Case) mayYetBeExcused(origin evidence.Origin) bool {
-	run, job, _ := c.Evidence.JobAt(origin)
-	return mayYetBeExcused(run, job)
-}
-
 func failedJob(c *Case, run evidence.Run, job evidence.Job) report.Finding {
-	ended := fmt.Sprintf("Job %s of %s %s", report.Code(job.Ref.Name), report.Code(runTitle(run)), pastTense(job.State))
+	ended := fmt.Sprintf("Job %s of %s %s", report.Code(job.Ref.Name), report.Code(run.Title()), pastTense(job.State))
 	if i := slices.IndexFunc(job.Steps, func(step evidence.JobStep) bool { return step.State.Bad() }); i >= 0 {
 		ended += " at step " + report.Code(job.Steps[i].Name)
 	}
@@ -84,10 +74,10 @@ func failedJob(c *Case, run evidence.Run, job evidence.Job) report.Finding {
 		Subject: job.Ref.Name, URL: job.URL, Where: "job " + job.Ref.Name, Message: ended + ".",
 		Fix: fmt.Sprintf("See why with `gh run view %d --log-failed`. If the cause is outside this change, run `gh run rerun %[1]d --failed`.", run.ID),
 	}
-	if failed, ok := c.excused[job.Ref]; ok {
+	if failed, ok := c.Excused[job.Ref]; ok {
 		finding.Level, finding.Items = report.Warn, failed[:min(len(failed), maxNamedFailures)]
 		finding.Message += " It is allowed to fail, and holds no tests that another job did not pass."
-	} else if allowedToFail(run, job) && c.matters(run) {
+	} else if analysis.AllowedToFail(run, job) && c.Matters(run) {
 		finding.Message += " It is allowed to fail, but no other job passed its tests."
 	}
 	return unlessIrrelevant(c, run, finding)
@@ -95,7 +85,7 @@ func failedJob(c *Case, run evidence.Run, job evidence.Job) report.Finding {
 
 // unlessIrrelevant lowers a finding about a run that the verdict does not rest on.
 func unlessIrrelevant(c *Case, run evidence.Run, finding report.Finding) report.Finding {
-	if !c.matters(run) {
+	if !c.Matters(run) {
 		finding.Level = report.Warn
 		finding.Message += " The workflow runs no tests, so this does not block."
 	}
@@ -108,7 +98,7 @@ func failedStepsWithoutJob(c *Case) []report.Finding {
 	var findings []report.Finding
 	for _, step := range c.Evidence.Steps {
 		_, _, inJob := c.Evidence.JobAt(step.Origin)
-		if !step.Failed || inJob || c.Subject == Commit && !c.isTestStep(step) {
+		if !step.Failed || inJob || c.Subject == analysis.Commit && !c.IsTestStep(step) {
 			continue
 		}
 		message := report.Code(step.Title()) + " failed."

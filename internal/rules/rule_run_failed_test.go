@@ -1,19 +1,20 @@
-package rules
+package rules_test
 
 import (
 	"testing"
 
+	"github.com/greenproof/greenproof/internal/analysis"
 	"github.com/greenproof/greenproof/internal/evidence"
 	"github.com/greenproof/greenproof/internal/policy"
 	"github.com/greenproof/greenproof/internal/report"
 )
 
-func exampleRunFailed() Facts {
+func exampleRunFailed() analysis.Facts {
 	return newScene().run("ci.yml", evidence.StateFailed).job("test", evidence.StateFailed, evidence.JobStep{Name: "Install", State: evidence.StateFailed}).Facts
 }
 
 func TestRunFailed(t *testing.T) {
-	checkScenes(t, runFailed, []sceneCase{
+	checkScenes(t, "run-failed", []sceneCase{
 		{"died before its tests", &scene{Facts: exampleRunFailed()}, report.Fail, "block"},
 		{"cancelled without jobs", greenScene().run("e2e.yml", evidence.StateCancelled), report.Fail, "block"},
 		{"an unknown conclusion", greenScene().run("e2e.yml", ""), report.Fail, "block"},
@@ -26,7 +27,7 @@ func TestRunFailed(t *testing.T) {
 		{"an allowed leg that died early", greenScene().job("test (3.15)", evidence.StateFailed).step("pip install .").exited(1), report.Pass, "warn"},
 		{"an allowed job that died early", greenScene().job("browser", evidence.StateFailed).step("./setup").exited(1), report.Fail, "block"},
 		{"an allowed lint job", greenScene().job("lint", evidence.StateFailed).step("ruff check").exited(1), report.Pass, "warn"},
-		{"a saved log", greenScene().step("cargo publish").exited(101).with(func(s *scene) { s.Subject, s.Evidence.Runs = Files, nil }), report.Fail, "block"},
+		{"a saved log", greenScene().step("cargo publish").exited(101).with(func(s *scene) { s.Subject, s.Evidence.Runs = analysis.Files, nil }), report.Fail, "block"},
 	})
 }
 

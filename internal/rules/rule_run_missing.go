@@ -3,6 +3,7 @@ package rules
 import (
 	"fmt"
 
+	"github.com/greenproof/greenproof/internal/analysis"
 	"github.com/greenproof/greenproof/internal/evidence"
 	"github.com/greenproof/greenproof/internal/kit/list"
 	"github.com/greenproof/greenproof/internal/policy"
@@ -18,7 +19,7 @@ var runMissing = Rule{
 	PolicyKeys:    []string{"workflows.require", "jobs.require", "steps.require", "exempt"},
 	needsWholeRun: true,
 	check: func(c *Case) []report.Finding {
-		if c.Subject != Commit || c.Exempt() {
+		if c.Subject != analysis.Commit || c.Exempt() {
 			return nil
 		}
 		var workflows, jobs, steps []candidate

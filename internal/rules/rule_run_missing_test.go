@@ -1,19 +1,20 @@
-package rules
+package rules_test
 
 import (
 	"testing"
 
+	"github.com/greenproof/greenproof/internal/analysis"
 	"github.com/greenproof/greenproof/internal/evidence"
 	"github.com/greenproof/greenproof/internal/policy"
 	"github.com/greenproof/greenproof/internal/report"
 )
 
-func exampleRunMissing() Facts {
+func exampleRunMissing() analysis.Facts {
 	return requiringJob("integration").job("integration", evidence.StateSkipped).Facts
 }
 
 func TestRunMissing(t *testing.T) {
-	checkScenes(t, runMissing, []sceneCase{
+	checkScenes(t, "run-missing", []sceneCase{
 		{"skipped", &scene{Facts: exampleRunMissing()}, report.Fail, "block"},
 		{"absent", requiringJob("integration"), report.Fail, "block"},
 		{"a matrix leg", requiringJob("integration").job("integration (pg)", evidence.StateSucceeded), report.Pass, ""},

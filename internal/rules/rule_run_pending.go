@@ -23,8 +23,8 @@ var runPending = Rule{
 				continue
 			}
 			finding := report.Finding{
-				Subject: runTitle(run), URL: run.URL, Where: fmt.Sprintf("run %d", run.ID), Pending: c.matters(run),
-				Message: fmt.Sprintf("The run of %s is %s.", report.Code(runTitle(run)), run.State),
+				Subject: run.Title(), URL: run.URL, Where: fmt.Sprintf("run %d", run.ID), Pending: c.Matters(run),
+				Message: fmt.Sprintf("The run of %s is %s.", report.Code(run.Title()), run.State),
 				Fix:     fmt.Sprintf("Wait for it with `gh run watch %d`.", run.ID),
 			}
 			if run.State == evidence.StateAwaitingApproval {
@@ -35,8 +35,8 @@ var runPending = Rule{
 		}
 		if c.Pending && !waiting {
 			findings = append(findings, report.Finding{
-				Subject: shortSHA(c.SHA), Pending: true,
-				Message: fmt.Sprintf("No test run has registered for commit %s yet.", report.Code(shortSHA(c.SHA))),
+				Subject: report.ShortSHA(c.SHA), Pending: true,
+				Message: fmt.Sprintf("No test run has registered for commit %s yet.", report.Code(report.ShortSHA(c.SHA))),
 				Fix:     "Wait for one with `greenproof check --wait 10m`. A pull request with a merge conflict starts none.",
 			})
 		}

@@ -1,19 +1,20 @@
-package rules
+package rules_test
 
 import (
 	"testing"
 
+	"github.com/greenproof/greenproof/internal/analysis"
 	"github.com/greenproof/greenproof/internal/evidence"
 	"github.com/greenproof/greenproof/internal/policy"
 	"github.com/greenproof/greenproof/internal/report"
 )
 
-func exampleRunPending() Facts {
+func exampleRunPending() analysis.Facts {
 	return newScene().run("ci.yml", evidence.StateAwaitingApproval).Facts
 }
 
 func TestRunPending(t *testing.T) {
-	checkScenes(t, runPending, []sceneCase{
+	checkScenes(t, "run-pending", []sceneCase{
 		{"awaiting approval", &scene{Facts: exampleRunPending()}, report.Pending, "note"},
 		{"beside a green run", greenScene().run("e2e.yml", evidence.StateQueued), report.Pending, "note"},
 		{"still running when the wait ends", newScene().run("ci.yml", evidence.StateRunning).with(func(s *scene) { s.WaitEnded = true }), report.Pending, "note"},

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/greenproof/greenproof/internal/analysis"
+	"github.com/greenproof/greenproof/internal/analysis/reach"
 	"github.com/greenproof/greenproof/internal/change"
 	"github.com/greenproof/greenproof/internal/change/testsource"
 	"github.com/greenproof/greenproof/internal/evidence"
@@ -24,18 +26,18 @@ var skipCoversChange = Rule{
 	PolicyKeys:    []string{"skips.allow", "exempt"},
 	needsWholeRun: true,
 	check: func(c *Case) []report.Finding {
-		if !c.knowsChange() {
+		if !c.KnowsChange() {
 			return nil
 		}
 		var findings []report.Finding
-		told := map[skipID]bool{}
-		for _, r := range c.sourceRecords().files {
-			if cover, ok := c.coveringSkip(r); ok {
+		told := map[reach.SkipID]bool{}
+		for _, r := range c.Reach.Records().Files {
+			if cover, ok := coveringSkip(c, r); ok {
 				findings = append(findings, cover.finding(c, r))
-				for _, skip := range r.skips {
-					told[identify(*skip)] = true
+				for _, skip := range r.Groups {
+					told[reach.Identify(*skip)] = true
 				}
-			} else if finding, ok := c.possibleSkip(r); ok {
+			} else if finding, ok := possibleSkip(c, r); ok {
 				findings = append(findings, finding)
 			}
 		}
@@ -48,77 +50,77 @@ type skipCover struct {
 	// what is the start of a sentence.
 	what  string
 	tests []testsource.Test
-	skip  *Skip
+	skip  *analysis.Skip
 	ended string
 }
 
-func (c *Case) coveringSkip(r *sourceRecord) (skipCover, bool) {
-	cover := c.unallowedTests(r, r.isWritten)
+func coveringSkip(c *Case, r *reach.TestFile) (skipCover, bool) {
+	cover := unallowedTests(c, r, r.IsWritten)
 	switch written := len(cover.tests); {
-	case written > 0 && r.whole && r.Status == change.Added && !cover.skip.WholeFile && r.skippedCount() > 1:
-		cover.what = fmt.Sprintf("This change adds %s, and all %d of its tests were skipped", report.Code(r.path), r.skippedCount())
+	case written > 0 && r.Whole && r.Status == change.Added && !cover.skip.WholeFile && r.SkippedCount() > 1:
+		cover.what = fmt.Sprintf("This change adds %s, and all %d of its tests were skipped", report.Code(r.Path), r.SkippedCount())
 		return cover, true
 	case written > 0:
-		cover.what = fmt.Sprintf("This change adds or edits %s in %s that no job ran", words.Count(written, "test"), report.Code(r.path))
+		cover.what = fmt.Sprintf("This change adds or edits %s in %s that no job ran", words.Count(written, "test"), report.Code(r.Path))
 		return cover, true
 	}
 	// Where the source gave no tests, the runner's groups stand for them.
-	if cover = c.unallowedTests(r, func(testsource.Test) bool { return true }); len(r.Tests) == 0 {
-		cover = c.unallowedGroup(r)
+	if cover = unallowedTests(c, r, func(testsource.Test) bool { return true }); len(r.Tests) == 0 {
+		cover = unallowedGroup(c, r)
 	}
 	switch {
 	case cover.skip == nil:
 		return cover, false
 	case r.Status == change.Added && len(r.Tests) == 0:
-		cover.what = fmt.Sprintf("This change adds %s, and no job ran %s in it", report.Code(r.path), words.Count(cover.skip.Count, "test"))
-	case r.whole && len(r.Covers) > 0:
-		cover.what = fmt.Sprintf("This change touches %s, and every test in %s was skipped", codeList(r.Covers, 3), report.Code(r.path))
+		cover.what = fmt.Sprintf("This change adds %s, and no job ran %s in it", report.Code(r.Path), words.Count(cover.skip.Count, "test"))
+	case r.Whole && len(r.Covers) > 0:
+		cover.what = fmt.Sprintf("This change touches %s, and every test in %s was skipped", report.CodeList(r.Covers, 3), report.Code(r.Path))
 	}
 	return cover, cover.what != ""
 }
 
-func (c *Case) unallowedTests(r *sourceRecord, wanted func(testsource.Test) bool) skipCover {
+func unallowedTests(c *Case, r *reach.TestFile, wanted func(testsource.Test) bool) skipCover {
 	var cover skipCover
 	for i, test := range r.Tests {
-		if r.skippedBy[i] == nil || !wanted(test) {
+		if r.SkippedBy[i] == nil || !wanted(test) {
 			continue
 		}
-		if allowed := c.testAllowance(r.path, test, r.skippedBy[i]); !allowed.holds {
+		if allowed := c.Reach.TestAllowance(r.Path, test, r.SkippedBy[i]); !allowed.Holds {
 			cover.tests = append(cover.tests, test)
-			cover.skip, cover.ended = cmp.Or(cover.skip, r.skippedBy[i]), cmp.Or(cover.ended, allowed.ended)
+			cover.skip, cover.ended = cmp.Or(cover.skip, r.SkippedBy[i]), cmp.Or(cover.ended, allowed.Ended)
 		}
 	}
 	return cover
 }
 
-func (c *Case) unallowedGroup(r *sourceRecord) skipCover {
-	for _, skip := range r.skips {
-		if allowed := c.groupAllowance(*skip); !allowed.holds {
-			return skipCover{skip: skip, ended: allowed.ended}
+func unallowedGroup(c *Case, r *reach.TestFile) skipCover {
+	for _, skip := range r.Groups {
+		if allowed := c.Reach.GroupAllowance(*skip); !allowed.Holds {
+			return skipCover{skip: skip, ended: allowed.Ended}
 		}
 	}
 	return skipCover{}
 }
 
-func (cover skipCover) finding(c *Case, r *sourceRecord) report.Finding {
-	finding := report.Finding{Subject: r.path, Path: r.path, Line: max(1, cover.skip.Line), Message: cover.what, Fix: c.unskipAdvice(r, cover.skip.Execution.Origin)}
+func (cover skipCover) finding(c *Case, r *reach.TestFile) report.Finding {
+	finding := report.Finding{Subject: r.Path, Path: r.Path, Line: max(1, cover.skip.Line), Message: cover.what, Fix: unskipAdvice(c, r, cover.skip.Execution.Origin)}
 	var conditions []testsource.Condition
 	for _, test := range cover.tests {
 		conditions = append(conditions, test.Skips...)
-		if !r.whole {
+		if !r.Whole {
 			finding.Items = append(finding.Items, test.FullName())
 		}
 	}
 	if len(cover.tests) == 0 {
-		conditions = r.conditionsOf(*cover.skip)
+		conditions = r.ConditionsOf(*cover.skip)
 	}
 	var reasons []string
-	for _, condition := range distinctConditions(conditions) {
+	for _, condition := range reach.DistinctConditions(conditions) {
 		reasons = append(reasons, condition.Text)
 	}
 	if len(conditions) > 0 {
 		finding.Line = conditions[0].Line
-		finding.Message += ": " + report.Code(joinConditions(reasons))
+		finding.Message += ": " + report.Code(reach.JoinConditions(reasons))
 	} else if len(cover.tests) > 0 {
 		finding.Line = cover.tests[0].Span.Start
 	}
@@ -127,7 +129,7 @@ func (cover skipCover) finding(c *Case, r *sourceRecord) report.Finding {
 		finding.Message += " The runner's reason is " + report.Code(cover.skip.Reason) + "."
 	}
 	finding.Message += cover.ended
-	if other, ok := r.silentWitness(*cover.skip.Execution); ok && !slices.ContainsFunc(cover.tests, isAlwaysSkipped) {
+	if other, ok := r.UnnamedCollector(*cover.skip.Execution); ok && !slices.ContainsFunc(cover.tests, reach.IsAlwaysSkipped) {
 		finding.Level = report.Warn
 		finding.Message += " The tests at " + report.Code(other.Origin.String()) + " are not named, and may have included them."
 		finding.Fix = namesAdvice(other.Runner)
@@ -135,24 +137,12 @@ func (cover skipCover) finding(c *Case, r *sourceRecord) report.Finding {
 	return at(cover.skip.Execution.Origin, finding)
 }
 
-// silentWitness returns an execution that may have run what another skipped, and does not say.
-func (r *sourceRecord) silentWitness(skipper evidence.Execution) (footprint, bool) {
-	for _, f := range r.witnesses {
-		counts, named := f.files[r.path]
-		tells := f.AllTests || counts.Total() > 0 || !named && f.listsExecutedFiles()
-		if f.Ran() && !tells && f.Origin != skipper.Origin && (f.Uncounted || f.Counts.Skipped < r.skippedCount()) {
-			return f, true
-		}
-	}
-	return footprint{}, false
-}
-
-func (c *Case) unskipAdvice(r *sourceRecord, origin evidence.Origin) string {
-	allow := " If they cannot run, a maintainer can allow " + report.Code(r.path) + " under `skips.allow` in the policy."
-	if c.Subject == WorkTree {
+func unskipAdvice(c *Case, r *reach.TestFile, origin evidence.Origin) string {
+	allow := " If they cannot run, a maintainer can allow " + report.Code(r.Path) + " under `skips.allow` in the policy."
+	if c.Subject == analysis.WorkTree {
 		return "Turn them on, and run them through `greenproof run -- COMMAND`." + allow
 	}
-	return "Turn them on in some job, and " + c.rerunAdvice(origin) + " there." + allow
+	return "Turn them on in some job, and " + rerunAdvice(c, origin) + " there." + allow
 }
 
 func namesAdvice(runner evidence.Runner) string {
@@ -160,50 +150,42 @@ func namesAdvice(runner evidence.Runner) string {
 }
 
 // possibleSkip warns of written tests that have a switch, where the evidence does not show them running.
-func (c *Case) possibleSkip(r *sourceRecord) (report.Finding, bool) {
+func possibleSkip(c *Case, r *reach.TestFile) (report.Finding, bool) {
 	var tests []testsource.Test
 	for i, test := range r.Tests {
-		if isSwitched(test) && !r.ran[i] && r.skippedBy[i] == nil && r.isWritten(test) && !c.testAllowance(r.path, test, nil).holds {
+		if reach.IsSwitched(test) && !r.Ran[i] && r.SkippedBy[i] == nil && r.IsWritten(test) && !c.Reach.TestAllowance(r.Path, test, nil).Holds {
 			tests = append(tests, test)
 		}
 	}
 	// A file that nothing collected is for change-untested to tell.
-	if len(tests) == 0 || len(r.witnesses) == 0 || r.isMissing() || slices.ContainsFunc(r.witnesses, r.ranInFull) {
+	if len(tests) == 0 || len(r.Collectors) == 0 || r.IsMissing() || slices.ContainsFunc(r.Collectors, r.RanInFull) {
 		return report.Finding{}, false
 	}
 	finding := report.Finding{
-		Level: report.Warn, Subject: r.path, Path: r.path, Line: tests[0].Skips[0].Line, Fix: namesAdvice(r.witnesses[0].Runner),
+		Level: report.Warn, Subject: r.Path, Path: r.Path, Line: tests[0].Skips[0].Line, Fix: namesAdvice(r.Collectors[0].Runner),
 		Message: fmt.Sprintf("This change adds or edits %s in %s with a switch (%s), and the evidence does not show which of them ran.",
-			words.Count(len(tests), "test"), report.Code(r.path), report.Code(tests[0].Skips[0].Text)),
+			words.Count(len(tests), "test"), report.Code(r.Path), report.Code(tests[0].Skips[0].Text)),
 	}
 	for _, test := range tests {
 		finding.Items = append(finding.Items, test.FullName())
 	}
-	return at(r.witnesses[0].Origin, finding), true
-}
-
-// ranInFull reports whether an execution that names no tests skipped none of the file's.
-func (r *sourceRecord) ranInFull(f footprint) bool {
-	if counts := f.files[r.path]; counts.Total() > 0 {
-		return counts.Skipped == 0
-	}
-	return f.Ran() && !f.Uncounted && !f.AllTests && f.Counts.Skipped == 0
+	return at(r.Collectors[0].Origin, finding), true
 }
 
 // skipsNearChange warns of the other skips in the changed packages.
-func skipsNearChange(c *Case, told map[skipID]bool) []report.Finding {
-	var near []Skip
+func skipsNearChange(c *Case, told map[reach.SkipID]bool) []report.Finding {
+	var near []analysis.Skip
 	var packages, items []string
 	total := 0
-	for _, p := range c.changedPackages() {
-		for _, skip := range c.skipsIn(p.Package) {
-			if told[identify(skip)] || c.groupAllowance(skip).holds {
+	for _, p := range c.Reach.Packages() {
+		for _, skip := range c.Reach.SkipsIn(p.Package) {
+			if told[reach.Identify(skip)] || c.Reach.GroupAllowance(skip).Holds {
 				continue
 			}
-			told[identify(skip)] = true
+			told[reach.Identify(skip)] = true
 			near, total, packages = append(near, skip), total+skip.Count, append(packages, p.Title())
 			items = append(items, strings.TrimSuffix(
-				fmt.Sprintf("%s: %s, %s", skip.Name, words.Count(skip.Count, "test"), cmp.Or(skip.Reason, c.skipCondition(skip))), ", "))
+				fmt.Sprintf("%s: %s, %s", skip.Name, words.Count(skip.Count, "test"), cmp.Or(skip.Reason, c.Reach.SkipCondition(skip))), ", "))
 		}
 	}
 	if len(near) == 0 {
@@ -211,12 +193,12 @@ func skipsNearChange(c *Case, told map[skipID]bool) []report.Finding {
 	}
 	finding := report.Finding{
 		Level: report.Warn, Subject: packages[0], Items: items,
-		Message: fmt.Sprintf("The change touches %s, where no job ran %s.", codeList(slices.Compact(packages), 3), words.Count(total, "skipped test")),
+		Message: fmt.Sprintf("The change touches %s, where no job ran %s.", report.CodeList(slices.Compact(packages), 3), words.Count(total, "skipped test")),
 		Fix:     "Check that none of them is about this change. Allow the harmless ones under `skips.allow` in the policy.",
 	}
-	for _, r := range c.sourceRecords().bySkip[identify(near[0])] {
-		if conditions := r.conditionsOf(near[0]); len(conditions) > 0 {
-			finding.Path, finding.Line = r.path, conditions[0].Line
+	for _, r := range c.Reach.Records().BySkip[reach.Identify(near[0])] {
+		if conditions := r.ConditionsOf(near[0]); len(conditions) > 0 {
+			finding.Path, finding.Line = r.Path, conditions[0].Line
 		}
 	}
 	return []report.Finding{at(near[0].Execution.Origin, finding)}

@@ -1,18 +1,20 @@
-package rules
+package rules_test
 
 import (
 	"testing"
 	"time"
 
+	"github.com/greenproof/greenproof/internal/analysis"
 	"github.com/greenproof/greenproof/internal/change"
 	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/judge"
 	"github.com/greenproof/greenproof/internal/policy"
 	"github.com/greenproof/greenproof/internal/report"
 )
 
 const todosTests = "packages/api/src/todos.test.js"
 
-func exampleSkipCoversChange() Facts { return todosSkipped(change.Added).Facts }
+func exampleSkipCoversChange() analysis.Facts { return todosSkipped(change.Added).Facts }
 
 func todosSkipped(status change.Status) *scene {
 	e := vitestIn("api", evidence.Counts{Passed: 30})
@@ -33,9 +35,9 @@ func TestSkipCoversChange(t *testing.T) {
 		}
 	}
 	covering := func(s *scene) { s.Sources[todosTests].Covers = []string{"packages/api/src/todos.js"} }
-	unread := func(s *scene) { *s.Sources[todosTests] = TestSource{Status: s.Sources[todosTests].Status} }
+	unread := func(s *scene) { *s.Sources[todosTests] = analysis.TestSource{Status: s.Sources[todosTests].Status} }
 	added := func() *scene { return todosSkipped(change.Added) }
-	checkScenes(t, skipCoversChange, []sceneCase{
+	checkScenes(t, "skip-covers-change", []sceneCase{
 		{"added", &scene{Facts: exampleSkipCoversChange()}, report.Fail, "block"},
 		{"added and unread", added().with(unread), report.Fail, "block"},
 		{"edited and unread", todosSkipped(change.Modified).with(unread), report.Pass, "warn"},
@@ -46,13 +48,13 @@ func TestSkipCoversChange(t *testing.T) {
 		{"allowed by the tests' names", added().with(allow("adds *", time.Time{})), report.Pass, "warn"},
 		{"one of two allowed", added().with(allow("adds one", time.Time{})), report.Fail, "block"},
 		{"allowance expired", added().with(allow("*", time.Date(2027, 1, 14, 0, 0, 0, 0, time.UTC))), report.Fail, "block"},
-		{"on files", added().with(func(s *scene) { s.Subject = Files }), report.Pass, ""},
+		{"on files", added().with(func(s *scene) { s.Subject = analysis.Files }), report.Pass, ""},
 	})
 }
 
 func TestSkipOfASuiteDefinedElsewhere(t *testing.T) {
 	t.Parallel()
-	r := Judge(todosSkipped("").holding(todosTests, "\ndescribe.runIf(process.env.DB)('todos', cases)", change.Added).Facts)
+	r := judge.Facts(todosSkipped("").holding(todosTests, "\ndescribe.runIf(process.env.DB)('todos', cases)", change.Added).Facts)
 	if r.Verdict != report.Fail || r.SkipGroups[0].Condition != "skipped unless DB is set" || r.Findings[0].Line != 2 {
 		t.Errorf("got %+v", r)
 	}
@@ -60,7 +62,7 @@ func TestSkipOfASuiteDefinedElsewhere(t *testing.T) {
 
 func TestSkipNamesItsSwitch(t *testing.T) {
 	t.Parallel()
-	r := Judge(exampleSkipCoversChange())
+	r := judge.Facts(exampleSkipCoversChange())
 	if got := r.SkipGroups[0].Condition; got != "skipped unless RUN_DB_INTEGRATION is 1" {
 		t.Errorf("got the condition %q", got)
 	}

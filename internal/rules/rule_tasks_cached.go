@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/greenproof/greenproof/internal/analysis"
 	"github.com/greenproof/greenproof/internal/evidence"
 	"github.com/greenproof/greenproof/internal/kit/words"
 	"github.com/greenproof/greenproof/internal/report"
@@ -27,17 +28,17 @@ var tasksCached = Rule{
 		}
 		for _, e := range c.Evidence.Executions {
 			if e.Replayed {
-				names, origins = append(names, executionTitle(e)), append(origins, e.Origin)
+				names, origins = append(names, e.Title()), append(origins, e.Origin)
 				fresh = cmp.Or(fresh, catalog.Runner(e.Runner).Advice.Fresh)
 			}
 		}
 		for _, run := range c.Evidence.TaskRuns {
 			for _, task := range run.Tasks {
-				if task.State == evidence.TaskCached && isTestTask(task) {
+				if task.State == evidence.TaskCached && analysis.IsTestTask(task) {
 					names, origins = append(names, task.ID), append(origins, run.Origin)
 				}
 			}
-			if len(run.Tasks) == 0 && run.Cached > 0 && slices.ContainsFunc(run.Targets, isTestTarget) {
+			if len(run.Tasks) == 0 && run.Cached > 0 && slices.ContainsFunc(run.Targets, analysis.IsTestTarget) {
 				names, origins = append(names, words.Count(run.Cached, "task")), append(origins, run.Origin)
 			}
 		}
@@ -49,7 +50,7 @@ var tasksCached = Rule{
 		names = slices.Compact(names)
 		return []report.Finding{at(origins[0], report.Finding{
 			Subject: names[0],
-			Message: fmt.Sprintf("A cache replayed the results of %s.", codeList(names, 5)),
+			Message: fmt.Sprintf("A cache replayed the results of %s.", report.CodeList(names, 5)),
 			Fix:     "For fresh results, run " + cmp.Or(fresh, "the tests without the cache") + ".",
 		})}
 	},

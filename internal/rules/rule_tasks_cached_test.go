@@ -1,19 +1,20 @@
-package rules
+package rules_test
 
 import (
 	"testing"
 
+	"github.com/greenproof/greenproof/internal/analysis"
 	"github.com/greenproof/greenproof/internal/evidence"
 	"github.com/greenproof/greenproof/internal/policy"
 	"github.com/greenproof/greenproof/internal/report"
 )
 
-func exampleTasksCached() Facts {
+func exampleTasksCached() analysis.Facts {
 	return greenScene().turbo(evidence.Task{ID: "api#test", State: evidence.TaskCached}).Facts
 }
 
 func TestTasksCached(t *testing.T) {
-	checkScenes(t, tasksCached, []sceneCase{
+	checkScenes(t, "tasks-cached", []sceneCase{
 		{"a test task", &scene{Facts: exampleTasksCached()}, report.Pass, "note"},
 		{"forbidden", greenScene().turbo(evidence.Task{ID: "api#test", State: evidence.TaskCached}).with(forbidCache), report.Fail, "block"},
 		{"a cached build is no test result", greenScene().turbo(evidence.Task{ID: "api#build", State: evidence.TaskCached}).with(forbidCache), report.Pass, ""},

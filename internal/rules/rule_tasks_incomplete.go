@@ -2,12 +2,11 @@ package rules
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
+	"github.com/greenproof/greenproof/internal/analysis"
 	"github.com/greenproof/greenproof/internal/evidence"
 	"github.com/greenproof/greenproof/internal/kit/words"
-	"github.com/greenproof/greenproof/internal/purpose"
 	"github.com/greenproof/greenproof/internal/report"
 	"github.com/greenproof/greenproof/internal/tool/catalog"
 )
@@ -21,11 +20,11 @@ var tasksIncomplete = Rule{
 	check: func(c *Case) []report.Finding {
 		var findings []report.Finding
 		for _, run := range c.Evidence.TaskRuns {
-			if run.Complete() || c.mayYetBeExcused(run.Origin) {
+			if run.Complete() || c.MayYetBeExcused(run.Origin) {
 				continue
 			}
 			finding := at(run.Origin, incompleteTasks(c, run))
-			if c.onlyChores(run) && (c.testsRan() || c.Pending || c.Exempt()) {
+			if c.OnlyChores(run) && (c.TestsRan() || c.Pending || c.Exempt()) {
 				finding.Level = report.Warn
 				finding.Message += " These tasks are no tests, so this does not block."
 			}
@@ -33,18 +32,6 @@ var tasksIncomplete = Rule{
 		}
 		return toldOnce(findings)
 	},
-}
-
-// onlyChores reports whether a task runner was plainly asked for no tests, and started none.
-func (c *Case) onlyChores(run evidence.TaskRun) bool {
-	asked := purpose.CommandOf(taskCommand(run)...)
-	step := c.stepAt(run.Origin)
-	return asked.IsChore() && !slices.ContainsFunc(run.Tasks, isTestTask) && len(step.executions) == 0 && len(c.script(step.step).Tests()) == 0
-}
-
-// taskCommand is the command line that asks for the run's targets.
-func taskCommand(run evidence.TaskRun) []string {
-	return append(catalog.Runner(run.Runner).Tasks.Command.Fields(), run.Targets...)
 }
 
 func incompleteTasks(c *Case, run evidence.TaskRun) report.Finding {
@@ -56,7 +43,7 @@ func incompleteTasks(c *Case, run evidence.TaskRun) report.Finding {
 		sentences[0] = "The task runner's totals do not show a whole run."
 	}
 	named := 0
-	for _, fate := range []struct {
+	for _, outcome := range []struct {
 		state evidence.TaskState
 		verb  string
 	}{
@@ -64,20 +51,20 @@ func incompleteTasks(c *Case, run evidence.TaskRun) report.Finding {
 		{evidence.TaskNeverStarted, "never started"},
 		{evidence.TaskInterrupted, "did not finish"},
 	} {
-		ids := taskIDs(run, func(state evidence.TaskState) bool { return state == fate.state })
+		ids := analysis.TaskIDs(run, func(state evidence.TaskState) bool { return state == outcome.state })
 		if named += len(ids); len(ids) > 0 {
-			sentences = append(sentences, fmt.Sprintf("%d %s: %s.", len(ids), fate.verb, codeList(ids, maxNamedTasks)))
+			sentences = append(sentences, fmt.Sprintf("%d %s: %s.", len(ids), outcome.verb, report.CodeList(ids, maxNamedTasks)))
 		}
 	}
 	for _, fault := range run.Faults {
 		sentences = append(sentences, "Also, "+fault.Detail+".")
 	}
-	again := c.rerunAdvice(run.Origin)
-	if c.onlyChores(run) {
+	again := rerunAdvice(c, run.Origin)
+	if c.OnlyChores(run) {
 		again = "run it again"
 	}
 	fix := "Find out what stopped the run, then " + again + " until every task succeeds."
-	if failed := taskIDs(run, isFailedTask); len(failed) > 0 {
+	if failed := analysis.TaskIDs(run, analysis.IsFailedTask); len(failed) > 0 {
 		task := evidence.Task{ID: failed[0]}
 		fix = fmt.Sprintf("Fix the failure (%s), then %s until every task succeeds.",
 			report.Code(string(runner.Tasks.Command)+" "+task.Name()+" "+runner.Tasks.Filter(task.Package())), again)
@@ -87,7 +74,7 @@ func incompleteTasks(c *Case, run evidence.TaskRun) report.Finding {
 		fix += " " + runner.Advice.Names
 	}
 	return report.Finding{
-		Subject: strings.Join(taskCommand(run), " "),
+		Subject: strings.Join(analysis.TaskCommand(run), " "),
 		Message: strings.Join(sentences, " "),
 		Fix:     fix,
 	}

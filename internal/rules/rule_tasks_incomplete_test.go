@@ -1,14 +1,16 @@
-package rules
+package rules_test
 
 import (
 	"slices"
 	"testing"
 
+	"github.com/greenproof/greenproof/internal/analysis"
 	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/judge"
 	"github.com/greenproof/greenproof/internal/report"
 )
 
-func exampleTasksIncomplete() Facts {
+func exampleTasksIncomplete() analysis.Facts {
 	return greenJobScene().step("pnpm test").turbo(
 		evidence.Task{ID: "core#test", State: evidence.TaskSucceeded},
 		evidence.Task{ID: "cli#test", State: evidence.TaskFailed},
@@ -17,7 +19,7 @@ func exampleTasksIncomplete() Facts {
 }
 
 func TestTasksIncomplete(t *testing.T) {
-	checkScenes(t, tasksIncomplete, []sceneCase{
+	checkScenes(t, "tasks-incomplete", []sceneCase{
 		{"one failed and one never started", &scene{Facts: exampleTasksIncomplete()}, report.Fail, "block"},
 		{"all succeeded", greenScene().turbo(evidence.Task{ID: "a#test", State: evidence.TaskSucceeded}), report.Pass, ""},
 		{"no footer", greenScene().turbo(evidence.Task{ID: "a#test"}).with(func(s *scene) { s.Evidence.TaskRuns[0].Counted = false }), report.Fail, "block"},
@@ -30,7 +32,7 @@ func TestTasksIncomplete(t *testing.T) {
 }
 
 func TestTasksIncompleteNamesTheTasks(t *testing.T) {
-	r := Judge(exampleTasksIncomplete())
+	r := judge.Facts(exampleTasksIncomplete())
 	if want := "Only 1 of 3 tasks succeeded. 1 failed: `cli#test`. 1 never started: `api#test`."; r.Findings[0].Message != want {
 		t.Errorf("got %q, want %q", r.Findings[0].Message, want)
 	}

@@ -19,7 +19,7 @@ var testsFailed = Rule{
 	check: func(c *Case) []report.Finding {
 		var findings []report.Finding
 		for _, execution := range c.Evidence.Executions {
-			if execution.Failed() && !c.mayYetBeExcused(execution.Origin) {
+			if execution.Failed() && !c.MayYetBeExcused(execution.Origin) {
 				findings = append(findings, at(execution.Origin, failedTests(c, execution)))
 			}
 		}
@@ -39,9 +39,9 @@ func failedTests(c *Case, e evidence.Execution) report.Finding {
 		parts = append(parts, words.Count(e.Counts.Errors, "error")+" came from outside a test's body")
 	}
 	finding := report.Finding{
-		Subject: executionTitle(e),
-		Message: fmt.Sprintf("In %s, %s.", report.Code(executionTitle(e)), joinAnd(slices.Concat(parts, faultDetails(e.Faults, evidence.Failure)))),
-		Fix:     "Fix the failure, then " + c.rerunAdvice(e.Origin) + ".",
+		Subject: e.Title(),
+		Message: fmt.Sprintf("In %s, %s.", report.Code(e.Title()), words.And(slices.Concat(parts, faultDetails(e.Faults, evidence.Failure)))),
+		Fix:     "Fix the failure, then " + rerunAdvice(c, e.Origin) + ".",
 	}
 	for _, test := range e.Tests {
 		if !test.Outcome.Bad() || len(finding.Items) == maxNamedFailures {

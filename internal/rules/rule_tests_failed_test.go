@@ -1,21 +1,23 @@
-package rules
+package rules_test
 
 import (
 	"testing"
 
+	"github.com/greenproof/greenproof/internal/analysis"
 	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/judge"
 	"github.com/greenproof/greenproof/internal/policy"
 	"github.com/greenproof/greenproof/internal/report"
 	"github.com/greenproof/greenproof/internal/tool/golang"
 	"github.com/greenproof/greenproof/internal/tool/python"
 )
 
-func exampleTestsFailed() Facts {
+func exampleTestsFailed() analysis.Facts {
 	return greenJobScene().step("./scripts/ci").ran(fileRun("tests/test_cart.py", evidence.Counts{Passed: 7, Failed: 1})).Facts
 }
 
 func TestTestsFailed(t *testing.T) {
-	checkScenes(t, testsFailed, []sceneCase{
+	checkScenes(t, "tests-failed", []sceneCase{
 		{"in a green job", &scene{Facts: exampleTestsFailed()}, report.Fail, "block"},
 		{"a failure that no test owns", greenScene().ran(evidence.Execution{Faults: []evidence.Fault{{Kind: evidence.Failure, Detail: "the build failed"}}}), report.Fail, "block"},
 		{"an exempt change", failedOnce("pytest").changing("README.md"), report.Fail, "block"},
@@ -49,7 +51,7 @@ func TestRetriedTestsCountOnce(t *testing.T) {
 		"failures only": {Runner: python.Pytest, RerunsFailures: true, Counts: evidence.Counts{Passed: 1}},
 		"whole suite":   fileRun("test_a.py", evidence.Counts{Passed: 3}),
 	} {
-		got := Judge(failedOnce("./ci").ran(retry).Facts).Tests
+		got := judge.Facts(failedOnce("./ci").ran(retry).Facts).Tests
 		if got.Passed.N != 3 || got.Failed.N != 0 || got.Flaky.N != 1 {
 			t.Errorf("%s: want 3 passed and 1 flaky, got %+v", name, got)
 		}

@@ -20,13 +20,13 @@ var testsIncomplete = Rule{
 		var findings []report.Finding
 		for _, e := range c.Evidence.Executions {
 			details := faultDetails(e.Faults, evidence.Incomplete)
-			if len(details) == 0 || c.mayYetBeExcused(e.Origin) {
+			if len(details) == 0 || c.MayYetBeExcused(e.Origin) {
 				continue
 			}
 			findings = append(findings, at(e.Origin, report.Finding{
-				Subject: executionTitle(e),
-				Message: fmt.Sprintf("%s did not give every test an outcome: %s.", report.Code(executionTitle(e)), strings.Join(details, "; ")),
-				Fix:     "Find what cut the run short, then " + c.rerunAdvice(e.Origin) + " to the end.",
+				Subject: e.Title(),
+				Message: fmt.Sprintf("%s did not give every test an outcome: %s.", report.Code(e.Title()), strings.Join(details, "; ")),
+				Fix:     "Find what cut the run short, then " + rerunAdvice(c, e.Origin) + " to the end.",
 			}))
 		}
 		return append(toldOnce(findings), missingShards(c)...)
@@ -39,13 +39,13 @@ func missingShards(c *Case) []report.Finding {
 		program string
 		parts   int
 	}
-	if !c.seesEveryStep() {
+	if !c.SeesEveryStep() {
 		return nil
 	}
 	ran, origins := map[suite][]int{}, map[suite]evidence.Origin{}
 	var suites []suite
 	for _, step := range c.Evidence.Steps {
-		for _, command := range c.script(step).Tests() {
+		for _, command := range c.Script(step).Tests() {
 			index, parts := command.Shard()
 			script, _ := command.PackageScript()
 			key := suite{cmp.Or(string(command.Runner()), script, command.Program[0]), parts}
@@ -73,12 +73,4 @@ func missingShards(c *Case) []report.Finding {
 		}))
 	}
 	return findings
-}
-
-// seesEveryStep reports whether a command that is not in the evidence did not run, and had no excuse.
-func (c *Case) seesEveryStep() bool {
-	ignored := len(c.Policy.Workflows.Ignore) + len(c.Policy.Jobs.Ignore) + len(c.Policy.Steps.Ignore)
-	return c.Subject == Commit && !c.Pending && !c.Exempt() && ignored == 0 &&
-		!slices.ContainsFunc(c.Evidence.Problems, func(p evidence.Problem) bool { return p.Kind != evidence.Unread }) &&
-		!slices.ContainsFunc(c.Evidence.Runs, func(run evidence.Run) bool { return c.matters(run) && slices.ContainsFunc(run.Jobs, isBadJob) })
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/greenproof/greenproof/internal/analysis"
 	"github.com/greenproof/greenproof/internal/evidence"
 	"github.com/greenproof/greenproof/internal/kit/words"
 	"github.com/greenproof/greenproof/internal/report"
@@ -23,10 +24,10 @@ var testsSkipped = Rule{
 	check: func(c *Case) []report.Finding {
 		var hints []string
 		var listed []listedSkip
-		var first Skip
+		var first analysis.Skip
 		total := 0
 		for _, skip := range c.Skips {
-			group := c.describeSkip(skip)
+			group := c.Reach.DescribeSkip(skip)
 			if group.Allowance != nil && !group.Allowance.Expired {
 				continue
 			}
@@ -51,7 +52,7 @@ var testsSkipped = Rule{
 		}
 		return []report.Finding{at(first.Execution.Origin, report.Finding{
 			Subject: first.Name,
-			Message: fmt.Sprintf("Skipped, and so untested: %s.", joinAnd(groups)),
+			Message: fmt.Sprintf("Skipped, and so untested: %s.", words.And(groups)),
 			Fix:     strings.Join(append([]string{"Run them in some job, or allow them under `skips.allow` in the policy."}, hints...), " "),
 		})}
 	},

@@ -1,20 +1,22 @@
-package rules
+package rules_test
 
 import (
 	"testing"
 	"time"
 
+	"github.com/greenproof/greenproof/internal/analysis"
 	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/judge"
 	"github.com/greenproof/greenproof/internal/policy"
 	"github.com/greenproof/greenproof/internal/report"
 )
 
-func exampleTestsSkipped() Facts {
+func exampleTestsSkipped() analysis.Facts {
 	return skippingDB().Facts
 }
 
 func TestTestsSkipped(t *testing.T) {
-	checkScenes(t, testsSkipped, []sceneCase{
+	checkScenes(t, "tests-skipped", []sceneCase{
 		{"with a reason", &scene{Facts: exampleTestsSkipped()}, report.Pass, "warn"},
 		{"allowed", skippingDB().with(allowUntil(time.Date(2027, 1, 15, 0, 0, 0, 0, time.UTC))), report.Pass, ""},
 		{"allowed until yesterday", skippingDB().with(allowUntil(time.Date(2027, 1, 14, 0, 0, 0, 0, time.UTC))), report.Pass, "warn"},
@@ -50,7 +52,7 @@ func TestSkippedInOneJobAndRunInAnother(t *testing.T) {
 	} {
 		s := greenJobScene().step("pytest").ran(c.first).job("other", evidence.StateSucceeded).step("pytest").ran(c.second)
 		untested := 0
-		for _, group := range Judge(s.Facts).SkipGroups {
+		for _, group := range judge.Facts(s.Facts).SkipGroups {
 			untested += group.Count
 		}
 		if untested != c.untested {

@@ -1,13 +1,14 @@
-package rules
+package rules_test
 
 import (
 	"testing"
 
+	"github.com/greenproof/greenproof/internal/analysis"
 	"github.com/greenproof/greenproof/internal/evidence"
 	"github.com/greenproof/greenproof/internal/report"
 )
 
-func exampleTestsVanished() Facts { return apiTestsWere(30, 27).Facts }
+func exampleTestsVanished() analysis.Facts { return apiTestsWere(30, 27).Facts }
 
 func apiTestsWere(before, now int) *scene {
 	return monorepoScene("packages/api/src/api.js").passing("api", now).
@@ -18,7 +19,7 @@ func TestTestsVanished(t *testing.T) {
 	t.Parallel()
 	departure := func(explained bool) func(*scene) {
 		return func(s *scene) {
-			s.Departures = []Departure{{Path: "packages/api/src/api.test.js", Explained: explained}}
+			s.Departures = []analysis.Departure{{Path: "packages/api/src/api.test.js", Explained: explained}}
 		}
 	}
 	otherFile := func(script string) func(*scene) {
@@ -26,7 +27,7 @@ func TestTestsVanished(t *testing.T) {
 			s.Evidence.Steps[0].Script, s.Evidence.Executions[0].Files[0].Path = script, "src/other.test.js"
 		}
 	}
-	checkScenes(t, testsVanished, []sceneCase{
+	checkScenes(t, "tests-vanished", []sceneCase{
 		{"fewer", &scene{Facts: exampleTestsVanished()}, report.Pass, "warn"},
 		{"as many, and an unchanged package left out", apiTestsWere(12, 12), report.Pass, ""},
 		{"removed with its code", apiTestsWere(30, 29).with(departure(true)), report.Pass, ""},

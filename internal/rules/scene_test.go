@@ -1,4 +1,4 @@
-package rules
+package rules_test
 
 import (
 	"fmt"
@@ -7,10 +7,13 @@ import (
 	"testing"
 	"time"
 
+	"github.com/greenproof/greenproof/internal/analysis"
 	"github.com/greenproof/greenproof/internal/change"
 	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/judge"
 	"github.com/greenproof/greenproof/internal/policy"
 	"github.com/greenproof/greenproof/internal/report"
+	"github.com/greenproof/greenproof/internal/rules"
 	"github.com/greenproof/greenproof/internal/tool/js/turbo"
 	"github.com/greenproof/greenproof/internal/tool/python"
 )
@@ -18,13 +21,13 @@ import (
 // scene writes the facts of a commit in the order in which CI made them: each
 // call adds to the last run, job or step.
 type scene struct {
-	Facts
+	analysis.Facts
 	here evidence.Origin
 }
 
 func newScene() *scene {
-	return &scene{Facts: Facts{
-		Subject: Commit, SHA: "4f2a9c1d7e3b5a6f8c0d2e4b6a8c0e2f4a6b8c0d", Policy: policy.Default(),
+	return &scene{Facts: analysis.Facts{
+		Subject: analysis.Commit, SHA: "4f2a9c1d7e3b5a6f8c0d2e4b6a8c0e2f4a6b8c0d", Policy: policy.Default(),
 		Now: time.Date(2027, 1, 15, 12, 0, 0, 0, time.UTC),
 	}}
 }
@@ -151,20 +154,20 @@ type sceneCase struct {
 	levels  string
 }
 
-func checkScenes(t *testing.T, rule Rule, cases []sceneCase) {
+func checkScenes(t *testing.T, rule string, cases []sceneCase) {
 	t.Helper()
 	for _, c := range cases {
 		t.Run(c.name, func(t *testing.T) {
 			before := fmt.Sprintf("%+v", c.scene.Evidence)
-			r := Judge(c.scene.Facts)
+			r := judge.Facts(c.scene.Facts)
 			var levels []string
 			for _, finding := range r.Findings {
-				if finding.Rule == rule.ID {
+				if finding.Rule == rule {
 					levels = append(levels, string(finding.Level))
 				}
 			}
 			if got := strings.Join(levels, " "); r.Verdict != c.verdict || got != c.levels {
-				t.Errorf("got %s with %s at %q, want %s with %q; findings: %+v", r.Verdict, rule.ID, got, c.verdict, c.levels, r.Findings)
+				t.Errorf("got %s with %s at %q, want %s with %q; findings: %+v", r.Verdict, rule, got, c.verdict, c.levels, r.Findings)
 			}
 			if fmt.Sprintf("%+v", c.scene.Evidence) != before {
 				t.Error("judging changed the facts")
@@ -172,3 +175,5 @@ func checkScenes(t *testing.T, rule Rule, cases []sceneCase) {
 		})
 	}
 }
+
+func ruleNamed(id string) rules.Rule { return rules.All()[slices.Index(rules.IDs(), id)] }

@@ -1,12 +1,10 @@
 package rules
 
 import (
-	"cmp"
 	"fmt"
-	"path"
+	"slices"
 
 	"github.com/greenproof/greenproof/internal/evidence"
-	"github.com/greenproof/greenproof/internal/kit/words"
 	"github.com/greenproof/greenproof/internal/report"
 )
 
@@ -14,33 +12,6 @@ import (
 func at(origin evidence.Origin, finding report.Finding) report.Finding {
 	finding.Where, finding.URL = origin.String(), origin.URL
 	return finding
-}
-
-// shortSHA abbreviates a commit for a sentence.
-func shortSHA(sha string) string { return sha[:min(len(sha), 7)] }
-
-// codeList writes up to limit names as code: "`a`, `b` and 3 more".
-func codeList(names []string, limit int) string {
-	var parts []string
-	for _, name := range names[:min(limit, len(names))] {
-		parts = append(parts, report.Code(name))
-	}
-	if len(names) > limit {
-		parts = append(parts, fmt.Sprintf("%d more", len(names)-limit))
-	}
-	return joinAnd(parts)
-}
-
-func joinAnd(parts []string) string { return words.Join(parts, "and") }
-
-// executionTitle is the shortest name by which a reader finds an execution.
-func executionTitle(e evidence.Execution) string {
-	return cmp.Or(e.Task, e.Package, string(e.Runner), e.Origin.File, "tests")
-}
-
-// runTitle tells the runs of one workflow apart: "ci.yml (push)".
-func runTitle(run evidence.Run) string {
-	return fmt.Sprintf("%s (%s)", path.Base(run.Workflow), run.Event)
 }
 
 // faultDetails joins the details of the faults of one kind.
@@ -55,10 +26,32 @@ func faultDetails(faults []evidence.Fault, kind evidence.FaultKind) []string {
 }
 
 // rerunAdvice says how to run again the tests that printed origin.
-func (c *Case) rerunAdvice(origin evidence.Origin) string {
-	step := c.stepAt(origin).step
-	if tests := c.script(step).Tests(); len(tests) > 0 {
+func rerunAdvice(c *Case, origin evidence.Origin) string {
+	step := c.StepAt(origin).Step
+	if tests := c.Script(step).Tests(); len(tests) > 0 {
 		return "run " + report.Code(tests[0].String())
 	}
 	return "run the tests"
+}
+
+// toldOnce joins findings that differ only in their place, as those of a matrix's legs do.
+func toldOnce(findings []report.Finding) []report.Finding {
+	var told []report.Finding
+	var elsewhere [][]string
+	first := map[string]int{}
+	for _, finding := range findings {
+		key := fmt.Sprintf("%q", append([]string{string(finding.Level), finding.Message}, finding.Items...))
+		if i, seen := first[key]; seen {
+			elsewhere[i] = append(elsewhere[i], finding.Where)
+			continue
+		}
+		first[key] = len(told)
+		told, elsewhere = append(told, finding), append(elsewhere, nil)
+	}
+	for i, places := range elsewhere {
+		if len(places) > 0 {
+			told[i].Message += fmt.Sprintf(" The same at %s.", report.CodeList(slices.Compact(places), 3))
+		}
+	}
+	return told
 }

@@ -28,11 +28,13 @@ type truth struct {
 	Complete bool
 	Tests    evidence.Counts
 	Tasks    *struct{ Total, Successful int }
+	// StaleReport is set when the report beside the log is of an earlier run.
+	StaleReport bool `json:"stale_report"`
 	// TestsByTask also holds the tests that a task runner's cache replayed.
 	TestsByTask map[string]evidence.Counts `json:"tests_by_task"`
 	// Runners is needed where the command does not tell which ran.
 	Runners []evidence.Runner
-	Log    logTruth
+	Log     logTruth
 }
 
 // logTruth is where the log falls short of the truth, and the details that it must give.
@@ -206,7 +208,7 @@ func TestALogAndItsReportsCountOnce(t *testing.T) {
 			t.Fatal(err)
 		}
 		alone, joined := readLog(recorded.Log(t, name)), join.Accounts(set)
-		if len(alone.Executions) > 0 {
+		if len(alone.Executions) > 0 && !want.StaleReport {
 			wantEqual(t, "executions", len(alone.Executions), len(joined.Executions))
 		}
 		if len(alone.TaskRuns) > 0 {

@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/greenproof/greenproof/internal/analysis"
 	"github.com/greenproof/greenproof/internal/change"
 	"github.com/greenproof/greenproof/internal/description/prtemplate"
-	"github.com/greenproof/greenproof/internal/rules"
 )
 
 // maxAnswerReads bounds the files that one answer may cost.
@@ -18,7 +18,7 @@ const maxAnswerReads = 20
 
 // inspectAnswers looks up the oracle and the pinned script. A file that cannot
 // be read leaves an answer undecided, which warns.
-func inspectAnswers(ctx context.Context, facts *rules.Facts, trees Trees) error {
+func inspectAnswers(ctx context.Context, facts *analysis.Facts, trees Trees) error {
 	form := facts.Form()
 	oracle, hasOracle := form.Filled(prtemplate.OraclePath)
 	pin, _ := form.Filled(prtemplate.CommandHash)
@@ -55,22 +55,22 @@ func (t answerTree) withBudget() *answerTree {
 	return &t
 }
 
-func (t *answerTree) read(ctx context.Context, file string) ([]byte, rules.Presence) {
+func (t *answerTree) read(ctx context.Context, file string) ([]byte, analysis.Presence) {
 	if !t.reads[file] && len(t.reads) == maxAnswerReads {
-		return nil, rules.Undecided
+		return nil, analysis.Undecided
 	}
 	t.reads[file] = true
 	return readPresent(ctx, t.tree, file)
 }
 
-func readPresent(ctx context.Context, tree change.Tree, file string) ([]byte, rules.Presence) {
+func readPresent(ctx context.Context, tree change.Tree, file string) ([]byte, analysis.Presence) {
 	switch data, err := tree.Read(ctx, file); {
 	case err == nil:
-		return data, rules.Present
+		return data, analysis.Present
 	case errors.Is(err, fs.ErrNotExist):
-		return nil, rules.Absent
+		return nil, analysis.Absent
 	default:
-		return nil, rules.Undecided
+		return nil, analysis.Undecided
 	}
 }
 

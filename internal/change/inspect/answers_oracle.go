@@ -9,10 +9,10 @@ import (
 	"github.com/agnivade/levenshtein"
 	"github.com/bmatcuk/doublestar/v4"
 
+	"github.com/greenproof/greenproof/internal/analysis"
 	"github.com/greenproof/greenproof/internal/change/testsource"
 	"github.com/greenproof/greenproof/internal/description/prtemplate"
 	"github.com/greenproof/greenproof/internal/kit/list"
-	"github.com/greenproof/greenproof/internal/rules"
 	"github.com/greenproof/greenproof/internal/tool"
 	"github.com/greenproof/greenproof/internal/tool/catalog"
 )
@@ -20,16 +20,16 @@ import (
 // maxOracles bounds the work on an answer that lists a whole suite.
 const maxOracles = 50
 
-func (t *answerTree) oracles(ctx context.Context, answer prtemplate.Answer) []rules.Oracle {
-	var tests, others []rules.Oracle
+func (t *answerTree) oracles(ctx context.Context, answer prtemplate.Answer) []analysis.Oracle {
+	var tests, others []analysis.Oracle
 	refs := t.expand(answer.References())
 	for _, ref := range refs[:min(len(refs), maxOracles)] {
 		oracle := t.oracle(ctx, ref)
 		namesTest := len(ref.Test) > 0 && !ref.LooseTest
 		isTest := len(oracle.Tests) > 0 || catalog.IsTestFile(ref.Path) || namesTest
 		switch {
-		case ref.LoosePath && oracle.Presence != rules.Present:
-		case slices.ContainsFunc(tests, func(earlier rules.Oracle) bool { return earlier.Written == oracle.Written }):
+		case ref.LoosePath && oracle.Presence != analysis.Present:
+		case slices.ContainsFunc(tests, func(earlier analysis.Oracle) bool { return earlier.Written == oracle.Written }):
 		case isTest || oracle.Folder && !ref.LoosePath:
 			tests = append(tests, oracle)
 		default:
@@ -43,7 +43,7 @@ func (t *answerTree) oracles(ctx context.Context, answer prtemplate.Answer) []ru
 	case len(others) > 0:
 		return others
 	default:
-		return []rules.Oracle{{Written: answer.Text(), Presence: rules.Absent}}
+		return []analysis.Oracle{{Written: answer.Text(), Presence: analysis.Absent}}
 	}
 }
 
@@ -89,7 +89,7 @@ func (t *answerTree) undotted(ref prtemplate.Reference) prtemplate.Reference {
 	return ref
 }
 
-func (t *answerTree) oracle(ctx context.Context, ref prtemplate.Reference) rules.Oracle {
+func (t *answerTree) oracle(ctx context.Context, ref prtemplate.Reference) analysis.Oracle {
 	if ref.Path == "" {
 		return t.testAmong(ctx, t.testFiles(t.paths), ref)
 	}
@@ -97,18 +97,18 @@ func (t *answerTree) oracle(ctx context.Context, ref prtemplate.Reference) rules
 	if len(places) == 0 && !t.complete {
 		places = []string{ref.Path}
 	}
-	best := rules.Oracle{Written: ref.String(), Presence: rules.Absent}
+	best := analysis.Oracle{Written: ref.String(), Presence: analysis.Absent}
 	for i, place := range places {
 		oracle := t.oracleAt(ctx, place, ref)
-		if oracle.Presence == rules.Present {
+		if oracle.Presence == analysis.Present {
 			return oracle
 		}
-		if i == 0 || oracle.Presence == rules.Undecided {
+		if i == 0 || oracle.Presence == analysis.Undecided {
 			best = oracle
 		}
 	}
 	if best.Path == "" && !t.complete {
-		best.Presence = rules.Undecided
+		best.Presence = analysis.Undecided
 	} else if best.Path == "" {
 		best.Nearest = nearestName(ref.Path, t.paths)
 	}
@@ -129,49 +129,49 @@ func (t *answerTree) testFiles(files []string) []string {
 	return append(changed, unchanged...)
 }
 
-func (t *answerTree) oracleAt(ctx context.Context, place string, ref prtemplate.Reference) rules.Oracle {
+func (t *answerTree) oracleAt(ctx context.Context, place string, ref prtemplate.Reference) analysis.Oracle {
 	inside := t.under(place)
 	if len(inside) == 0 {
 		return t.oracleInFile(ctx, place, ref)
 	}
 	if len(ref.Test) == 0 || ref.LooseTest {
-		return rules.Oracle{Written: ref.Path, Presence: rules.Present, Path: place, Folder: true}
+		return analysis.Oracle{Written: ref.Path, Presence: analysis.Present, Path: place, Folder: true}
 	}
 	oracle := t.testAmong(ctx, t.testFiles(inside), ref)
-	if oracle.Presence != rules.Present {
+	if oracle.Presence != analysis.Present {
 		oracle.Path, oracle.Folder = place, true
 	}
 	return oracle
 }
 
 // testAmong looks for a test whose file is not given.
-func (t *answerTree) testAmong(ctx context.Context, files []string, ref prtemplate.Reference) rules.Oracle {
-	missing := rules.Oracle{Written: ref.String(), Presence: rules.Absent}
+func (t *answerTree) testAmong(ctx context.Context, files []string, ref prtemplate.Reference) analysis.Oracle {
+	missing := analysis.Oracle{Written: ref.String(), Presence: analysis.Absent}
 	if !t.complete {
-		missing.Presence = rules.Undecided
+		missing.Presence = analysis.Undecided
 	}
 	for _, file := range files {
 		switch oracle := t.oracleInFile(ctx, file, ref); oracle.Presence {
-		case rules.Present:
+		case analysis.Present:
 			if oracle.Named {
 				return oracle
 			}
-			missing.Presence = rules.Undecided
-		case rules.Undecided:
-			missing.Presence = rules.Undecided
-		case rules.Absent:
+			missing.Presence = analysis.Undecided
+		case analysis.Undecided:
+			missing.Presence = analysis.Undecided
+		case analysis.Absent:
 		}
 	}
 	return missing
 }
 
-func (t *answerTree) oracleInFile(ctx context.Context, file string, ref prtemplate.Reference) rules.Oracle {
+func (t *answerTree) oracleInFile(ctx context.Context, file string, ref prtemplate.Reference) analysis.Oracle {
 	source, presence := t.read(ctx, file)
-	oracle := rules.Oracle{Written: ref.String(), Presence: presence}
-	if presence == rules.Undecided && t.hasFile(file) && (len(ref.Test) == 0 || ref.LooseTest) {
-		oracle.Presence = rules.Present
+	oracle := analysis.Oracle{Written: ref.String(), Presence: presence}
+	if presence == analysis.Undecided && t.hasFile(file) && (len(ref.Test) == 0 || ref.LooseTest) {
+		oracle.Presence = analysis.Present
 	}
-	if oracle.Presence != rules.Present {
+	if oracle.Presence != analysis.Present {
 		return oracle
 	}
 	all := catalog.Parse(file, source).Tests
@@ -202,7 +202,7 @@ func (t *answerTree) oracleInFile(ctx context.Context, file string, ref prtempla
 		for _, test := range all {
 			names = append(names, test.FullName())
 		}
-		oracle.Presence, oracle.Nearest = rules.Absent, nearestName(strings.Join(ref.Test, " > "), names)
+		oracle.Presence, oracle.Nearest = analysis.Absent, nearestName(strings.Join(ref.Test, " > "), names)
 	}
 	return oracle
 }

@@ -6,10 +6,10 @@ import (
 	"path"
 	"slices"
 
+	"github.com/greenproof/greenproof/internal/analysis"
 	"github.com/greenproof/greenproof/internal/description/prtemplate"
 	"github.com/greenproof/greenproof/internal/kit/list"
 	"github.com/greenproof/greenproof/internal/kit/words"
-	"github.com/greenproof/greenproof/internal/rules"
 	"github.com/greenproof/greenproof/internal/tool/catalog"
 )
 
@@ -22,35 +22,35 @@ func isRunnable(file string) bool {
 	return isShellScript(file) || words.List(".bash .zsh .bats .ps1 .cmd .bat").Has(path.Ext(file)) || language != nil && language.Interpreters != ""
 }
 
-func (t *answerTree) pin(ctx context.Context, facts *rules.Facts, answer prtemplate.Answer) *rules.Pin {
-	pin := &rules.Pin{Hash: answer.Hash(), Presence: rules.Absent}
+func (t *answerTree) pin(ctx context.Context, facts *analysis.Facts, answer prtemplate.Answer) *analysis.Pin {
+	pin := &analysis.Pin{Hash: answer.Hash(), Presence: analysis.Absent}
 	named := t.filesNamedIn(ctx, answer.Value)
 	if len(named) > 0 {
 		pin.Script = named[0]
 	}
 	for _, file := range slices.Concat(named, t.likelyScripts(ctx, facts)) {
-		if slices.ContainsFunc(pin.Tried, func(tried rules.HashedFile) bool { return tried.Path == file }) {
+		if slices.ContainsFunc(pin.Tried, func(tried analysis.HashedFile) bool { return tried.Path == file }) {
 			continue
 		}
 		data, presence := t.read(ctx, file)
 		switch hash := prtemplate.HashOf(data); {
-		case presence == rules.Undecided:
-			pin.Presence = rules.Undecided
-		case presence == rules.Absent:
+		case presence == analysis.Undecided:
+			pin.Presence = analysis.Undecided
+		case presence == analysis.Absent:
 		case hash == pin.Hash:
-			return &rules.Pin{Hash: hash, Presence: rules.Present, Script: file}
+			return &analysis.Pin{Hash: hash, Presence: analysis.Present, Script: file}
 		default:
 			unix := bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n"))
 			other := pin.Hash == prtemplate.HashOf(unix) || pin.Hash == prtemplate.HashOf(bytes.ReplaceAll(unix, []byte("\n"), []byte("\r\n")))
-			pin.Tried = append(pin.Tried, rules.HashedFile{Path: file, Hash: hash, OtherEndings: other})
+			pin.Tried = append(pin.Tried, analysis.HashedFile{Path: file, Hash: hash, OtherEndings: other})
 		}
 	}
 	switch {
 	case len(pin.Tried) > 0 && pin.Tried[0].Path == pin.Script:
 		// The answer says which script it means, so the unread ones do not matter.
-		pin.Presence = rules.Absent
+		pin.Presence = analysis.Absent
 	case !t.complete:
-		pin.Presence = rules.Undecided
+		pin.Presence = analysis.Undecided
 	}
 	if pin.Script == "" && len(pin.Tried) == 1 {
 		pin.Script = pin.Tried[0].Path
@@ -60,7 +60,7 @@ func (t *answerTree) pin(ctx context.Context, facts *rules.Facts, answer prtempl
 
 // likelyScripts returns the scripts that the description names, that CI ran,
 // that the policy lists or that the change touches.
-func (t *answerTree) likelyScripts(ctx context.Context, facts *rules.Facts) []string {
+func (t *answerTree) likelyScripts(ctx context.Context, facts *analysis.Facts) []string {
 	texts := []string{facts.Description}
 	for _, step := range facts.Evidence.Steps {
 		texts = append(texts, step.Script)
@@ -102,18 +102,18 @@ func (t *answerTree) filesNamedIn(ctx context.Context, text string) []string {
 	return files
 }
 
-func readEarlierScripts(ctx context.Context, facts *rules.Facts, trees Trees) {
+func readEarlierScripts(ctx context.Context, facts *analysis.Facts, trees Trees) {
 	if facts.Pin.Script == "" || trees.At == nil {
 		return
 	}
 	facts.Pin.Earlier = map[string]string{}
 	for _, commit := range facts.Earlier[:min(len(facts.Earlier), maxEarlierScripts)] {
 		switch data, presence := readPresent(ctx, trees.At(commit.SHA), facts.Pin.Script); presence {
-		case rules.Present:
+		case analysis.Present:
 			facts.Pin.Earlier[commit.SHA] = prtemplate.HashOf(data)
-		case rules.Absent:
+		case analysis.Absent:
 			facts.Pin.Earlier[commit.SHA] = ""
-		case rules.Undecided:
+		case analysis.Undecided:
 		}
 	}
 }

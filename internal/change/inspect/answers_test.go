@@ -9,13 +9,14 @@ import (
 
 	"github.com/rogpeppe/go-internal/txtar"
 
+	"github.com/greenproof/greenproof/internal/analysis"
 	"github.com/greenproof/greenproof/internal/change"
 	"github.com/greenproof/greenproof/internal/description/prtemplate"
 	"github.com/greenproof/greenproof/internal/evidence"
 	"github.com/greenproof/greenproof/internal/evidence/join"
+	"github.com/greenproof/greenproof/internal/judge"
 	"github.com/greenproof/greenproof/internal/policy"
 	"github.com/greenproof/greenproof/internal/read"
-	"github.com/greenproof/greenproof/internal/rules"
 )
 
 func oracleProject(t *testing.T) (files change.MapTree, outputs map[string]string) {
@@ -36,9 +37,9 @@ func oracleProject(t *testing.T) (files change.MapTree, outputs map[string]strin
 }
 
 // answerFindings inspects and judges a description, and lists the findings of the rules with this prefix.
-func answerFindings(t *testing.T, facts rules.Facts, head change.Tree, prefix string) string {
+func answerFindings(t *testing.T, facts analysis.Facts, head change.Tree, prefix string) string {
 	t.Helper()
-	facts.PullRequest = &rules.PullRequest{Number: 7}
+	facts.PullRequest = &analysis.PullRequest{Number: 7}
 	if facts.Policy.Version == 0 {
 		facts.Policy = policy.Default()
 	}
@@ -46,7 +47,7 @@ func answerFindings(t *testing.T, facts rules.Facts, head change.Tree, prefix st
 		t.Fatal(err)
 	}
 	var found []string
-	for _, finding := range rules.Judge(facts).Findings {
+	for _, finding := range judge.Facts(facts).Findings {
 		if rule, ok := strings.CutPrefix(finding.Rule, prefix); ok {
 			found = append(found, fmt.Sprintf("%s %s", rule, finding.Level))
 		}
@@ -121,7 +122,7 @@ func TestOracleAgainstRealOutput(t *testing.T) {
 		{"node", "web/src/cart.test.js", notRun},
 	} {
 		for name := range strings.FieldsSeq(c.outputs) {
-			facts := rules.Facts{
+			facts := analysis.Facts{
 				Description: "Oracle test path: " + c.oracle,
 				Evidence:    join.Accounts(read.File(evidence.Origin{File: name}, strings.NewReader(outputs[name]))),
 			}
@@ -137,7 +138,7 @@ func TestOracleIsNotItsNamesake(t *testing.T) {
 	files, outputs := oracleProject(t)
 	files["billing/tests/test_text.py"] = files["tests/test_text.py"]
 	for _, name := range []string{"pytest", "pytest-v", "pytest-junit"} {
-		facts := rules.Facts{
+		facts := analysis.Facts{
 			Description: "Oracle test path: billing/tests/test_text.py",
 			Evidence:    join.Accounts(read.File(evidence.Origin{File: name}, strings.NewReader(outputs[name]))),
 		}
@@ -181,7 +182,7 @@ func TestAnswersOnlyWarnWhereTheTreeCannotBeRead(t *testing.T) {
 		{dimTree{files, false, true}, "Failing command hash: " + prtemplate.HashOf(nil) + " repro.sh", "pin-", "mismatch warn"},
 		{dimTree{files, true, false}, "Failing command hash: " + prtemplate.HashOf(nil), "pin-", "mismatch warn"},
 	} {
-		if got := answerFindings(t, rules.Facts{Description: c.description}, c.tree, c.prefix); got != c.want {
+		if got := answerFindings(t, analysis.Facts{Description: c.description}, c.tree, c.prefix); got != c.want {
 			t.Errorf("%s: got %q, want %q", c.description, got, c.want)
 		}
 	}
@@ -202,18 +203,18 @@ func TestPinFindsItsScript(t *testing.T) {
 	listed := policy.Default()
 	listed.Pins.Scripts = policy.PathGlobs{"tools/*"}
 	for name, c := range map[string]struct {
-		facts rules.Facts
+		facts analysis.Facts
 		files change.MapTree
 		want  string
 	}{
-		"named in the answer":      {rules.Facts{Description: answer + " (`repro.sh`)"}, files, "not-run warn"},
-		"named in the description": {rules.Facts{Description: "See tools/repro.sh.\n\n" + answer}, files, "not-run warn"},
-		"run by CI":                {rules.Facts{Description: answer, Evidence: ranIt}, files, ""},
-		"listed in the policy":     {rules.Facts{Description: answer, Policy: listed}, files, "not-run warn"},
-		"among many named files":   {rules.Facts{Description: strings.Join(names, " ") + "\n\n" + answer, Evidence: ranIt}, many, ""},
-		"nowhere to look":          {rules.Facts{Description: answer}, files, "mismatch block"},
-		"edited since":             {rules.Facts{Description: answer, Evidence: ranIt}, change.MapTree{"tools/repro.sh": script + "exit 0\n"}, "mismatch block"},
-		"no hash":                  {rules.Facts{Description: "Failing command hash: none: a new feature"}, files, ""},
+		"named in the answer":      {analysis.Facts{Description: answer + " (`repro.sh`)"}, files, "not-run warn"},
+		"named in the description": {analysis.Facts{Description: "See tools/repro.sh.\n\n" + answer}, files, "not-run warn"},
+		"run by CI":                {analysis.Facts{Description: answer, Evidence: ranIt}, files, ""},
+		"listed in the policy":     {analysis.Facts{Description: answer, Policy: listed}, files, "not-run warn"},
+		"among many named files":   {analysis.Facts{Description: strings.Join(names, " ") + "\n\n" + answer, Evidence: ranIt}, many, ""},
+		"nowhere to look":          {analysis.Facts{Description: answer}, files, "mismatch block"},
+		"edited since":             {analysis.Facts{Description: answer, Evidence: ranIt}, change.MapTree{"tools/repro.sh": script + "exit 0\n"}, "mismatch block"},
+		"no hash":                  {analysis.Facts{Description: "Failing command hash: none: a new feature"}, files, ""},
 	} {
 		if got := answerFindings(t, c.facts, c.files, "pin-"); got != c.want {
 			t.Errorf("%s: got %q, want %q", name, got, c.want)

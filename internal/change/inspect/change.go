@@ -6,14 +6,14 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/greenproof/greenproof/internal/analysis"
 	"github.com/greenproof/greenproof/internal/change"
 	"github.com/greenproof/greenproof/internal/change/workspace"
-	"github.com/greenproof/greenproof/internal/rules"
 )
 
 // inspectChange finds the packages, places the evidence among them, and reads
 // the test files that the change or a skip points at.
-func inspectChange(ctx context.Context, facts *rules.Facts, trees Trees) error {
+func inspectChange(ctx context.Context, facts *analysis.Facts, trees Trees) error {
 	if trees.Head == nil || facts.Exempt() && len(facts.Evidence.Executions) == 0 {
 		return nil
 	}

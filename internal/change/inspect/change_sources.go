@@ -8,10 +8,10 @@ import (
 	"regexp"
 	"slices"
 
+	"github.com/greenproof/greenproof/internal/analysis"
 	"github.com/greenproof/greenproof/internal/change"
 	"github.com/greenproof/greenproof/internal/change/testsource"
 	"github.com/greenproof/greenproof/internal/evidence"
-	"github.com/greenproof/greenproof/internal/rules"
 	"github.com/greenproof/greenproof/internal/tool"
 	"github.com/greenproof/greenproof/internal/tool/catalog"
 )
@@ -27,7 +27,7 @@ const (
 // sourceReader fills in ChangeFacts.Sources and Departures.
 type sourceReader struct {
 	ctx   context.Context
-	facts *rules.Facts
+	facts *analysis.Facts
 	trees Trees
 	// files is the change without what is exempt.
 	files    []change.File
@@ -42,7 +42,7 @@ type treeFile struct {
 	atBase bool
 }
 
-func readTestSources(ctx context.Context, facts *rules.Facts, trees Trees, paths []string) error {
+func readTestSources(ctx context.Context, facts *analysis.Facts, trees Trees, paths []string) error {
 	r := sourceReader{ctx: ctx, facts: facts, trees: trees, packages: map[*tool.Package]bool{}, fetched: map[treeFile]bool{}}
 	if facts.Change != nil {
 		r.files = slices.DeleteFunc(slices.Clone(facts.Change.Files), func(f change.File) bool { return facts.Policy.Exempt.Matches(f.Path) })
@@ -51,7 +51,7 @@ func readTestSources(ctx context.Context, facts *rules.Facts, trees Trees, paths
 		r.packages[facts.Workspace.Owner(file.Path)] = true
 	}
 	delete(r.packages, nil)
-	facts.Sources = map[string]*rules.TestSource{}
+	facts.Sources = map[string]*analysis.TestSource{}
 
 	skipped, suspects := r.skippedFiles(paths)
 	r.readChangedTests(skipped)
@@ -115,7 +115,7 @@ func (r *sourceReader) versions(file change.File) (before, after []byte, ok bool
 func (r *sourceReader) readUnchanged(file string, limit int) {
 	source := r.facts.Sources[file]
 	if source == nil {
-		source = &rules.TestSource{}
+		source = &analysis.TestSource{}
 		r.facts.Sources[file] = source
 	}
 	if source.Read {

@@ -8,10 +8,10 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/greenproof/greenproof/internal/analysis"
 	"github.com/greenproof/greenproof/internal/change"
 	"github.com/greenproof/greenproof/internal/change/workspace"
 	"github.com/greenproof/greenproof/internal/evidence"
-	"github.com/greenproof/greenproof/internal/rules"
 	"github.com/greenproof/greenproof/internal/tool/golang"
 )
 
@@ -46,9 +46,9 @@ func TestExecutionsArePlaced(t *testing.T) {
 			tc.execution.Tests = []evidence.Test{tc.test}
 			return evidence.Set{Executions: []evidence.Execution{tc.execution}}
 		}
-		facts := rules.Facts{
+		facts := analysis.Facts{
 			Change:   &change.Change{Files: []change.File{{Path: "packages/api/src/index.js"}}},
-			Evidence: set(), Base: &rules.CommitEvidence{Evidence: set()}, Earlier: []rules.CommitEvidence{{Evidence: set()}},
+			Evidence: set(), Base: &analysis.CommitEvidence{Evidence: set()}, Earlier: []analysis.CommitEvidence{{Evidence: set()}},
 		}
 		if err := inspectChange(t.Context(), &facts, Trees{Head: mixedTree()}); err != nil {
 			t.Fatal(err)
@@ -74,7 +74,7 @@ func TestWrittenTestsWithAndWithoutPatches(t *testing.T) {
 		if !patches {
 			diff.Files[0].Patch, diff.Files[1].Patch, trees.Base = "", "", base
 		}
-		facts := rules.Facts{Change: &diff}
+		facts := analysis.Facts{Change: &diff}
 		err := inspectChange(t.Context(), &facts, trees)
 		var written []string
 		for _, file := range diff.Paths() {
@@ -130,7 +130,7 @@ func (r *refusingTree) Read(context.Context, string) ([]byte, error) {
 func TestSourceReadsAreBounded(t *testing.T) {
 	t.Parallel()
 	tree := &refusingTree{MapTree: change.MapTree{}, err: change.ErrNotRead}
-	facts := rules.Facts{Change: &change.Change{}}
+	facts := analysis.Facts{Change: &change.Change{}}
 	for i := range 2 * maxSourceReads {
 		file := fmt.Sprintf("test_%d.py", i)
 		tree.MapTree[file], facts.Change.Files = "", append(facts.Change.Files, change.File{Path: file, Status: change.Modified})

@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/greenproof/greenproof/internal/analysis"
 	"github.com/greenproof/greenproof/internal/change"
 	"github.com/greenproof/greenproof/internal/change/testsource"
-	"github.com/greenproof/greenproof/internal/rules"
 	"github.com/greenproof/greenproof/internal/tool/catalog"
 )
 
@@ -30,7 +30,7 @@ func (r *sourceReader) readChangedTests(skipped []string) {
 	var revisions []revision
 	for _, file := range append(urgent, others...) {
 		before, after, ok := r.versions(file)
-		source := &rules.TestSource{File: catalog.Parse(file.Path, after), Read: ok, Status: file.Status}
+		source := &analysis.TestSource{File: catalog.Parse(file.Path, after), Read: ok, Status: file.Status}
 		if file.Status != change.Removed {
 			r.facts.Sources[file.Path] = source
 		}
@@ -65,7 +65,7 @@ func (r *sourceReader) compare(revisions []revision) {
 		rewritten := len(lacking(rev.after.Tests, rev.before.Tests, sameName)) >= len(departed)
 		explained := len(departed) > 0 && (rewritten || r.removesCodeUnder(rev))
 		for _, test := range departed {
-			r.facts.Departures = append(r.facts.Departures, rules.Departure{
+			r.facts.Departures = append(r.facts.Departures, analysis.Departure{
 				Path: rev.file.PathBefore(), Test: test,
 				Explained: explained || arrivedNames[test.Name] || arrivedCode[test.Digest],
 			})

@@ -5,9 +5,9 @@ package inspect
 import (
 	"context"
 
+	"github.com/greenproof/greenproof/internal/analysis"
 	"github.com/greenproof/greenproof/internal/change"
 	"github.com/greenproof/greenproof/internal/change/difflint"
-	"github.com/greenproof/greenproof/internal/rules"
 )
 
 // Trees gives the files on both sides of a change.
@@ -20,7 +20,7 @@ type Trees struct {
 }
 
 // Repository completes facts that already hold the evidence and the change.
-func Repository(ctx context.Context, facts *rules.Facts, trees Trees) error {
+func Repository(ctx context.Context, facts *analysis.Facts, trees Trees) error {
 	if err := inspectChange(ctx, facts, trees); err != nil {
 		return err
 	}
@@ -34,7 +34,7 @@ func Repository(ctx context.Context, facts *rules.Facts, trees Trees) error {
 // maxDiffReads bounds the files that are read for echo tests and weakened tests.
 const maxDiffReads = 40
 
-func inspectDiff(ctx context.Context, facts *rules.Facts, trees Trees) (err error) {
+func inspectDiff(ctx context.Context, facts *analysis.Facts, trees Trees) (err error) {
 	if facts.Change != nil {
 		facts.Signs, err = difflint.Check(ctx, *facts.Change, trees.Base, trees.Head, maxDiffReads)
 	}

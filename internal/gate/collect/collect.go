@@ -9,11 +9,11 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/greenproof/greenproof/internal/analysis"
 	"github.com/greenproof/greenproof/internal/change/inspect"
 	"github.com/greenproof/greenproof/internal/evidence/join"
 	"github.com/greenproof/greenproof/internal/gate/github"
 	"github.com/greenproof/greenproof/internal/policy"
-	"github.com/greenproof/greenproof/internal/rules"
 )
 
 // Options says how to collect. The zero value looks once, from outside any job.
@@ -54,28 +54,28 @@ type collector struct {
 	Options
 	client *github.Client
 	target Target
-	facts  rules.Facts
+	facts  analysis.Facts
 }
 
 // Facts collects all that the rules need, and a snapshot for Changed.
-func Facts(ctx context.Context, client *github.Client, target Target, options Options) (rules.Facts, Snapshot, error) {
+func Facts(ctx context.Context, client *github.Client, target Target, options Options) (analysis.Facts, Snapshot, error) {
 	c := &collector{Options: options.withDefaults(), client: client, target: target}
-	c.facts = rules.Facts{Subject: rules.Commit, SHA: target.SHA, PolicyPath: c.PolicyPath}
+	c.facts = analysis.Facts{Subject: analysis.Commit, SHA: target.SHA, PolicyPath: c.PolicyPath}
 	requests, err := c.readProposal(ctx)
 	if err != nil {
-		return rules.Facts{}, Snapshot{}, err
+		return analysis.Facts{}, Snapshot{}, err
 	}
 	head := c.survey(target.SHA, newWorkflowFiles(client, target))
 	runs, err := c.await(ctx, head)
 	if err != nil {
-		return rules.Facts{}, Snapshot{}, err
+		return analysis.Facts{}, Snapshot{}, err
 	}
 	if err := c.readEvidence(ctx, head, runs); err != nil {
-		return rules.Facts{}, Snapshot{}, err
+		return analysis.Facts{}, Snapshot{}, err
 	}
 	c.facts.Now = c.Now()
 	if err := inspect.Repository(ctx, &c.facts, c.trees()); err != nil {
-		return rules.Facts{}, Snapshot{}, err
+		return analysis.Facts{}, Snapshot{}, err
 	}
 	return c.facts, Snapshot{collector: c, head: head, runs: c.fingerprint(runs), overrides: requests}, nil
 }
@@ -96,8 +96,8 @@ func (c *collector) readEvidence(ctx context.Context, head *survey, runs []run) 
 	if standing != finished || c.facts.Exempt() {
 		return nil
 	}
-	var base *rules.CommitEvidence
-	var earlier []rules.CommitEvidence
+	var base *analysis.CommitEvidence
+	var earlier []analysis.CommitEvidence
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() (err error) {
 		base, err = c.readBase(ctx, head.files)

@@ -8,11 +8,12 @@ import (
 	"testing"
 	"time"
 
+	"github.com/greenproof/greenproof/internal/analysis"
 	"github.com/greenproof/greenproof/internal/evidence"
 	"github.com/greenproof/greenproof/internal/gate/collect"
 	"github.com/greenproof/greenproof/internal/gate/github"
+	"github.com/greenproof/greenproof/internal/judge"
 	"github.com/greenproof/greenproof/internal/report"
-	"github.com/greenproof/greenproof/internal/rules"
 	"github.com/greenproof/greenproof/internal/testkit/fakehub"
 	"github.com/greenproof/greenproof/internal/testkit/recorded"
 )
@@ -50,16 +51,16 @@ func (s *scene) ci(jobs ...fakehub.Job) *fakehub.Run {
 	return s.AddRun(fakehub.Run{SHA: s.head, Jobs: jobs})
 }
 
-func (s *scene) try(ctx context.Context, options collect.Options) (rules.Facts, collect.Snapshot, error) {
+func (s *scene) try(ctx context.Context, options collect.Options) (analysis.Facts, collect.Snapshot, error) {
 	target, err := collect.Resolve(ctx, s.client, collect.Request{SHA: s.head[:10]})
 	if err != nil {
-		return rules.Facts{}, collect.Snapshot{}, err
+		return analysis.Facts{}, collect.Snapshot{}, err
 	}
 	options.Poll = cmp.Or(options.Poll, time.Millisecond)
 	return collect.Facts(ctx, s.client, target, options)
 }
 
-func (s *scene) collect(tb testing.TB, options collect.Options) (rules.Facts, collect.Snapshot) {
+func (s *scene) collect(tb testing.TB, options collect.Options) (analysis.Facts, collect.Snapshot) {
 	tb.Helper()
 	facts, snapshot, err := s.try(tb.Context(), options)
 	if err != nil {
@@ -68,10 +69,10 @@ func (s *scene) collect(tb testing.TB, options collect.Options) (rules.Facts, co
 	return facts, snapshot
 }
 
-func (s *scene) wantVerdict(tb testing.TB, options collect.Options, want report.Verdict) rules.Facts {
+func (s *scene) wantVerdict(tb testing.TB, options collect.Options, want report.Verdict) analysis.Facts {
 	tb.Helper()
 	facts, _ := s.collect(tb, options)
-	if r := rules.Judge(facts); r.Verdict != want {
+	if r := judge.Facts(facts); r.Verdict != want {
 		tb.Fatalf("want %s, got %s: %+v", want, r.Verdict, r.Findings)
 	}
 	return facts

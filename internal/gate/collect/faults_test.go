@@ -11,8 +11,8 @@ import (
 	"time"
 
 	"github.com/greenproof/greenproof/internal/gate/collect"
+	"github.com/greenproof/greenproof/internal/judge"
 	"github.com/greenproof/greenproof/internal/report"
-	"github.com/greenproof/greenproof/internal/rules"
 	"github.com/greenproof/greenproof/internal/testkit/fakehub"
 )
 
@@ -97,7 +97,7 @@ func failCall(t *testing.T, s *scene, call fakehub.Request, fault fakehub.Fault,
 		t.Errorf("%s always failed, and nothing noticed", call)
 	case !lasting && err != nil:
 		t.Errorf("%s failed once: %v", call, err)
-	case err == nil && rules.Judge(facts).Verdict != want:
+	case err == nil && judge.Facts(facts).Verdict != want:
 		t.Errorf("%s failed once, and the verdict is not %s", call, want)
 	}
 }
@@ -135,7 +135,7 @@ func verdictOf(t *testing.T, runs []fakehub.Run) report.Verdict {
 		s.AddRun(run)
 	}
 	facts, _ := s.collect(t, collect.Options{})
-	return rules.Judge(facts).Verdict
+	return judge.Facts(facts).Verdict
 }
 
 func TestTheOrderOfRunsAndJobsNeverChangesTheVerdict(t *testing.T) {

@@ -6,12 +6,12 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/greenproof/greenproof/internal/analysis"
 	"github.com/greenproof/greenproof/internal/description/prtemplate"
 	"github.com/greenproof/greenproof/internal/evidence"
 	"github.com/greenproof/greenproof/internal/evidence/join"
 	"github.com/greenproof/greenproof/internal/gate/github"
 	"github.com/greenproof/greenproof/internal/kit/list"
-	"github.com/greenproof/greenproof/internal/rules"
 )
 
 // The budgets for other commits than the one judged. Each is for logs, and again for artifacts.
@@ -24,7 +24,7 @@ const (
 )
 
 // readBase reads the base commit's side of the jobs that cover the change.
-func (c *collector) readBase(ctx context.Context, files *workflowFiles) (*rules.CommitEvidence, error) {
+func (c *collector) readBase(ctx context.Context, files *workflowFiles) (*analysis.CommitEvidence, error) {
 	if c.facts.Change == nil || c.facts.Change.Base == "" {
 		return nil, nil
 	}
@@ -68,16 +68,16 @@ func (c *collector) mayCoverChange(e evidence.Execution) bool {
 }
 
 // readEarlier looks for the oracle's red run among the pull request's earlier commits.
-func (c *collector) readEarlier(ctx context.Context, files *workflowFiles) ([]rules.CommitEvidence, error) {
+func (c *collector) readEarlier(ctx context.Context, files *workflowFiles) ([]analysis.CommitEvidence, error) {
 	_, named := prtemplate.Parse(c.facts.Description, c.facts.Policy.Template.Fields).Filled(prtemplate.OraclePath)
 	if !named || c.facts.PullRequest == nil {
 		return nil, nil
 	}
 	commits := c.facts.PullRequest.Commits
-	if at := slices.IndexFunc(commits, func(commit rules.PullCommit) bool { return commit.SHA == c.target.SHA }); at >= 0 {
+	if at := slices.IndexFunc(commits, func(commit analysis.PullCommit) bool { return commit.SHA == c.target.SHA }); at >= 0 {
 		commits = commits[:at]
 	}
-	var earlier []rules.CommitEvidence
+	var earlier []analysis.CommitEvidence
 	for _, commit := range slices.Backward(commits[max(len(commits)-earlierLooks, 0):]) {
 		s := c.survey(commit.SHA, files)
 		// The push of the fix often cancels the red run before its last job ends.
@@ -111,9 +111,9 @@ func (s *survey) settled(ctx context.Context) ([]run, error) {
 }
 
 // sample reads the wanted logs of the runs and perhaps their artifacts, up to budget of each.
-func (s *survey) sample(ctx context.Context, runs []run, budget int, wanted func(logOf) bool, artifacts bool) (*rules.CommitEvidence, error) {
+func (s *survey) sample(ctx context.Context, runs []run, budget int, wanted func(logOf) bool, artifacts bool) (*analysis.CommitEvidence, error) {
 	logs := list.Filter(s.unreadLogs(runs), wanted)
-	sampled := &rules.CommitEvidence{SHA: s.sha, OverBudget: len(logs) > budget}
+	sampled := &analysis.CommitEvidence{SHA: s.sha, OverBudget: len(logs) > budget}
 	err := s.readLogs(ctx, logs[:min(len(logs), budget)])
 	var uploaded evidence.Set
 	if err == nil && artifacts {

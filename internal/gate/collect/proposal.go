@@ -11,6 +11,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/greenproof/greenproof/internal/analysis"
 	"github.com/greenproof/greenproof/internal/change"
 	"github.com/greenproof/greenproof/internal/gate/github"
 	"github.com/greenproof/greenproof/internal/policy"
@@ -98,9 +99,9 @@ func (c *collector) readChange(ctx context.Context) error {
 		return err
 	}
 	c.facts.Description = pull.Body
-	c.facts.PullRequest = &rules.PullRequest{Number: pull.Number, URL: pull.URL, Author: pull.Author, Branch: pull.HeadBranch, Labels: pull.Labels}
+	c.facts.PullRequest = &analysis.PullRequest{Number: pull.Number, URL: pull.URL, Author: pull.Author, Branch: pull.HeadBranch, Labels: pull.Labels}
 	for _, commit := range commits {
-		c.facts.PullRequest.Commits = append(c.facts.PullRequest.Commits, rules.PullCommit{SHA: commit.SHA, Author: commit.Author, Message: commit.Message})
+		c.facts.PullRequest.Commits = append(c.facts.PullRequest.Commits, analysis.PullCommit{SHA: commit.SHA, Author: commit.Author, Message: commit.Message})
 	}
 
 	files, err := c.client.PullChange(ctx, *pull)

@@ -1,6 +1,7 @@
 package collect
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"path"
@@ -8,11 +9,10 @@ import (
 	"strings"
 	"time"
 
+	"github.com/greenproof/greenproof/internal/analysis"
 	"github.com/greenproof/greenproof/internal/evidence"
 	"github.com/greenproof/greenproof/internal/kit/list"
 	"github.com/greenproof/greenproof/internal/policy"
-	"github.com/greenproof/greenproof/internal/report"
-	"github.com/greenproof/greenproof/internal/rules"
 )
 
 // The pauses of a wait, in multiples of Options.Poll.
@@ -31,19 +31,17 @@ const (
 	finished
 )
 
-// standing asks the rules, so that what is waited for is exactly what they wait for.
+// standing asks the analysis, so that what is waited for is exactly what the rules wait for.
 func (c *collector) standing(runs []run) standing {
-	facts := rules.Facts{
-		Subject: rules.Commit, SHA: c.target.SHA, Policy: c.facts.Policy, Change: c.facts.Change,
+	results := analysis.Of(analysis.Facts{
+		Subject: analysis.Commit, SHA: c.target.SHA, Policy: c.facts.Policy, Change: c.facts.Change,
 		WaitEnded: c.facts.WaitEnded, Evidence: evidence.Set{Runs: describe(runs)},
-	}
-	pending := rules.NewCase(facts).Pending
-	// A job that was allowed to fail is judged on its log, with the others.
-	facts.Evidence.Runs = list.Filter(facts.Evidence.Runs, func(r evidence.Run) bool { return r.State != evidence.StateSucceeded })
+	})
+	failureBlocks := cmp.Or(c.facts.Policy.Rules["run-failed"], policy.Block) == policy.Block
 	switch {
-	case slices.ContainsFunc(rules.Judge(facts).Findings, func(f report.Finding) bool { return f.Rule == "run-failed" && f.Level == report.Block }):
+	case failureBlocks && results.RunFailed():
 		return failed
-	case pending:
+	case results.Pending:
 		return undecided
 	default:
 		return finished

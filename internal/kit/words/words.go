@@ -60,3 +60,6 @@ func Join(parts []string, conjunction string) string {
 	}
 	return strings.Join(parts[:len(parts)-1], ", ") + " " + conjunction + " " + parts[len(parts)-1]
 }
+
+// And writes "a, b and c".
+func And(parts []string) string { return Join(parts, "and") }

@@ -8,12 +8,12 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/greenproof/greenproof/internal/analysis"
 	"github.com/greenproof/greenproof/internal/evidence"
 	"github.com/greenproof/greenproof/internal/local/git"
 	"github.com/greenproof/greenproof/internal/local/receipt"
 	"github.com/greenproof/greenproof/internal/local/record"
 	"github.com/greenproof/greenproof/internal/read"
-	"github.com/greenproof/greenproof/internal/rules"
 )
 
 // checkout is the working tree with its receipts.
@@ -38,11 +38,11 @@ type stored struct {
 
 // readReceipts sorts the receipts into evidence and refusals. For each command,
 // the newest receipt of this tree counts.
-func (c *checkout) readReceipts(ctx context.Context, facts *rules.Facts) error {
+func (c *checkout) readReceipts(ctx context.Context, facts *analysis.Facts) error {
 	if err := c.load(facts); err != nil {
 		return err
 	}
-	settled, refused := map[string]bool{}, map[string]rules.RefusedReceipt{}
+	settled, refused := map[string]bool{}, map[string]analysis.RefusedReceipt{}
 	var counted []stored
 	sets := map[string]evidence.Set{}
 	for _, r := range c.receipts {
@@ -65,7 +65,7 @@ func (c *checkout) readReceipts(ctx context.Context, facts *rules.Facts) error {
 				continue
 			}
 		}
-		if settled[identity] = settled[identity] || refusal.Cause == rules.StillRunning; !refusedLater || settled[identity] {
+		if settled[identity] = settled[identity] || refusal.Cause == analysis.StillRunning; !refusedLater || settled[identity] {
 			refusal.Origin, refusal.Argv, refusal.Proves, refusal.Age = r.origin, r.Argv, r.Kind == receipt.KindProve, c.age(r)
 			refused[identity] = refusal
 		}
@@ -95,7 +95,7 @@ func repeatsRun(r stored, counted []stored) bool {
 
 // load decodes every receipt. One that cannot be read may hide a failure, so it
 // is a problem for as long as it could be fresh.
-func (c *checkout) load(facts *rules.Facts) error {
+func (c *checkout) load(facts *analysis.Facts) error {
 	paths, err := record.FolderOf(c.request.Evidence, c.request.Dir, c.repo).List()
 	c.byProducts, c.manifests = map[string][]string{}, map[string]git.Manifest{}
 	var later []string

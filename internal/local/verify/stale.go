@@ -10,21 +10,21 @@ import (
 	"strings"
 	"time"
 
+	"github.com/greenproof/greenproof/internal/analysis"
 	"github.com/greenproof/greenproof/internal/evidence"
 	"github.com/greenproof/greenproof/internal/local/git"
 	"github.com/greenproof/greenproof/internal/local/receipt"
 	"github.com/greenproof/greenproof/internal/purpose"
-	"github.com/greenproof/greenproof/internal/rules"
 	"github.com/greenproof/greenproof/internal/tool/catalog"
 )
 
 // staleness says why a receipt is not one of this working tree as it is now.
-func (c *checkout) staleness(ctx context.Context, r stored) (rules.RefusedReceipt, bool) {
+func (c *checkout) staleness(ctx context.Context, r stored) (analysis.RefusedReceipt, bool) {
 	if r.Tree == nil {
-		return rules.RefusedReceipt{Cause: rules.NoCommit}, true
+		return analysis.RefusedReceipt{Cause: analysis.NoCommit}, true
 	}
 	if !sameFolder(r.Root, c.repo.Root) {
-		return rules.RefusedReceipt{Cause: rules.OtherCheckout, Place: r.Root}, true
+		return analysis.RefusedReceipt{Cause: analysis.OtherCheckout, Place: r.Root}, true
 	}
 	tree := r.Tree
 	if r.End != nil && r.End.Tree != nil {
@@ -33,22 +33,22 @@ func (c *checkout) staleness(ctx context.Context, r stored) (rules.RefusedReceip
 	changed, same := c.changesSince(ctx, tree, r.End == nil)
 	switch {
 	case !same:
-		return rules.RefusedReceipt{Cause: rules.TreeChanged, Files: changed}, true
+		return analysis.RefusedReceipt{Cause: analysis.TreeChanged, Files: changed}, true
 	case receipt.Running(r.path):
-		return rules.RefusedReceipt{Cause: rules.StillRunning}, true
+		return analysis.RefusedReceipt{Cause: analysis.StillRunning}, true
 	default:
-		return rules.RefusedReceipt{Cause: rules.TooOld}, c.age(r) > c.request.MaxAge
+		return analysis.RefusedReceipt{Cause: analysis.TooOld}, c.age(r) > c.request.MaxAge
 	}
 }
 
 // emptiness says why the success that a fresh receipt shows proves nothing.
 // A failure is never refused: that would let another command's pass hide it.
-func (c *checkout) emptiness(ctx context.Context, r stored, set evidence.Set) (rules.RefusedReceipt, bool) {
+func (c *checkout) emptiness(ctx context.Context, r stored, set evidence.Set) (analysis.RefusedReceipt, bool) {
 	if place, ok := c.otherCheckout(ctx, r, set); ok {
-		return rules.RefusedReceipt{Cause: rules.OtherCheckout, Place: place}, true
+		return analysis.RefusedReceipt{Cause: analysis.OtherCheckout, Place: place}, true
 	}
 	if !r.Succeeded() || len(set.Receipts) == 0 || slices.ContainsFunc(set.Executions, func(e evidence.Execution) bool { return !e.Clean() }) {
-		return rules.RefusedReceipt{}, false
+		return analysis.RefusedReceipt{}, false
 	}
 	var rewritten []string
 	for _, write := range r.End.Wrote {
@@ -59,13 +59,13 @@ func (c *checkout) emptiness(ctx context.Context, r stored, set evidence.Set) (r
 	summary := set.Receipts[0]
 	switch {
 	case len(rewritten) > 0:
-		return rules.RefusedReceipt{Cause: rules.RewroteSource, Files: rewritten}, true
+		return analysis.RefusedReceipt{Cause: analysis.RewroteSource, Files: rewritten}, true
 	case summary.Silent && (summary.RanTests || len(purpose.FromArgv(r.Argv).Tests()) > 0):
-		return rules.RefusedReceipt{Cause: rules.EmptyLog}, true
+		return analysis.RefusedReceipt{Cause: analysis.EmptyLog}, true
 	case len(summary.OldReports) > 0 && !summary.RanTests:
-		return rules.RefusedReceipt{Cause: rules.OnlyOldReport, Files: []string{summary.OldReports[0].Path}}, true
+		return analysis.RefusedReceipt{Cause: analysis.OnlyOldReport, Files: []string{summary.OldReports[0].Path}}, true
 	default:
-		return rules.RefusedReceipt{}, false
+		return analysis.RefusedReceipt{}, false
 	}
 }
 

@@ -13,9 +13,11 @@ import (
 	"slices"
 	"time"
 
+	"github.com/greenproof/greenproof/internal/analysis"
 	"github.com/greenproof/greenproof/internal/change/inspect"
 	"github.com/greenproof/greenproof/internal/description/claims"
 	"github.com/greenproof/greenproof/internal/evidence/join"
+	"github.com/greenproof/greenproof/internal/judge"
 	"github.com/greenproof/greenproof/internal/local/git"
 	"github.com/greenproof/greenproof/internal/local/record"
 	"github.com/greenproof/greenproof/internal/policy"
@@ -55,9 +57,9 @@ func Judge(ctx context.Context, request Request) (report.Report, error) {
 		return report.Report{}, err
 	}
 	checkout := &checkout{repo: repo, snapshot: snapshot, request: request}
-	facts := rules.Facts{
-		Subject: rules.WorkTree, Now: request.Now, SHA: snapshot.Commit, Description: request.Claim,
-		PolicyPath: policy.DefaultPath, ReceiptFacts: rules.ReceiptFacts{MaxAge: request.MaxAge},
+	facts := analysis.Facts{
+		Subject: analysis.WorkTree, Now: request.Now, SHA: snapshot.Commit, Description: request.Claim,
+		PolicyPath: policy.DefaultPath, ReceiptFacts: analysis.ReceiptFacts{MaxAge: request.MaxAge},
 	}
 	if err := checkout.readReceipts(ctx, &facts); err != nil {
 		return report.Report{}, err
@@ -80,13 +82,13 @@ func Judge(ctx context.Context, request Request) (report.Report, error) {
 	if err := inspect.Repository(ctx, &facts, trees); err != nil {
 		return report.Report{}, err
 	}
-	verdict := rules.Judge(facts)
+	verdict := judge.Facts(facts)
 	verdict.Uncommitted = len(work.Uncommitted) > 0
 	return verdict, nil
 }
 
 // readChange fills in the change and the base branch's policy.
-func (c *checkout) readChange(ctx context.Context, work *git.Snapshot, facts *rules.Facts) (inspect.Trees, error) {
+func (c *checkout) readChange(ctx context.Context, work *git.Snapshot, facts *analysis.Facts) (inspect.Trees, error) {
 	trees := inspect.Trees{Head: c.repo.WorkTree(work), At: c.repo.Tree}
 	base, err := c.repo.Base(ctx, c.request.Base)
 	switch {

@@ -1,0 +1,164 @@
+package reach
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/greenproof/greenproof/internal/analysis"
+	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/evidence/join"
+	"github.com/greenproof/greenproof/internal/kit/list"
+	"github.com/greenproof/greenproof/internal/tool"
+)
+
+// suiteRecord is what one commit's runs say of one package's tests.
+type suiteRecord struct {
+	owner *tool.Package
+	Runs  []placedRun
+	// tests holds the named tests by name, and files the fullest counts of each file.
+	tests map[string][]namedTest
+	files map[string]evidence.Counts
+	// byJob sums the counts of each job. It lacks a job that gave none.
+	byJob map[string]evidence.Counts
+}
+
+type namedTest struct {
+	evidence.Test
+	key join.TestKey
+	// path is the test's file in the repository after the change, or "".
+	path string
+}
+
+// Comparison is one package on both commits.
+type Comparison struct {
+	Title      string
+	base, Head *suiteRecord
+}
+
+// Comparisons returns the packages that ran on both the base and the head. One
+// that the head left out altogether is a matter for change-untested, if for any.
+func (c *Change) Comparisons() []Comparison {
+	if c.Base == nil || !c.KnowsChange() {
+		return nil
+	}
+	renamed := map[string]string{}
+	for _, file := range c.Change.Files {
+		renamed[file.OldPath] = file.Path
+	}
+	delete(renamed, "")
+	base := c.suiteRecords(placeRuns(c.comparableBase(), c.Workspace), renamed)
+	head := c.suiteRecords(c.Records().placedRuns, nil)
+	var pairs []Comparison
+	for _, title := range slices.Sorted(maps.Keys(base)) {
+		// A run that broke has lost tests for a reason that is told already.
+		if head[title] != nil && head[title].every(func(f placedRun) bool { return !f.HasFault(evidence.Incomplete) && f.Counts.Errors == 0 }) {
+			pairs = append(pairs, Comparison{title, base[title], head[title]})
+		}
+	}
+	return pairs
+}
+
+// comparableBase leaves out what runs only on the base branch.
+func (c *Change) comparableBase() []evidence.Execution {
+	base := analysis.InScope(c.Base.Evidence, c.Policy)
+	return list.Filter(base.Executions, func(e evidence.Execution) bool {
+		i := slices.IndexFunc(base.Runs, func(run evidence.Run) bool { return run.ID == e.Origin.Job.Run })
+		return i < 0 || slices.ContainsFunc(c.Evidence.Runs, func(run evidence.Run) bool {
+			return run.Workflow == base.Runs[i].Workflow && !slices.ContainsFunc(run.Jobs, func(job evidence.Job) bool {
+				return job.Ref.Name == e.Origin.Job.Name && job.State == evidence.StateSkipped
+			})
+		})
+	})
+}
+
+func (c *Change) suiteRecords(runs []placedRun, renamed map[string]string) map[string]*suiteRecord {
+	records := map[string]*suiteRecord{}
+	// One job may have run for several events, and its first run stands for all.
+	firstRun := map[string]int64{}
+	for _, f := range runs {
+		job := f.Origin.Job
+		firstRun[job.Name] = cmp.Or(firstRun[job.Name], job.Run)
+		for _, owner := range c.packagesOf(f) {
+			title := f.Title()
+			if owner != nil && owner.Title() != "." {
+				title = owner.Title()
+			}
+			if records[title] == nil {
+				records[title] = &suiteRecord{
+					owner: owner, tests: map[string][]namedTest{}, files: map[string]evidence.Counts{}, byJob: map[string]evidence.Counts{},
+				}
+			}
+			records[title].add(f, renamed, func(file string) bool { return len(f.packages) < 2 || c.Workspace.Owner(file) == owner })
+			if counts, exact := f.share(owner); exact && firstRun[job.Name] == job.Run {
+				records[title].byJob[job.Name] = records[title].byJob[job.Name].Plus(counts)
+			}
+		}
+	}
+	return records
+}
+
+// packagesOf returns the packages that an execution ran, or one nil when they are not known.
+func (c *Change) packagesOf(f placedRun) []*tool.Package {
+	if len(f.packages) > 0 {
+		return slices.Collect(maps.Keys(f.packages))
+	}
+	for _, p := range c.Workspace.At(f.Dir) {
+		if p.Language == f.language {
+			return []*tool.Package{p}
+		}
+	}
+	return []*tool.Package{nil}
+}
+
+func (s *suiteRecord) add(f placedRun, renamed map[string]string, holds func(file string) bool) {
+	s.Runs = append(s.Runs, f)
+	for file, counts := range f.files {
+		now := cmp.Or(renamed[file], file)
+		if known, listed := s.files[now]; holds(file) && (!listed || counts.Executed() > known.Executed() || counts.Total() > known.Total()) {
+			s.files[now] = counts
+		}
+	}
+	for file, tests := range f.tests {
+		if file != "" && !holds(file) {
+			continue
+		}
+		for _, original := range tests {
+			test := *original
+			// Keys are made from the path after the change, so that a moved file keeps its tests.
+			test.File = cmp.Or(renamed[file], file)
+			if key := join.Key(evidence.Execution{}, test); !s.has(key, func(known namedTest) bool { return known.Outcome == test.Outcome }) {
+				s.tests[key.Name] = append(s.tests[key.Name], namedTest{test, key, test.File})
+			}
+		}
+	}
+}
+
+func (s *suiteRecord) has(key join.TestKey, fits func(namedTest) bool) bool {
+	return slices.ContainsFunc(s.tests[key.Name], func(test namedTest) bool { return test.key.Same(key) && fits(test) })
+}
+
+func (s *suiteRecord) every(holds func(placedRun) bool) bool {
+	return !slices.ContainsFunc(s.Runs, func(f placedRun) bool { return !holds(f) })
+}
+
+func (s *suiteRecord) namesEveryTest() bool {
+	return s.every(func(f placedRun) bool { return f.AllTests || f.Counts.Total() == 0 && !f.Uncounted })
+}
+
+func (s *suiteRecord) countsEveryFile() bool {
+	return s.every(func(f placedRun) bool { return f.listsEveryFile() })
+}
+
+func (t namedTest) label() string { return strings.TrimPrefix(t.path+" > "+t.FullName(), " > ") }
+
+// sharedJobs sums each side's counts over the jobs that both commits ran.
+func (p Comparison) sharedJobs() (base, head evidence.Counts, jobs int) {
+	for job, counts := range p.base.byJob {
+		if now, ok := p.Head.byJob[job]; ok {
+			base, head, jobs = base.Plus(counts), head.Plus(now), jobs+1
+		}
+	}
+	return base, head, jobs
+}

@@ -1,0 +1,261 @@
+package reach
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/greenproof/greenproof/internal/analysis"
+	"github.com/greenproof/greenproof/internal/change"
+	"github.com/greenproof/greenproof/internal/change/workspace"
+	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/kit/list"
+	"github.com/greenproof/greenproof/internal/kit/slash"
+	"github.com/greenproof/greenproof/internal/purpose"
+	"github.com/greenproof/greenproof/internal/report"
+	"github.com/greenproof/greenproof/internal/tool"
+	"github.com/greenproof/greenproof/internal/tool/catalog"
+)
+
+// changedPackage is a package with the change's files in it.
+type changedPackage struct {
+	*tool.Package
+	files []string
+}
+
+// ChangesCode reports whether any of the files is source in the package's language.
+func (p changedPackage) ChangesCode() bool {
+	return slices.ContainsFunc(p.files, func(file string) bool { return catalog.LanguageOf(file) == p.Language })
+}
+
+// Packages returns the packages that hold a changed file, by folder.
+func (c *Change) Packages() []changedPackage {
+	if !c.KnowsChange() {
+		return nil
+	}
+	removed := c.removedPackageDirs()
+	files := map[*tool.Package][]string{}
+	for _, file := range c.Change.Paths() {
+		owner := c.Workspace.Owner(file)
+		if owner == nil || owner.Excluded || c.Policy.Exempt.Matches(file) || workspace.IsInert(file) ||
+			slices.ContainsFunc(removed, func(dir string) bool { return slash.Within(file, dir) && !slash.Within(owner.Dir, dir) }) {
+			continue
+		}
+		files[owner] = append(files[owner], file)
+	}
+	var changed []changedPackage
+	for _, p := range c.Workspace.Packages {
+		entry := changedPackage{p, files[p]}
+		if len(entry.files) > 0 && (!p.Loose || p.Tests != tool.HasNoTests && entry.ChangesCode()) {
+			changed = append(changed, entry)
+		}
+	}
+	slices.SortStableFunc(changed, func(a, b changedPackage) int { return cmp.Compare(a.Dir, b.Dir) })
+	return changed
+}
+
+func (c *Change) removedPackageDirs() []string {
+	var dirs []string
+	for _, file := range c.Change.Files {
+		if (file.Status == change.Removed || file.Status == change.Renamed) && workspace.IsManifest(file.PathBefore()) {
+			dirs = append(dirs, path.Dir(file.PathBefore()))
+		}
+	}
+	return dirs
+}
+
+// packageResult is what became of one package's tests.
+type packageResult struct {
+	Row report.Package
+	// Origin is the evidence that says most about it.
+	Origin evidence.Origin
+	// Doubt is a clause that says why the status is unknown.
+	Doubt string
+}
+
+func (c *Change) ResultOf(p *tool.Package) packageResult {
+	result, reached := c.resultOfExecutions(p)
+	if result.Row.Status == report.PackageRan || result.Row.Status == report.PackageCached {
+		return result
+	}
+	byTask, origin := c.TaskStatus(p)
+	if !reached && (byTask == report.PackageRan || byTask == report.PackageCached) && p.Tests != tool.HasNoTests {
+		result.Row.Status = byTask
+		return result
+	}
+	result.Origin = cmp.Or(result.Origin, origin)
+	if !reached && byTask == report.PackageUnknown {
+		result.Doubt = "the task runner does not say what became of its task"
+	}
+	result.Doubt = cmp.Or(result.Doubt, c.unreadTests(p.Language), c.unreadBrowserTests(p))
+	switch {
+	case result.Row.Status == "" && (p.Tests == tool.HasNoTests || p.Tests == tool.MayHaveTests && reached):
+		result.Row.Status, result.Doubt = report.PackageHasNoTests, ""
+	case result.Doubt != "":
+		result.Row.Status = report.PackageUnknown
+	case result.Row.Status == "" && (p.Tests == tool.MayHaveTests || c.Workspace.Incomplete):
+		result.Row.Status, result.Doubt = report.PackageUnknown, "too little of the repository was read to know its tests"
+	case result.Row.Status == "":
+		result.Row.Status = report.PackageNeverStarted
+	}
+	return result
+}
+
+// resultOfExecutions leaves the status empty when no test of the package has an outcome.
+func (c *Change) resultOfExecutions(p *tool.Package) (result packageResult, reached bool) {
+	result.Row = report.Package{Name: p.Title(), Dir: p.Dir}
+	var total evidence.Counts
+	fresh, cached, exact, pooled := false, false, true, false
+	for _, f := range c.Records().placedRuns {
+		switch f.reaches(p, c.Workspace) {
+		case collected:
+			counts, known := f.share(p)
+			// The base comparison knows no shares, so only this row takes a package's part.
+			if own, named := f.namedShare(p); named {
+				counts, known = own, f.sharesAll()
+			}
+			ran := f.Ran() && (!known || counts.Executed() > 0) || counts.Errors > 0
+			fresh, cached = fresh || ran && !f.Replayed, cached || ran && f.Replayed
+			total, exact, pooled, reached = total.Plus(counts), exact && known, pooled || f.poolsSkips(), true
+			result.Origin = cmp.Or(result.Origin, f.Origin)
+		case mayHaveCollected:
+			if f.Ran() {
+				result.Doubt = report.Code(f.Title()) + " ran tests without saying whose"
+				result.Origin = f.Origin
+			}
+		case notCollected:
+		}
+	}
+	switch {
+	case fresh:
+		result.Row.Status = report.PackageRan
+	case cached:
+		result.Row.Status = report.PackageCached
+	case total.Skipped > 0:
+		result.Row.Status = report.PackageSkipped
+	}
+	if reached && exact {
+		skipped := 0
+		for _, skip := range c.SkipsIn(p) {
+			skipped += skip.Count
+		}
+		result.Row.Passed, result.Row.Failed = report.Exactly(total.Passed), report.Exactly(total.Failed+total.Errors)
+		result.Row.Skipped = report.Count{N: skipped, Known: !pooled}
+	}
+	return result, reached
+}
+
+// SkipsIn returns the groups that are known to lie in a package.
+func (c *Change) SkipsIn(p *tool.Package) []analysis.Skip {
+	return list.Filter(c.Skips, func(skip analysis.Skip) bool {
+		f := c.Records().placedRunOf[skip.Execution]
+		if file := sourceFileOf(f.Execution, skip.File); file != "" && f.placed() && c.Workspace.Owner(file) != nil {
+			return c.Workspace.Owner(file) == p
+		}
+		return len(f.packages) < 2 && !f.poolsSkips() && f.reaches(p, c.Workspace) == collected
+	})
+}
+
+// TaskStatus returns the best that a task runner says of a package's test tasks, or "".
+func (c *Change) TaskStatus(p *tool.Package) (best report.PackageStatus, origin evidence.Origin) {
+	order := []report.PackageStatus{"", report.PackageNeverStarted, report.PackageUnknown, report.PackageCached, report.PackageRan}
+	for _, run := range c.Evidence.TaskRuns {
+		var statuses []report.PackageStatus
+		for _, task := range run.Tasks {
+			if (p.IsCalled(task.Package()) || task.Dir == p.Dir) && analysis.IsTestTask(task) {
+				statuses = append(statuses, statusOfTask(task.State))
+			}
+		}
+		if len(statuses) == 0 {
+			statuses = append(statuses, unnamedTaskStatus(run, p))
+		}
+		for _, status := range statuses {
+			if slices.Index(order, status) > slices.Index(order, best) {
+				best, origin = status, run.Origin
+			}
+		}
+	}
+	return best, origin
+}
+
+func statusOfTask(state evidence.TaskState) report.PackageStatus {
+	switch state {
+	case evidence.TaskSucceeded:
+		return report.PackageRan
+	case evidence.TaskCached:
+		return report.PackageCached
+	case evidence.TaskNeverStarted:
+		return report.PackageNeverStarted
+	default:
+		return report.PackageUnknown
+	}
+}
+
+// unnamedTaskStatus goes by a run's scope, since a task runner may name only the tasks that fail.
+func unnamedTaskStatus(run evidence.TaskRun, p *tool.Package) report.PackageStatus {
+	askedForOtherWork := len(run.Targets) > 0 && !slices.ContainsFunc(run.Targets, catalog.NamesTests)
+	switch {
+	case p.Language != catalog.LanguageTestedBy(run.Runner) || askedForOtherWork:
+		return ""
+	case run.Counted && len(run.Tasks) >= run.Total, len(run.Scope) > 0 && p.Name != "" && !slices.Contains(run.Scope, p.Name):
+		return report.PackageNeverStarted
+	case len(run.Scope) == 0 || p.Name == "" || !run.Complete() || !slices.ContainsFunc(run.Targets, func(t string) bool { return p.Scripts[t] != "" }):
+		return report.PackageUnknown
+	case run.Cached == run.Total:
+		return report.PackageCached
+	default:
+		return report.PackageRan
+	}
+}
+
+// unreadTests returns a clause about tests in a language that may have run
+// without leaving a result, or "".
+func (c *Change) unreadTests(language *tool.Language) string {
+	for _, problem := range c.Evidence.Problems {
+		if problem.Kind != evidence.Unread {
+			return "the evidence of " + report.Code(cmp.Or(problem.Origin.File, problem.Origin.Job.Name, "a run")) + " could not be read"
+		}
+	}
+	for _, step := range c.Records().silentSteps {
+		if slices.ContainsFunc(purpose.Parse(step.Script, step.Shell).Tests(), func(command purpose.Command) bool { return mayTestLanguage(command, language) }) {
+			return report.Code(step.Title()) + " printed no result that greenproof can read"
+		}
+	}
+	return ""
+}
+
+// mayTestLanguage reports whether a test command may run a package's own tests in this language.
+func mayTestLanguage(command purpose.Command, language *tool.Language) bool {
+	if runner := command.Runner(); runner != "" {
+		return catalog.LanguageTestedBy(runner) == language
+	}
+	return !namesBrowserRunner(strings.Join(command.Program, " "))
+}
+
+// unreadBrowserTests returns a clause about a browser runner that may have run
+// a package that has no other runner of its own, or "".
+func (c *Change) unreadBrowserTests(p *tool.Package) string {
+	if hasOwnRunner := p.Scripts["test"] != "" && !namesBrowserRunner(p.Scripts["test"]); hasOwnRunner || p.Language.Packaging.TestScript == "" {
+		return ""
+	}
+	for _, step := range c.Evidence.Steps {
+		if namesBrowserRunner(step.Action) || namesBrowserRunner(step.Script) && len(c.Script(step).Tests()) > 0 {
+			return report.Code(step.Title()) + " printed no result that greenproof can read"
+		}
+	}
+	return ""
+}
+
+func namesBrowserRunner(text string) bool {
+	return slices.ContainsFunc(catalog.All.Runners, func(r *tool.Runner) bool { return r.Browser && strings.Contains(text, string(r.Name)) })
+}
+
+// BuildConstraint returns the switch that holds back every test file of a folder's package, or "".
+func (c *Change) BuildConstraint(p *tool.Package) string {
+	files := list.Filter(c.Records().Files, func(r *TestFile) bool { return r.Owner == p && p.Language.ByFolder() })
+	if len(files) == 0 || slices.ContainsFunc(files, func(r *TestFile) bool { return len(r.Skips) == 0 }) {
+		return ""
+	}
+	return files[0].Skips[0].Text
+}

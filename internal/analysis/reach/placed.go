@@ -1,0 +1,200 @@
+package reach
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/greenproof/greenproof/internal/change/workspace"
+	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/kit/slash"
+	"github.com/greenproof/greenproof/internal/tool"
+	"github.com/greenproof/greenproof/internal/tool/catalog"
+)
+
+// certainty says whether an execution collected a package's tests.
+type certainty uint8
+
+const (
+	notCollected certainty = iota
+	mayHaveCollected
+	collected
+)
+
+// placedRun is an execution, sorted by the repository's files and packages.
+type placedRun struct {
+	*evidence.Execution
+	runner   *tool.Runner
+	language *tool.Language
+	// files holds the files that it names. The counts are zero where it gives none.
+	files map[string]evidence.Counts
+	// tests holds its named tests by file. Those without a file are under "".
+	tests    map[string][]*evidence.Test
+	packages map[*tool.Package]evidence.Counts
+}
+
+func placeRuns(executions []evidence.Execution, w workspace.Workspace) []placedRun {
+	runs := make([]placedRun, len(executions))
+	for i := range executions {
+		runs[i] = placeRun(&executions[i], w)
+	}
+	return runs
+}
+
+func placeRun(e *evidence.Execution, w workspace.Workspace) placedRun {
+	f := placedRun{
+		Execution: e, runner: catalog.Runner(e.Runner), language: catalog.LanguageTestedBy(e.Runner), files: map[string]evidence.Counts{},
+		tests: map[string][]*evidence.Test{}, packages: map[*tool.Package]evidence.Counts{},
+	}
+	paths := map[string]string{}
+	for i := range e.Tests {
+		test := &e.Tests[i]
+		file, known := paths[test.File]
+		if !known {
+			file = sourceFileOf(e, test.File)
+			paths[test.File] = file
+		}
+		f.tests[file] = append(f.tests[file], test)
+		counts := f.files[file]
+		if e.AllTests {
+			counts.Record(test.Outcome)
+		}
+		f.files[file] = counts
+	}
+	for _, file := range e.Files {
+		if name := sourceFileOf(e, file.Path); file.Counts.Total() > 0 || f.files[name].Total() == 0 {
+			f.files[name] = file.Counts
+		}
+	}
+	delete(f.files, "")
+	for file, counts := range f.files {
+		if owner := w.Owner(file); owner != nil && f.placed() {
+			f.packages[owner] = f.packages[owner].Plus(counts)
+		}
+	}
+	return f
+}
+
+// sourceFileOf returns the path of the file that holds a test, or "". Some runners
+// name a target or a package, whose tests may lie in any of its files.
+func sourceFileOf(e *evidence.Execution, printed string) string {
+	if catalog.Runner(e.Runner).Unit != tool.ByFile {
+		return ""
+	}
+	return e.Path(printed)
+}
+
+// placed reports whether the execution's folder in the repository is known.
+func (f placedRun) placed() bool { return f.Dir != "" && !evidence.IsAbs(f.Dir) }
+
+// listsEveryFile reports whether a file that it does not name was not collected.
+func (f placedRun) listsEveryFile() bool {
+	return f.placed() && len(f.files) > 0 && (f.AllFiles || f.AllTests && len(f.tests[""]) == 0)
+}
+
+// listsExecutedFiles reports whether no test ran in a file that it does not name.
+func (f placedRun) listsExecutedFiles() bool {
+	executed := 0
+	for _, counts := range f.files {
+		executed += counts.Executed()
+	}
+	accountsForAll := executed == f.Counts.Executed() || f.runner.ListsFiles
+	return f.listsEveryFile() || f.placed() && len(f.files) > 0 && f.Clean() && accountsForAll
+}
+
+// reaches weighs what the execution says of a package, the surest sign first: its
+// files, then its task, then its folder, then its name.
+func (f placedRun) reaches(p *tool.Package, w workspace.Workspace) certainty {
+	if _, named := f.packages[p]; named {
+		return collected
+	}
+	switch {
+	case f.Task != "" && p.IsCalled(evidence.Task{ID: f.Task}.Package()) && !p.Loose:
+		return collected
+	case f.language != tool.Unknown && f.language != p.Language, f.listsEveryFile():
+		return notCollected
+	case len(f.Shares) > 0:
+		return f.reachByShares(p)
+	case f.placed() && f.runner.Unit == tool.ByFile:
+		return f.reachByFolder(p, w)
+	case p.IsCalled(f.Owner()):
+		return collected
+	case f.namesOtherPackage(p):
+		return notCollected
+	case f.placed() && f.Dir == p.Dir && f.runner.Unit == tool.ByTarget:
+		return collected
+	case slices.ContainsFunc(w.Packages, func(other *tool.Package) bool { return other != p && f.mayBeFrom(other) }):
+		return mayHaveCollected
+	default:
+		return collected
+	}
+}
+
+// reachByShares is for runners that name the package of each test that they print.
+func (f placedRun) reachByShares(p *tool.Package) certainty {
+	switch _, named := f.namedShare(p); {
+	case named:
+		return collected
+	case p.Name != "" && f.sharesAll():
+		return notCollected
+	default:
+		return mayHaveCollected
+	}
+}
+
+func (f placedRun) namedShare(p *tool.Package) (evidence.Counts, bool) {
+	for _, share := range f.Shares {
+		if p.IsCalled(share.Package) {
+			return share.Counts, true
+		}
+	}
+	return evidence.Counts{}, false
+}
+
+func (f placedRun) sharesAll() bool { return f.Shares.Executed() >= f.Counts.Executed() }
+
+// poolsSkips reports whether it skipped tests without saying which of its packages they are of.
+func (f placedRun) poolsSkips() bool {
+	return len(f.Shares) > 0 && f.Package == "" && f.Counts.Skipped > 0
+}
+
+// reachByFolder is for runners that collect whatever lies below the folder they start in.
+func (f placedRun) reachByFolder(p *tool.Package, w workspace.Workspace) certainty {
+	holds := func(inner *tool.Package) bool { return inner.Dir != f.Dir && slash.Within(inner.Dir, f.Dir) }
+	switch home := w.Around(f.Dir, p.Language); {
+	case home == p && p.Loose && slices.ContainsFunc(w.Packages, func(inner *tool.Package) bool { return holds(inner) && f.mayBeFrom(inner) }):
+		return mayHaveCollected
+	case home == p:
+		return collected
+	case holds(p) && !f.listsExecutedFiles():
+		return mayHaveCollected
+	default:
+		return notCollected
+	}
+}
+
+func (f placedRun) namesOtherPackage(p *tool.Package) bool {
+	// A folder may be named relative to a module, which may be any of several.
+	relative := f.Package == "." || strings.HasSuffix(p.Name, "/"+f.Package)
+	vague := f.runner.Unit == tool.ByFolder && (relative || f.Package == f.runner.NoPackage)
+	return f.Owner() != "" && !vague && p.Name != "" && !p.Language.Packaging.Anonymous
+}
+
+func (f placedRun) mayBeFrom(p *tool.Package) bool {
+	return p.Tests != tool.HasNoTests && (f.language == tool.Unknown || f.language == p.Language)
+}
+
+// share returns the counts of a package that the execution reaches. exact is
+// false when tests ran but their number is not known.
+func (f placedRun) share(p *tool.Package) (counts evidence.Counts, exact bool) {
+	counts, named := f.packages[p]
+	if !named || len(f.packages) == 1 {
+		return f.Counts, !f.Uncounted
+	}
+	return counts, counts.Total() > 0
+}
+
+// PlaceOf returns the folder in the repository that the execution ran in, if that is known.
+func PlaceOf(e *evidence.Execution) (string, bool) {
+	dir := evidence.RepoPath(e.Dir)
+	return dir, dir != "" && !evidence.IsAbs(dir)
+}

@@ -1,0 +1,74 @@
+// Package reach lays the evidence beside the repository: which packages, test
+// files and tests the runs reached, and how that differs from the base commit.
+package reach
+
+import (
+	"slices"
+	"time"
+
+	"github.com/greenproof/greenproof/internal/analysis"
+	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/report"
+)
+
+// Change is what the evidence says of the change's packages and test files.
+type Change struct {
+	*analysis.Results
+	// records is made on first use, since a verdict on files needs none.
+	records *Records
+}
+
+// Of prepares the questions about a change.
+func Of(results *analysis.Results) *Change { return &Change{Results: results} }
+
+func (c *Change) DescribeSkip(skip analysis.Skip) report.SkipGroup {
+	group := report.SkipGroup{Name: skip.Name, Reason: skip.Reason, Count: skip.Count, Condition: c.SkipCondition(skip)}
+	texts := []string{group.Name, group.Reason, group.Condition, skip.Suite}
+	if len(skip.Tests) == 1 {
+		texts = append(texts, skip.Tests[0].FullName())
+	}
+	if allowance, ok := c.Policy.Skips.Find(c.Now, texts...); ok {
+		group.Allowance = &report.Allowance{Why: allowance.Why, Expired: allowance.Expired(c.Now)}
+		if !allowance.Until.IsZero() {
+			group.Allowance.Until = allowance.Until.Format(time.DateOnly)
+		}
+	}
+	return group
+}
+
+// TouchesNoTestedPackage reports whether the change is known to lie outside
+// every package that has tests.
+func (c *Change) TouchesNoTestedPackage() bool {
+	if !c.KnowsChange() || c.Change.Truncated || len(c.Change.Files) == 0 {
+		return false
+	}
+	weighed := c.toolWeighedChange()
+	return !slices.ContainsFunc(c.Change.Paths(), func(file string) bool {
+		harmless := c.Policy.Exempt.Matches(file) || slices.Contains(c.IdleWorkflows, file) || weighed && c.Workspace.IsSharedSetting(file)
+		return !harmless && c.Workspace.MayAffectTests(file)
+	})
+}
+
+// toolWeighedChange reports whether a tool has worked out for itself which tests the change reaches.
+func (c *Change) toolWeighedChange() bool {
+	return slices.ContainsFunc(c.Evidence.Steps, func(step evidence.Step) bool {
+		return !step.Failed &&
+			slices.ContainsFunc(c.CommandsOf(step), func(command analysis.RanCommand) bool { return command.RunsTests() && command.AffectedOnly() })
+	})
+}
+
+// SkipCondition returns the switch in the source that skipped the group, or "".
+func (c *Change) SkipCondition(skip analysis.Skip) string {
+	if len(c.Sources) == 0 {
+		return ""
+	}
+	var texts []string
+	for _, record := range c.Records().BySkip[Identify(skip)] {
+		for _, condition := range record.ConditionsOf(skip) {
+			if !slices.Contains(texts, condition.Text) {
+				texts = append(texts, condition.Text)
+			}
+		}
+	}
+	return JoinConditions(texts)
+}
