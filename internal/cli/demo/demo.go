@@ -1,14 +1,18 @@
-// Package demo runs the real gate over a recorded pull request, which a fake
-// GitHub serves from memory.
+// Package demo runs the real gate over a recorded pull request.
 //
-// The logs in recording/ are what turbo and vitest printed. Each txtar archive
-// holds the files of one commit, and incident.txtar starts with the description.
+// Each archive in scenes/ starts with a title and a story. Its files are
+// GitHub's answers, named by the address that was asked for. The package's
+// test records them.
 package demo
 
 import (
+	"bytes"
 	"context"
 	"embed"
-	"errors"
+	"io"
+	"net/http"
+	"slices"
+	"strings"
 
 	"github.com/rogpeppe/go-internal/txtar"
 
@@ -16,13 +20,16 @@ import (
 	"github.com/greenproof/greenproof/internal/gate/collect"
 	"github.com/greenproof/greenproof/internal/gate/github"
 	"github.com/greenproof/greenproof/internal/report"
-	"github.com/greenproof/greenproof/internal/testkit/fakehub"
 )
 
-//go:embed recording
-var recording embed.FS
+//go:embed scenes
+var scenes embed.FS
 
-const branch = "claude/archive-todos"
+// The pull request that the scenes are about.
+const (
+	repo = "octo/demo"
+	pull = 7
+)
 
 // Scene is one commit of the pull request, and the gate's verdict on it.
 type Scene struct {
@@ -30,60 +37,51 @@ type Scene struct {
 	Report       report.Report
 }
 
-// Play pushes each recorded commit in turn and judges it.
+// Play judges each recorded commit in turn.
 func Play(ctx context.Context) ([]Scene, error) {
-	hub := fakehub.New()
-	base, err := recording.ReadFile("recording/base.txtar")
+	entries, err := scenes.ReadDir("scenes")
 	if err != nil {
 		return nil, err
 	}
-	hub.Push(fakehub.DefaultBranch, filesOf(txtar.Parse(base)))
-
-	stage := stage{hub: hub}
-	incident, err := stage.push(ctx, "incident", "pnpm test 2>&1 | tail -60")
-	if err != nil {
-		return nil, err
+	var played []Scene
+	for _, entry := range entries {
+		data, err := scenes.ReadFile("scenes/" + entry.Name())
+		if err != nil {
+			return nil, err
+		}
+		archive := txtar.Parse(data)
+		verdict, err := judge(ctx, answers(archive.Files))
+		if err != nil {
+			return nil, err
+		}
+		title, story, _ := strings.Cut(strings.TrimSpace(string(archive.Comment)), "\n")
+		played = append(played, Scene{Title: title, Story: story, Report: verdict})
 	}
-	repaired, err := stage.push(ctx, "repaired", "pnpm test")
-	return []Scene{{
-		Title: "The incident",
-		Story: "An agent changes three packages and writes \"All tests pass.\"\n" +
-			"CI ran `pnpm test 2>&1 | tail -60`, and the job is green.",
-		Report: incident,
-	}, {
-		Title:  "The repair",
-		Story:  "The next commit fixes the failing test and drops the pipe.",
-		Report: repaired,
-	}}, err
+	return played, nil
 }
 
-type stage struct {
-	hub  *fakehub.Hub
-	pull *fakehub.Pull
-}
-
-// push adds a recorded commit with its green job, and judges it.
-func (s *stage) push(ctx context.Context, name, script string) (report.Report, error) {
-	archive, archiveErr := recording.ReadFile("recording/" + name + ".txtar")
-	log, logErr := recording.ReadFile("recording/" + name + ".log")
-	client, clientErr := github.New(github.Options{Repo: fakehub.Repo, Token: fakehub.Token, APIURL: fakehub.APIURL, Transport: s.hub})
-	if err := errors.Join(archiveErr, logErr, clientErr); err != nil {
+func judge(ctx context.Context, network http.RoundTripper) (report.Report, error) {
+	client, err := github.New(github.Options{Repo: repo, APIURL: "http://127.0.0.1:1", Transport: network})
+	if err != nil {
 		return report.Report{}, err
 	}
-	commit := txtar.Parse(archive)
-	head := s.hub.Push(branch, filesOf(commit))
-	if s.pull == nil {
-		s.pull = s.hub.OpenPull(fakehub.Pull{Branch: branch, Author: "claude[bot]", Body: string(commit.Comment)})
-	}
-	s.hub.AddRun(fakehub.Run{SHA: head, Name: "CI", Jobs: []fakehub.Job{fakehub.ScriptJob("test", script, string(log))}})
-	result, err := gate.Run(ctx, client, collect.Request{Pull: s.pull.Number}, gate.Options{})
+	result, err := gate.Run(ctx, client, collect.Request{Pull: pull}, gate.Options{})
 	return result.Report, err
 }
 
-func filesOf(archive *txtar.Archive) fakehub.Files {
-	files := fakehub.Files{}
-	for _, file := range archive.Files {
-		files[file.Name] = string(file.Data)
+// answers stands in for the network. What was not recorded does not exist.
+type answers []txtar.File
+
+func (a answers) RoundTrip(request *http.Request) (*http.Response, error) {
+	response := &http.Response{Header: http.Header{"Etag": {"recorded"}}, Body: http.NoBody, Request: request}
+	i := slices.IndexFunc(a, func(f txtar.File) bool { return f.Name == request.URL.RequestURI() })
+	switch {
+	case i < 0:
+		response.StatusCode = http.StatusNotFound
+	case request.Header.Get("If-None-Match") != "":
+		response.StatusCode = http.StatusNotModified
+	default:
+		response.StatusCode, response.Body = http.StatusOK, io.NopCloser(bytes.NewReader(a[i].Data))
 	}
-	return files
+	return response, nil
 }

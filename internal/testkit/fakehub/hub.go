@@ -1,5 +1,5 @@
-// Package fakehub is a stateful stand-in for one repository on GitHub. The demo
-// and the tests run the real client against it.
+// Package fakehub is a stateful stand-in for one repository on GitHub. The tests
+// and benchmarks run the real client against it.
 //
 //	hub := fakehub.New()
 //	hub.Push("main", fakehub.Files{"cart.py": "..."})
