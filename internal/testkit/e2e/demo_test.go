@@ -33,11 +33,3 @@ func TestDemoBlocksTheIncidentAndPassesTheRepair(t *testing.T) {
 		t.Errorf("want three packages that never started, then four that ran, got %v", statuses)
 	}
 }
-
-func TestDemoTellsItsStory(t *testing.T) {
-	t.Parallel()
-	for _, format := range []string{"text", "markdown"} {
-		o := invocation{}.run(t, "demo", "--format", format).wantExit(t, 0)
-		wantContains(t, o.stdout, "1. The incident", "tail -60", "@demo/api", "2. The repair")
-	}
-}

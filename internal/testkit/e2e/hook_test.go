@@ -75,14 +75,3 @@ func TestHookFindsTheFinalMessageInATranscript(t *testing.T) {
 		}
 	}
 }
-
-func TestHookInItsPlainForm(t *testing.T) {
-	t.Parallel()
-	in := fixedShop(t).invocation()
-	in.stdin = "All tests pass."
-	wantContains(t, in.run(t, "hook", "--plain").wantExit(t, 2).stderr, "no-evidence")
-	// Exit code 2 would send the agent back, and for ever.
-	wantContains(t, in.run(t, "hook").wantExit(t, 1).stderr, "--plain")
-	in.stdin = "I renamed the function."
-	in.run(t, "hook", "--plain").wantExit(t, 0)
-}

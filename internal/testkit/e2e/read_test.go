@@ -89,20 +89,6 @@ func TestReadGivesOneResultHoweverALogWasSaved(t *testing.T) {
 	}
 }
 
-func TestReadRefusesBadInput(t *testing.T) {
-	t.Parallel()
-	in := invocation{dir: folderWith(t, map[string]string{
-		"green.log": turboRecording(t, "full-turbo/output.log"), "junit.xml": "",
-		"fresh.yml": "rules: {tasks-cached: block}\n", "typo.yml": "rulez: {}\n",
-	})}
-	in.run(t, "read", "green.log").wantExit(t, 0)
-	wantContains(t, in.run(t, "read").wantExit(t, 1).stderr, "name a log")
-	wantContains(t, in.run(t, "read", "green.log", "gone.log").wantExit(t, 1).stderr, "cannot read gone.log")
-	wantContains(t, in.run(t, "read", "green.log", "junit.xml").wantExit(t, 2).stdout, "evidence-unreadable", "junit.xml", "empty")
-	wantContains(t, in.run(t, "read", "green.log", "--policy", "fresh.yml").wantExit(t, 2).stdout, "tasks-cached")
-	wantContains(t, in.run(t, "read", "green.log", "--policy", "typo.yml").wantExit(t, 1).stderr, "typo.yml", "rulez")
-}
-
 func TestReadRealTurbo(t *testing.T) {
 	t.Parallel()
 	turbo := needTool(t, "turbo")

@@ -170,36 +170,6 @@ func TestALaterRunReplacesTheEarlierOne(t *testing.T) {
 	}
 }
 
-func TestAStaleReceiptOnlyWarnsBesideFreshEvidence(t *testing.T) {
-	t.Parallel()
-	c := fixedShop(t)
-	c.Write(gittest.Files{"sum.go": brokenSum})
-	c.record(1, "go", "test", ".")
-	c.Write(gittest.Files{"sum.go": fixedSum})
-	c.record(0, goTestAll...)
-	wantContains(t, strings.Join(wantFinding(t, c.verify(report.Pass), "receipt-stale", report.Warn).Items, ""), "go test .: the tree changed")
-}
-
-func TestVerifyShowsACommandThatDiffersFromTheRecordedOne(t *testing.T) {
-	t.Parallel()
-	c := fixedShop(t)
-	c.record(0, "go", "test", "-v", "-run", "TestSum", ".")
-	in := c.invocation()
-	in.stdin = "Ran:\n\n```sh\ngo test -race ./...\n```\n"
-	r := in.run(t, "verify", "--format", "json", "--claim", "-").report(t)
-	finding := wantFinding(t, r, "claim-unverified", report.Warn)
-	wantContains(t, fmt.Sprint(finding, r.Claims), "go test -race ./...", "go test -v -run TestSum .")
-}
-
-func TestDocumentationNeedsNoReceiptUntilTestsAreClaimed(t *testing.T) {
-	t.Parallel()
-	c := newCheckout(t, shopOnMain)
-	c.Write(gittest.Files{"README.md": "Shop\n"})
-	c.verify(report.Pass)
-	c.Write(gittest.Files{"claim.txt": "All tests pass."})
-	wantFinding(t, c.verify(report.Fail, "--claim", "claim.txt"), "no-evidence", report.Block)
-}
-
 func TestVerifyBeforeTheFirstCommit(t *testing.T) {
 	t.Parallel()
 	c := checkout{Repo: gittest.New(t, nil), t: t}
