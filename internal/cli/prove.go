@@ -20,7 +20,7 @@ func (a *app) proveCommand() *cobra.Command {
 		Long: "Run a command on the base code with the change's tests, then on the change, and leave a receipt.\n" +
 			"Both runs happen in a throw-away copy of the repository.\n\n" +
 			"Exit codes: 0 proven, 2 never red or inconclusive, 1 greenproof could not do its job.",
-		Example: "  greenproof prove -- pytest tests/test_totals.py\n  greenproof prove --base HEAD~1 -- go test ./store",
+		Example: "  greenproof prove -- make test\n  greenproof prove --base HEAD~1 -- ./scripts/test store",
 		RunE: func(cmd *cobra.Command, args []string) error {
 			command, err := a.userCommand(args)
 			if err != nil {

@@ -12,19 +12,21 @@ import (
 	"github.com/greenproof/greenproof/internal/analysis"
 	"github.com/greenproof/greenproof/internal/evidence/join"
 	"github.com/greenproof/greenproof/internal/judge"
+	"github.com/greenproof/greenproof/internal/kit/words"
 	"github.com/greenproof/greenproof/internal/policy"
 	"github.com/greenproof/greenproof/internal/read"
 	"github.com/greenproof/greenproof/internal/rules"
+	"github.com/greenproof/greenproof/internal/tool/catalog"
 )
 
 func (a *app) readCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "read FILE...",
 		Short: "Judge logs and reports on disk",
-		Long: "Judge test output, GitHub job logs, JUnit XML, jest and vitest JSON, turbo summaries and receipts.\n" +
+		Long: "Judge test output, GitHub job logs, JUnit XML, receipts, and the reports of " + words.And(catalog.ReportWriters()) + ".\n" +
 			"A FILE may also be a folder, a zip, tar or gzip archive, or - for standard input.\n" +
 			"Formats are told by content, and a run that several files describe counts once.",
-		Example: "  pnpm test 2>&1 | greenproof read -\n" +
+		Example: "  make test 2>&1 | greenproof read -\n" +
 			"  gh run view 1234 --log | greenproof read -\n" +
 			"  greenproof read test.log junit.xml --format json",
 		Args: func(_ *cobra.Command, paths []string) error {

@@ -22,7 +22,7 @@ func takesCommand(cmd *cobra.Command) {
 	cmd.DisableFlagsInUseLine = true
 	cmd.Args = func(cmd *cobra.Command, args []string) error {
 		if len(args) == 0 {
-			return fmt.Errorf("no command given; for example: %s -- npm test", cmd.CommandPath())
+			return fmt.Errorf("no command given; for example: %s -- make test", cmd.CommandPath())
 		}
 		return nil
 	}

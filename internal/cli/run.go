@@ -18,7 +18,7 @@ func (a *app) runCommand() *cobra.Command {
 		Short: "Run a command and leave a receipt",
 		Long: "Run a command and leave a receipt of it for 'greenproof verify' and the gate.\n\n" +
 			"Output, standard input, signals and the exit code pass through.",
-		Example: "  greenproof run -- pytest -rs\n  greenproof run -- sh -c 'npm run build && npm test'",
+		Example: "  greenproof run -- make test\n  greenproof run -- sh -c 'make build && ./scripts/test'",
 		RunE: func(cmd *cobra.Command, args []string) error {
 			// Little is allocated, and collecting it would delay the command.
 			debug.SetGCPercent(400)

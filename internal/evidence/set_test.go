@@ -17,3 +17,14 @@ func TestTakingPartOfAListNeverWritesIntoTheRest(t *testing.T) {
 		t.Errorf("got %+v, and the list became %+v", set, list)
 	}
 }
+
+func TestEveryListOfASetIsAKind(t *testing.T) {
+	t.Parallel()
+	var one, sum Set
+	for _, list := range reflect.ValueOf(&one).Elem().Fields() {
+		list.Set(reflect.MakeSlice(list.Type(), 1, 1))
+	}
+	if sum.Add(one); !reflect.DeepEqual(sum, one) {
+		t.Errorf("a list is missing from kinds: %+v", sum)
+	}
+}

@@ -26,6 +26,8 @@ type Ecosystem struct {
 	// Marks say how its tools label the output of the programs that they start.
 	Marks   []func(output.Tools) output.Marks
 	Reports []Report
+	// Tokens are the shapes of its registries' access tokens, which receipts must not keep.
+	Tokens []Token
 
 	Files    Files
 	Settings Settings
@@ -49,6 +51,12 @@ type Report struct {
 	Read  func(evidence.Origin, io.Reader) evidence.Set
 }
 
+// Token is a secret that has a fixed opening.
+type Token struct {
+	Opening string
+	Rest    Pattern
+}
+
 // Files names the folders and files that an ecosystem's tools make.
 type Files struct {
 	// Installed folders hold other people's code. Copies are those of them that
@@ -67,6 +75,8 @@ type Files struct {
 	Archives words.List
 	// Sources are the extensions of source code in none of the Languages.
 	Sources words.List
+	// Scripts are the extensions of files that can be run, in none of the Languages.
+	Scripts words.List
 	// Manifests make their folder a project, in a language that has no Packaging.
 	Manifests words.List
 	// Suites are the extensions of the files after which a report may name a suite.

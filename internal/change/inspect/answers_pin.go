@@ -9,7 +9,6 @@ import (
 	"github.com/greenproof/greenproof/internal/analysis"
 	"github.com/greenproof/greenproof/internal/description/prtemplate"
 	"github.com/greenproof/greenproof/internal/kit/list"
-	"github.com/greenproof/greenproof/internal/kit/words"
 	"github.com/greenproof/greenproof/internal/tool/catalog"
 )
 
@@ -19,7 +18,8 @@ const maxEarlierScripts = 3
 // isRunnable reports whether the file's extension, or its lack of one, is a script's.
 func isRunnable(file string) bool {
 	language := catalog.WrittenIn(file)
-	return isShellScript(file) || words.List(".bash .zsh .bats .ps1 .cmd .bat").Has(path.Ext(file)) || language != nil && language.Interpreters != ""
+	interpreted := language != nil && language.Interpreters != ""
+	return isShellScript(file) || catalog.All.Files.Scripts.Has(path.Ext(file)) || interpreted
 }
 
 func (t *answerTree) pin(ctx context.Context, facts *analysis.Facts, answer prtemplate.Answer) *analysis.Pin {

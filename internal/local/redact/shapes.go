@@ -8,6 +8,9 @@ import (
 	"strings"
 
 	"github.com/greenproof/greenproof/internal/kit/lazyre"
+	"github.com/greenproof/greenproof/internal/kit/list"
+	"github.com/greenproof/greenproof/internal/tool"
+	"github.com/greenproof/greenproof/internal/tool/catalog"
 )
 
 // finder returns the places of one kind of secret. Each looks for a fixed string
@@ -28,12 +31,11 @@ func newShape(opening, rest string) shape {
 const credentials = `([\w.~+/-]{8,}=*)`
 
 var (
-	tokenShapes = []shape{
+	tokenShapes = append(list.Map(catalog.All.Tokens, func(t tool.Token) shape { return newShape(t.Opening, string(t.Rest)) }),
 		newShape("gh", `[pousr]_[A-Za-z0-9]{20,}`),
 		newShape("github_pat_", `\w{20,}`),
 		newShape("glpat-", `[\w-]{20,}`),
-		newShape("npm_", `[A-Za-z0-9]{36,}`),
-		newShape("pypi-", `AgE[\w-]{20,}`),
+
 		newShape("hf_", `[A-Za-z0-9]{30,}`),
 		newShape("xox", `[abeprs]-[\w-]{10,}`),
 		newShape("AKIA", `[A-Z0-9]{16}`),
@@ -43,7 +45,7 @@ var (
 		newShape("sk_", `(?:live|test)_[A-Za-z0-9]{16,}`),
 		newShape("rk_", `(?:live|test)_[A-Za-z0-9]{16,}`),
 		newShape("eyJ", `[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]*`),
-	}
+	)
 	authorizationShapes = []shape{
 		newShape("Authorization", `\\?["']?[:=] ?\\?["']?(?i:bearer|basic|token) `+credentials),
 		newShape("authorization", `\\?["']?[:=] ?\\?["']?(?i:bearer|basic|token) `+credentials),

@@ -35,6 +35,7 @@ var Ecosystem = tool.Ecosystem{
 		{Name: turbo.Name, Language: Language, Tasks: turbo.Tasks, Advice: turbo.Advice},
 	},
 	Programs: programs,
+	Tokens:   []tool.Token{{Opening: "npm_", Rest: `[A-Za-z0-9]{36,}`}},
 	Wrappers: wrappers,
 	Chores: "eslint prettier biome oxlint tsc stylelint commitlint knip publint attw size-limit depcheck typedoc " +
 		"semantic-release changeset surge gh-pages",

@@ -35,6 +35,7 @@ var Ecosystem = tool.Ecosystem{
 		Advice: tool.Advice{Reasons: "For the reasons, run the tests with `-v` (`-v 2` in Django)."},
 	}},
 	Programs: programs,
+	Tokens:   []tool.Token{{Opening: "pypi-", Rest: `AgE[\w-]{20,}`}},
 	Wrappers: wrappers,
 	Chores: "pip pip3 ruff black isort flake8 mypy pyright pylint pip-audit safety bandit pyupgrade pydocstyle darglint " +
 		"vulture deptry twine cibuildwheel ty basedpyright mkdocs sphinx-build",
