@@ -100,6 +100,7 @@ func MayYetBeExcused(run evidence.Run, job evidence.Job) bool {
 	return job.MayFail && job.State.Bad() && run.State.Pending()
 }
 
+// MayYetBeExcused is the function of that name, for the job that origin lies in.
 func (rs *Results) MayYetBeExcused(origin evidence.Origin) bool {
 	run, job, _ := rs.Evidence.JobAt(origin)
 	return MayYetBeExcused(run, job)

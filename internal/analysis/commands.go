@@ -18,6 +18,7 @@ type RanCommand struct {
 // RunsItAll lets shards pass, for together they are the whole.
 func (r RanCommand) RunsItAll() bool { return !r.Filtered() || strings.Contains(r.String(), "shard") }
 
+// CommandsOf returns what a step ran, with the packages' scripts written out.
 func (rs *Results) CommandsOf(step evidence.Step) []RanCommand {
 	var ran []RanCommand
 	for _, command := range rs.throughScripts(rs.Script(step).Commands, map[string]bool{}) {

@@ -109,7 +109,7 @@ func (f *Facts) Exempt() bool {
 }
 
 // KnowsChange reports whether there is a change to hold the evidence against.
-func (c *Facts) KnowsChange() bool { return c.Subject != Files && c.Change != nil && !c.Exempt() }
+func (f *Facts) KnowsChange() bool { return f.Subject != Files && f.Change != nil && !f.Exempt() }
 
 // NeedsLive reports whether the change is in a class that needs live scenarios.
 func (f *Facts) NeedsLive() bool {

@@ -34,6 +34,7 @@ type TestSource struct {
 	Covers []string
 }
 
+// IsWritten reports whether the change adds or edits the test.
 func (s *TestSource) IsWritten(test testsource.Test) bool {
 	return slices.ContainsFunc(s.Written, func(written testsource.Test) bool { return written.Span == test.Span && written.Name == test.Name })
 }

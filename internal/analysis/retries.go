@@ -26,7 +26,7 @@ func (v view) lastTries() (view, []Retry) {
 	set, ofTasks := lastTaskRuns(v.Evidence)
 	executions, ofTests := v.lastExecutions(set.Executions)
 	set.Executions = executions
-	retries := append(ofTasks, ofTests...)
+	retries := slices.Concat(ofTasks, ofTests)
 	if len(retries) > 0 {
 		v = newView(set, v.scripts)
 	}
@@ -78,6 +78,7 @@ func following(runs []int, line int, lineOf func(run int) int) []int {
 	return runs[:min(len(runs), maxRetryDistance)]
 }
 
+// ComesAfter reports whether both lie in one log, in this order.
 func ComesAfter(later, earlier evidence.Origin) bool {
 	return later.SameLog(earlier) && later.Line > earlier.Line
 }
@@ -225,7 +226,8 @@ func repeatsSuite(passing, failing evidence.Execution) bool {
 // compare came from one and the same command, and are of the same size.
 func (v view) repeatsCommand(passing, failing evidence.Execution) bool {
 	sameSize := passing.Counts.Total() == failing.Counts.Total() && passing.Counts.Skipped <= failing.Counts.Skipped
-	if passing.AllTests || len(passing.Files) > 0 || passing.Filtered || !passing.Ran() || !sameSize && !passing.Uncounted {
+	namesTests, differs := passing.AllTests || len(passing.Files) > 0, !sameSize && !passing.Uncounted
+	if namesTests || differs || passing.Filtered || !passing.Ran() {
 		return false
 	}
 	first, second := v.soleTestCommand(failing.Origin), v.soleTestCommand(passing.Origin)

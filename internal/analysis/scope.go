@@ -56,6 +56,7 @@ func withoutIgnoredJobs(run evidence.Run, jobs policy.Selection) evidence.Run {
 	return run
 }
 
+// IsBadJob reports whether the job failed, timed out or was cancelled.
 func IsBadJob(job evidence.Job) bool { return job.State.Bad() }
 
 // asMeant takes each step at its script's word. It leaves out the red runs of a step

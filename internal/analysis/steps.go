@@ -91,6 +91,7 @@ func (st *Steps) TaskRunsIn(origin evidence.Origin) []evidence.TaskRun {
 	return Values(st.StepAt(origin).taskRuns)
 }
 
+// Values copies what the pointers point to.
 func Values[T any](pointers []*T) []T {
 	items := make([]T, len(pointers))
 	for i, pointer := range pointers {

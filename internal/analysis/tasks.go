@@ -83,4 +83,5 @@ func TaskIDs(run evidence.TaskRun, accept func(evidence.TaskState) bool) []strin
 	return ids
 }
 
+// IsFailedTask is a filter for tasks that ran and failed.
 func IsFailedTask(state evidence.TaskState) bool { return state == evidence.TaskFailed }

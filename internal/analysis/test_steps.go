@@ -24,6 +24,7 @@ func (rs *Results) TestCommands(step evidence.Step) []purpose.Command {
 	return unknown
 }
 
+// IsTestStep reports whether the step's output or its script shows tests.
 func (rs *Results) IsTestStep(step evidence.Step) bool {
 	return len(rs.StepAt(step.Origin).executions) > 0 || len(rs.Script(step).Tests()) > 0
 }

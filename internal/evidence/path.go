@@ -4,6 +4,8 @@ import (
 	"path"
 	"regexp"
 	"strings"
+
+	"github.com/greenproof/greenproof/internal/kit/slash"
 )
 
 // checkoutRoot matches where GitHub's runners put a checkout: hosted Linux and
@@ -17,7 +19,7 @@ func RepoPath(printed string) string {
 	if printed == "" {
 		return ""
 	}
-	name := strings.TrimPrefix(strings.ReplaceAll(printed, `\`, "/"), "file://")
+	name := slash.Printed(printed)
 	if IsAbs(name) {
 		name = name[len(checkoutRoot.FindString(name)):]
 	}
@@ -35,7 +37,7 @@ func (e Execution) Path(file string) string {
 	if file == "" {
 		return ""
 	}
-	file = strings.TrimPrefix(strings.ReplaceAll(file, `\`, "/"), "file://")
+	file = slash.Printed(file)
 	if dir := RepoPath(e.Dir); !IsAbs(file) && !IsAbs(dir) {
 		return path.Join(dir, file)
 	}

@@ -50,5 +50,6 @@ func (t Trigger) await(ctx context.Context, client *github.Client, sha string) e
 
 func (t Trigger) isAheadOf(run github.Run) bool {
 	unfinished := run.State == evidence.StateRunning || run.State == evidence.StateQueued
-	return run.ID == t.Run && (run.Attempt < t.Attempt || run.Attempt == t.Attempt && t.Completed && unfinished)
+	missesEnd := run.Attempt == t.Attempt && t.Completed && unfinished
+	return run.ID == t.Run && (run.Attempt < t.Attempt || missesEnd)
 }

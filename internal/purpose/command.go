@@ -8,6 +8,7 @@ import (
 
 	"github.com/greenproof/greenproof/internal/evidence"
 	"github.com/greenproof/greenproof/internal/kit/list"
+	"github.com/greenproof/greenproof/internal/kit/slash"
 	"github.com/greenproof/greenproof/internal/kit/words"
 	"github.com/greenproof/greenproof/internal/purpose/shell"
 	"github.com/greenproof/greenproof/internal/tool"
@@ -114,7 +115,7 @@ func (c Command) scriptFile() string {
 // runsGate finds "greenproof check", also behind a program that builds or starts it.
 func (c Command) runsGate() bool {
 	for i := 1; i < len(c.Args) && !c.OnlyPrints(); i++ {
-		name := path.Base(strings.ReplaceAll(c.Args[i-1], `\`, "/"))
+		name := path.Base(slash.From(c.Args[i-1]))
 		if end := strings.IndexAny(name, "@:."); end >= 0 {
 			name = name[:end]
 		}

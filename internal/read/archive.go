@@ -8,9 +8,9 @@ import (
 	"io"
 	"os"
 	"path"
-	"strings"
 
 	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/kit/slash"
 )
 
 func (rd *reader) readZip(src source, r io.Reader) evidence.Set {
@@ -146,7 +146,7 @@ func (s source) entry(name string) source {
 
 // entryName is only ever shown; nothing is written under it.
 func entryName(stored string) string {
-	return path.Clean("/" + strings.ReplaceAll(stored, `\`, "/"))[1:]
+	return path.Clean("/" + slash.From(stored))[1:]
 }
 
 // directoryBytesPerEntry allows for an entry's fixed fields and a long path.

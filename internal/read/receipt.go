@@ -10,6 +10,7 @@ import (
 
 	"github.com/greenproof/greenproof/internal/evidence"
 	"github.com/greenproof/greenproof/internal/evidence/join"
+	"github.com/greenproof/greenproof/internal/kit/slash"
 	"github.com/greenproof/greenproof/internal/local/receipt"
 	"github.com/greenproof/greenproof/internal/purpose"
 	"github.com/greenproof/greenproof/internal/purpose/shell"
@@ -225,7 +226,7 @@ func staysPut(script purpose.Script) bool {
 
 // under returns a printed path relative to a folder that it lies in.
 func under(folder, printed string) (string, bool) {
-	path := strings.TrimPrefix(strings.ReplaceAll(printed, `\`, "/"), "file://")
+	path := slash.Printed(printed)
 	if folder == "" || path == "" {
 		return "", false
 	}

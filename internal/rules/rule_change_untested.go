@@ -155,7 +155,8 @@ func uncollectedFiles(c *Case) []report.Finding {
 	var gaps []gap
 	for _, r := range c.Reach.Records().Files {
 		// Without a collector the whole package is untested, which is said already.
-		if !r.IsMissing() || len(r.Collectors) == 0 || r.Owner != nil && r.Owner.Excluded || c.Reach.AllowsEveryTest(r) {
+		excluded := r.Owner != nil && r.Owner.Excluded
+		if !r.IsMissing() || len(r.Collectors) == 0 || excluded || c.Reach.AllowsEveryTest(r) {
 			continue
 		}
 		g := gap{subject: r.Path, path: r.Path, line: 1, origin: r.Collectors[0].Origin}

@@ -71,7 +71,8 @@ func isSpare(c *Case, problem evidence.Problem) bool {
 	logsTell := slices.ContainsFunc(c.Evidence.Executions, func(e evidence.Execution) bool { return inRun(e.Origin) }) ||
 		slices.ContainsFunc(c.Evidence.TaskRuns, func(r evidence.TaskRun) bool { return inRun(r.Origin) })
 	mayHoldTests := slices.ContainsFunc(c.SilentTestSteps(), func(step evidence.Step) bool { return inRun(step.Origin) })
-	return problem.Kind == evidence.Unavailable && isArtifact && !mayHoldTests && (logsTell || c.TestsRan())
+	expired := problem.Kind == evidence.Unavailable && isArtifact
+	return expired && !mayHoldTests && (logsTell || c.TestsRan())
 }
 
 func unreadableAdvice(problem evidence.Problem) string {

@@ -19,6 +19,7 @@ import (
 // Outcome is what became of an oracle. Of several executions, the greatest outcome counts.
 type Outcome uint8
 
+// The outcomes, from the least telling to the most.
 const (
 	NotRun Outcome = iota
 	Skipped
@@ -94,6 +95,7 @@ func (pf *Proof) idlePackage(o Oracle) (Run, bool) {
 	return Run{Outcome: NotRun, Origin: origin, because: "the test task of " + report.Code(owner.Title()) + " never started"}, true
 }
 
+// RunIn returns the most telling thing that the evidence shows of the oracle.
 func (o Oracle) RunIn(set evidence.Set) Run {
 	var best Run
 	// A script that is the oracle has no runner: its step tells.
@@ -145,7 +147,7 @@ func (o Oracle) runBy(e *evidence.Execution) Run {
 		return Run{Outcome: Passed, Skipped: idle, reason: reason}
 	case !o.Named && files.Passed > 0:
 		return Run{Outcome: Passed, Skipped: files.Skipped, reason: reason}
-	case idle > 0 && (namesEveryPass(e) || o.Named && o.Case == "" && idle >= len(o.Tests)), files.Total() > 0 && files.Passed+files.Failed == 0,
+	case idle > 0 && (namesEveryPass(e) || o.hasAtMost(idle)), files.Total() > 0 && files.Passed+files.Failed == 0,
 		wholeFile, o.isWhollySkipped(skipped):
 		return Run{Outcome: Skipped, reason: reason}
 	case listed && o.ranWhole(e, files):
@@ -198,11 +200,15 @@ func (o Oracle) namedOutcomes(e *evidence.Execution) (counts evidence.Counts, re
 	return counts, reason
 }
 
+// hasAtMost reports whether the oracle names whole tests, and no more than n.
+func (o Oracle) hasAtMost(n int) bool { return o.Named && o.Case == "" && len(o.Tests) <= n }
+
 func (o Oracle) fileOutcomes(e *evidence.Execution) (counts evidence.Counts, listed, broken bool) {
 	for _, file := range e.Files {
 		if o.holdsFile(e, file.Path) {
 			counts, listed = counts.Plus(file.Counts), true
-			broken = broken || file.Failed && file.Counts.Failed == 0 && e.Counts.Failed == 0 || file.Counts.Errors > 0
+			failedWithoutTest := file.Failed && file.Counts.Failed == 0 && e.Counts.Failed == 0
+			broken = broken || failedWithoutTest || file.Counts.Errors > 0
 			if file.Failed && file.Counts.Total() == 0 && e.Counts.Failed > 0 {
 				counts.Failed++
 			}
@@ -242,5 +248,6 @@ func (o Oracle) ranWhole(e *evidence.Execution, file evidence.Counts) bool {
 // wouldBeNamed reports whether the oracle could be told among the execution's names.
 func (o Oracle) wouldBeNamed(e *evidence.Execution) bool {
 	placed := !slices.ContainsFunc(e.Tests, func(test evidence.Test) bool { return test.File == "" })
-	return placed || len(o.Tests) > 0 && (!o.Folder || o.Named) || catalog.LanguageTestedBy(e.Runner).Naming.Modules
+	knownByName := len(o.Tests) > 0 && (!o.Folder || o.Named)
+	return placed || knownByName || catalog.LanguageTestedBy(e.Runner).Naming.Modules
 }

@@ -12,35 +12,38 @@ import (
 	"github.com/greenproof/greenproof/internal/purpose/shell"
 )
 
-// scriptOutcome is what became of a script. Of several steps, the greatest outcome counts.
-type scriptOutcome uint8
+// ScriptOutcome is what became of a script. Of several steps, the greatest outcome counts.
+type ScriptOutcome uint8
 
-func (f scriptOutcome) String() string {
+func (f ScriptOutcome) String() string {
 	return [...]string{"no step ran it", "its step hides its exit code", "CI ran it with success", "its step failed"}[f]
 }
 
+// The outcomes of a script.
 const (
-	scriptNotRun scriptOutcome = iota
-	scriptMasked
+	ScriptNotRun ScriptOutcome = iota
+	ScriptMasked
 	ScriptPassed
 	ScriptFailed
 )
 
-type scriptRun struct {
-	Outcome scriptOutcome
+// ScriptRun is a step that ran a script.
+type ScriptRun struct {
+	Outcome ScriptOutcome
 	Origin  evidence.Origin
 }
 
-func ScriptRunIn(set evidence.Set, script string) scriptRun {
-	var best scriptRun
+// ScriptRunIn returns the most telling run of a script.
+func ScriptRunIn(set evidence.Set, script string) ScriptRun {
+	var best ScriptRun
 	consider := func(origin evidence.Origin, commands []purpose.Command, failed bool) {
 		for _, command := range list.Filter(commands, func(command purpose.Command) bool { return startsScript(command, script) }) {
-			run := scriptRun{Outcome: ScriptPassed, Origin: origin}
+			run := ScriptRun{Outcome: ScriptPassed, Origin: origin}
 			switch {
 			case failed:
 				run.Outcome = ScriptFailed
 			case command.Mask != shell.Unmasked || command.MeantToFail:
-				run.Outcome = scriptMasked
+				run.Outcome = ScriptMasked
 			}
 			if run.Outcome > best.Outcome {
 				best = run

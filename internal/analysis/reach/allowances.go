@@ -19,6 +19,7 @@ type Allowance struct {
 	Ended string
 }
 
+// AllowanceFor looks in the policy for an allowance that matches any of the texts.
 func (c *Change) AllowanceFor(texts ...string) Allowance {
 	allowance, ok := c.Policy.Skips.Find(c.Now, texts...)
 	if !ok || !allowance.Expired(c.Now) {

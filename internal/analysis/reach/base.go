@@ -13,10 +13,10 @@ import (
 	"github.com/greenproof/greenproof/internal/tool"
 )
 
-// suiteRecord is what one commit's runs say of one package's tests.
-type suiteRecord struct {
+// SuiteRecord is what one commit's runs say of one package's tests.
+type SuiteRecord struct {
 	owner *tool.Package
-	Runs  []placedRun
+	Runs  []PlacedRun
 	// tests holds the named tests by name, and files the fullest counts of each file.
 	tests map[string][]namedTest
 	files map[string]evidence.Counts
@@ -34,7 +34,7 @@ type namedTest struct {
 // Comparison is one package on both commits.
 type Comparison struct {
 	Title      string
-	base, Head *suiteRecord
+	base, Head *SuiteRecord
 }
 
 // Comparisons returns the packages that ran on both the base and the head. One
@@ -53,7 +53,7 @@ func (c *Change) Comparisons() []Comparison {
 	var pairs []Comparison
 	for _, title := range slices.Sorted(maps.Keys(base)) {
 		// A run that broke has lost tests for a reason that is told already.
-		if head[title] != nil && head[title].every(func(f placedRun) bool { return !f.HasFault(evidence.Incomplete) && f.Counts.Errors == 0 }) {
+		if head[title] != nil && head[title].every(func(f PlacedRun) bool { return !f.HasFault(evidence.Incomplete) && f.Counts.Errors == 0 }) {
 			pairs = append(pairs, Comparison{title, base[title], head[title]})
 		}
 	}
@@ -73,8 +73,8 @@ func (c *Change) comparableBase() []evidence.Execution {
 	})
 }
 
-func (c *Change) suiteRecords(runs []placedRun, renamed map[string]string) map[string]*suiteRecord {
-	records := map[string]*suiteRecord{}
+func (c *Change) suiteRecords(runs []PlacedRun, renamed map[string]string) map[string]*SuiteRecord {
+	records := map[string]*SuiteRecord{}
 	// One job may have run for several events, and its first run stands for all.
 	firstRun := map[string]int64{}
 	for _, f := range runs {
@@ -86,7 +86,7 @@ func (c *Change) suiteRecords(runs []placedRun, renamed map[string]string) map[s
 				title = owner.Title()
 			}
 			if records[title] == nil {
-				records[title] = &suiteRecord{
+				records[title] = &SuiteRecord{
 					owner: owner, tests: map[string][]namedTest{}, files: map[string]evidence.Counts{}, byJob: map[string]evidence.Counts{},
 				}
 			}
@@ -100,7 +100,7 @@ func (c *Change) suiteRecords(runs []placedRun, renamed map[string]string) map[s
 }
 
 // packagesOf returns the packages that an execution ran, or one nil when they are not known.
-func (c *Change) packagesOf(f placedRun) []*tool.Package {
+func (c *Change) packagesOf(f PlacedRun) []*tool.Package {
 	if len(f.packages) > 0 {
 		return slices.Collect(maps.Keys(f.packages))
 	}
@@ -112,7 +112,7 @@ func (c *Change) packagesOf(f placedRun) []*tool.Package {
 	return []*tool.Package{nil}
 }
 
-func (s *suiteRecord) add(f placedRun, renamed map[string]string, holds func(file string) bool) {
+func (s *SuiteRecord) add(f PlacedRun, renamed map[string]string, holds func(file string) bool) {
 	s.Runs = append(s.Runs, f)
 	for file, counts := range f.files {
 		now := cmp.Or(renamed[file], file)
@@ -135,20 +135,20 @@ func (s *suiteRecord) add(f placedRun, renamed map[string]string, holds func(fil
 	}
 }
 
-func (s *suiteRecord) has(key join.TestKey, fits func(namedTest) bool) bool {
+func (s *SuiteRecord) has(key join.TestKey, fits func(namedTest) bool) bool {
 	return slices.ContainsFunc(s.tests[key.Name], func(test namedTest) bool { return test.key.Same(key) && fits(test) })
 }
 
-func (s *suiteRecord) every(holds func(placedRun) bool) bool {
-	return !slices.ContainsFunc(s.Runs, func(f placedRun) bool { return !holds(f) })
+func (s *SuiteRecord) every(holds func(PlacedRun) bool) bool {
+	return !slices.ContainsFunc(s.Runs, func(f PlacedRun) bool { return !holds(f) })
 }
 
-func (s *suiteRecord) namesEveryTest() bool {
-	return s.every(func(f placedRun) bool { return f.AllTests || f.Counts.Total() == 0 && !f.Uncounted })
+func (s *SuiteRecord) namesEveryTest() bool {
+	return s.every(func(f PlacedRun) bool { return f.AllTests || f.Counts.Total() == 0 && !f.Uncounted })
 }
 
-func (s *suiteRecord) countsEveryFile() bool {
-	return s.every(func(f placedRun) bool { return f.listsEveryFile() })
+func (s *SuiteRecord) countsEveryFile() bool {
+	return s.every(func(f PlacedRun) bool { return f.listsEveryFile() })
 }
 
 func (t namedTest) label() string { return strings.TrimPrefix(t.path+" > "+t.FullName(), " > ") }

@@ -15,8 +15,8 @@ import (
 
 // Records is the evidence, laid beside the test files that were read.
 type Records struct {
-	placedRuns  []placedRun
-	placedRunOf map[*evidence.Execution]placedRun
+	placedRuns  []PlacedRun
+	placedRunOf map[*evidence.Execution]PlacedRun
 	silentSteps []evidence.Step
 	// Files is in the order of their paths.
 	Files  []*TestFile
@@ -29,6 +29,7 @@ type SkipID struct {
 	group     evidence.SkipGroup
 }
 
+// Identify returns the skip's key.
 func Identify(skip analysis.Skip) SkipID { return SkipID{skip.Execution, skip.SkipGroup} }
 
 // TestFile is what became of the tests of one file.
@@ -38,7 +39,7 @@ type TestFile struct {
 	Owner  *tool.Package
 	finder testFinder
 	// Collectors are the executions that may have collected it.
-	Collectors []placedRun
+	Collectors []PlacedRun
 	// collected is set when one names the file or a test in it, and executed when any of its tests ran.
 	collected, executed bool
 	// Ran and skippedBy have an entry for each of Tests.
@@ -49,13 +50,14 @@ type TestFile struct {
 	Whole  bool
 }
 
+// Records places each execution in the repository, and says what became of each test file.
 func (c *Change) Records() *Records {
 	if c.records != nil {
 		return c.records
 	}
 	c.records = &Records{
 		placedRuns: placeRuns(c.Evidence.Executions, c.Workspace), silentSteps: c.SilentTestSteps(),
-		placedRunOf: map[*evidence.Execution]placedRun{}, BySkip: map[SkipID][]*TestFile{},
+		placedRunOf: map[*evidence.Execution]PlacedRun{}, BySkip: map[SkipID][]*TestFile{},
 	}
 	for _, f := range c.records.placedRuns {
 		c.records.placedRunOf[f.Execution] = f
@@ -91,7 +93,7 @@ func (c *Change) newSourceRecord(file string) *TestFile {
 	return r
 }
 
-func (r *TestFile) observe(f placedRun) {
+func (r *TestFile) observe(f PlacedRun) {
 	r.Collectors = append(r.Collectors, f)
 	counts, named := f.files[r.Path]
 	r.collected = r.collected || named
@@ -116,15 +118,17 @@ func (r *TestFile) observe(f placedRun) {
 }
 
 // attribute works out which of the file's tests a group holds.
-func (r *TestFile) attribute(skip *analysis.Skip, f placedRun) {
+func (r *TestFile) attribute(skip *analysis.Skip, f PlacedRun) {
 	file := sourceFileOf(f.Execution, skip.File)
-	if file != r.Path && (file != "" || !slices.ContainsFunc(r.Collectors, func(w placedRun) bool { return w.Execution == f.Execution })) {
+	if file != r.Path && (file != "" || !slices.ContainsFunc(r.Collectors, func(w PlacedRun) bool { return w.Execution == f.Execution })) {
 		return
 	}
 	counts, listed := f.files[r.Path]
 	var held []int
+	onlySkips := counts.Skipped > 0 && counts.Executed() == 0
+	coversFile := skip.WholeFile || onlySkips && skip.Count >= counts.Skipped
 	switch {
-	case file != "" && (skip.WholeFile || counts.Skipped > 0 && counts.Executed() == 0 && skip.Count >= counts.Skipped):
+	case file != "" && coversFile:
 		r.Whole, held = true, r.TestsWhere(func(testsource.Test) bool { return true })
 	case len(skip.Tests) > 0:
 		for _, test := range skip.Tests {
@@ -146,9 +150,12 @@ func (r *TestFile) attribute(skip *analysis.Skip, f placedRun) {
 	if file != "" || len(held) > 0 {
 		r.Groups, r.collected = append(r.Groups, skip), true
 	}
-	r.Whole = r.Whole || file != "" && counts.Skipped > 0 && counts.Executed() == 0 && r.SkippedCount() >= counts.Skipped
+	if file != "" && onlySkips && r.SkippedCount() >= counts.Skipped {
+		r.Whole = true
+	}
 }
 
+// SkippedCount adds up the file's skipped groups.
 func (r *TestFile) SkippedCount() int {
 	n := 0
 	for _, skip := range r.Groups {
@@ -157,6 +164,7 @@ func (r *TestFile) SkippedCount() int {
 	return n
 }
 
+// TestsWhere returns the indexes of the tests that keep accepts.
 func (r *TestFile) TestsWhere(keep func(testsource.Test) bool) []int {
 	var found []int
 	for i, test := range r.Tests {
@@ -190,8 +198,10 @@ func (r *TestFile) testsAmong(skipped int) []int {
 	return list.Filter(switched, func(i int) bool { return !maySkipInPart(r.Tests[i]) })
 }
 
+// IsSwitched reports whether anything in the source can skip the test.
 func IsSwitched(test testsource.Test) bool { return len(test.Skips) > 0 }
 
+// IsAlwaysSkipped reports whether the source skips the test on no condition.
 func IsAlwaysSkipped(test testsource.Test) bool {
 	return slices.ContainsFunc(test.Skips, func(s testsource.Condition) bool { return s.Always })
 }
@@ -221,6 +231,7 @@ func (r *TestFile) ConditionsOf(skip analysis.Skip) []testsource.Condition {
 	return DistinctConditions(all)
 }
 
+// DistinctConditions keeps the first of the conditions that read alike.
 func DistinctConditions(all []testsource.Condition) []testsource.Condition {
 	seen := map[string]bool{}
 	return list.Filter(all, func(condition testsource.Condition) bool {
@@ -230,25 +241,27 @@ func DistinctConditions(all []testsource.Condition) []testsource.Condition {
 	})
 }
 
+// JoinConditions puts the first few conditions in one line.
 func JoinConditions(texts []string) string {
 	const most = 3
 	return strings.Join(texts[:min(most, len(texts))], "; ")
 }
 
 // UnnamedCollector returns an execution that may have run what another skipped, and does not say.
-func (r *TestFile) UnnamedCollector(skipper evidence.Execution) (placedRun, bool) {
+func (r *TestFile) UnnamedCollector(skipper evidence.Execution) (PlacedRun, bool) {
 	for _, f := range r.Collectors {
 		counts, named := f.files[r.Path]
 		tells := f.AllTests || counts.Total() > 0 || !named && f.listsExecutedFiles()
-		if f.Ran() && !tells && f.Origin != skipper.Origin && (f.Uncounted || f.Counts.Skipped < r.SkippedCount()) {
+		skipsFewer := f.Uncounted || f.Counts.Skipped < r.SkippedCount()
+		if f.Ran() && !tells && f.Origin != skipper.Origin && skipsFewer {
 			return f, true
 		}
 	}
-	return placedRun{}, false
+	return PlacedRun{}, false
 }
 
 // RanInFull reports whether an execution that names no tests skipped none of the file's.
-func (r *TestFile) RanInFull(f placedRun) bool {
+func (r *TestFile) RanInFull(f PlacedRun) bool {
 	if counts := f.files[r.Path]; counts.Total() > 0 {
 		return counts.Skipped == 0
 	}
@@ -261,12 +274,12 @@ func (r *TestFile) Passed(test int) bool {
 	expectedToFail := func(ran *evidence.Test) bool {
 		return ran.Outcome == evidence.XFailed && slices.Contains(r.finder.findAll(*ran), test)
 	}
-	if slices.ContainsFunc(r.Collectors, func(f placedRun) bool {
+	if slices.ContainsFunc(r.Collectors, func(f PlacedRun) bool {
 		return !f.Clean() || slices.ContainsFunc(f.tests[r.Path], expectedToFail) || slices.ContainsFunc(f.tests[""], expectedToFail)
 	}) {
 		return false
 	}
-	return r.Ran[test] || slices.ContainsFunc(r.Collectors, func(f placedRun) bool {
+	return r.Ran[test] || slices.ContainsFunc(r.Collectors, func(f PlacedRun) bool {
 		counts := f.files[r.Path]
 		return !f.Filtered && counts.Passed >= len(r.Tests) && counts.Passed == counts.Total()
 	})

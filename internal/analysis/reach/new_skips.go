@@ -10,8 +10,9 @@ import (
 	"github.com/greenproof/greenproof/internal/kit/words"
 )
 
-func (c *Change) LiesIn(skip analysis.Skip, suite *suiteRecord) bool {
-	return slices.ContainsFunc(suite.Runs, func(f placedRun) bool {
+// LiesIn reports whether the skip belongs to the suite.
+func (c *Change) LiesIn(skip analysis.Skip, suite *SuiteRecord) bool {
+	return slices.ContainsFunc(suite.Runs, func(f PlacedRun) bool {
 		return f.Execution == skip.Execution && (len(f.packages) < 2 || c.Workspace.Owner(f.Path(skip.File)) == suite.owner)
 	})
 }

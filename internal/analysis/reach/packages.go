@@ -18,19 +18,19 @@ import (
 	"github.com/greenproof/greenproof/internal/tool/catalog"
 )
 
-// changedPackage is a package with the change's files in it.
-type changedPackage struct {
+// ChangedPackage is a package with the change's files in it.
+type ChangedPackage struct {
 	*tool.Package
 	files []string
 }
 
 // ChangesCode reports whether any of the files is source in the package's language.
-func (p changedPackage) ChangesCode() bool {
+func (p ChangedPackage) ChangesCode() bool {
 	return slices.ContainsFunc(p.files, func(file string) bool { return catalog.LanguageOf(file) == p.Language })
 }
 
 // Packages returns the packages that hold a changed file, by folder.
-func (c *Change) Packages() []changedPackage {
+func (c *Change) Packages() []ChangedPackage {
 	if !c.KnowsChange() {
 		return nil
 	}
@@ -44,14 +44,14 @@ func (c *Change) Packages() []changedPackage {
 		}
 		files[owner] = append(files[owner], file)
 	}
-	var changed []changedPackage
+	var changed []ChangedPackage
 	for _, p := range c.Workspace.Packages {
-		entry := changedPackage{p, files[p]}
+		entry := ChangedPackage{p, files[p]}
 		if len(entry.files) > 0 && (!p.Loose || p.Tests != tool.HasNoTests && entry.ChangesCode()) {
 			changed = append(changed, entry)
 		}
 	}
-	slices.SortStableFunc(changed, func(a, b changedPackage) int { return cmp.Compare(a.Dir, b.Dir) })
+	slices.SortStableFunc(changed, func(a, b ChangedPackage) int { return cmp.Compare(a.Dir, b.Dir) })
 	return changed
 }
 
@@ -65,8 +65,8 @@ func (c *Change) removedPackageDirs() []string {
 	return dirs
 }
 
-// packageResult is what became of one package's tests.
-type packageResult struct {
+// PackageResult is what became of one package's tests.
+type PackageResult struct {
 	Row report.Package
 	// Origin is the evidence that says most about it.
 	Origin evidence.Origin
@@ -74,7 +74,8 @@ type packageResult struct {
 	Doubt string
 }
 
-func (c *Change) ResultOf(p *tool.Package) packageResult {
+// ResultOf says whether a package's tests ran, by the executions or else by its task.
+func (c *Change) ResultOf(p *tool.Package) PackageResult {
 	result, reached := c.resultOfExecutions(p)
 	if result.Row.Status == report.PackageRan || result.Row.Status == report.PackageCached {
 		return result
@@ -103,7 +104,7 @@ func (c *Change) ResultOf(p *tool.Package) packageResult {
 }
 
 // resultOfExecutions leaves the status empty when no test of the package has an outcome.
-func (c *Change) resultOfExecutions(p *tool.Package) (result packageResult, reached bool) {
+func (c *Change) resultOfExecutions(p *tool.Package) (result PackageResult, reached bool) {
 	result.Row = report.Package{Name: p.Title(), Dir: p.Dir}
 	var total evidence.Counts
 	fresh, cached, exact, pooled := false, false, true, false
@@ -116,7 +117,9 @@ func (c *Change) resultOfExecutions(p *tool.Package) (result packageResult, reac
 				counts, known = own, f.sharesAll()
 			}
 			ran := f.Ran() && (!known || counts.Executed() > 0) || counts.Errors > 0
-			fresh, cached = fresh || ran && !f.Replayed, cached || ran && f.Replayed
+			if ran {
+				fresh, cached = fresh || !f.Replayed, cached || f.Replayed
+			}
 			total, exact, pooled, reached = total.Plus(counts), exact && known, pooled || f.poolsSkips(), true
 			result.Origin = cmp.Or(result.Origin, f.Origin)
 		case mayHaveCollected:

@@ -20,8 +20,8 @@ const (
 	collected
 )
 
-// placedRun is an execution, sorted by the repository's files and packages.
-type placedRun struct {
+// PlacedRun is an execution, sorted by the repository's files and packages.
+type PlacedRun struct {
 	*evidence.Execution
 	runner   *tool.Runner
 	language *tool.Language
@@ -32,16 +32,16 @@ type placedRun struct {
 	packages map[*tool.Package]evidence.Counts
 }
 
-func placeRuns(executions []evidence.Execution, w workspace.Workspace) []placedRun {
-	runs := make([]placedRun, len(executions))
+func placeRuns(executions []evidence.Execution, w workspace.Workspace) []PlacedRun {
+	runs := make([]PlacedRun, len(executions))
 	for i := range executions {
 		runs[i] = placeRun(&executions[i], w)
 	}
 	return runs
 }
 
-func placeRun(e *evidence.Execution, w workspace.Workspace) placedRun {
-	f := placedRun{
+func placeRun(e *evidence.Execution, w workspace.Workspace) PlacedRun {
+	f := PlacedRun{
 		Execution: e, runner: catalog.Runner(e.Runner), language: catalog.LanguageTestedBy(e.Runner), files: map[string]evidence.Counts{},
 		tests: map[string][]*evidence.Test{}, packages: map[*tool.Package]evidence.Counts{},
 	}
@@ -84,26 +84,28 @@ func sourceFileOf(e *evidence.Execution, printed string) string {
 }
 
 // placed reports whether the execution's folder in the repository is known.
-func (f placedRun) placed() bool { return f.Dir != "" && !evidence.IsAbs(f.Dir) }
+func (f PlacedRun) placed() bool { return f.Dir != "" && !evidence.IsAbs(f.Dir) }
 
 // listsEveryFile reports whether a file that it does not name was not collected.
-func (f placedRun) listsEveryFile() bool {
-	return f.placed() && len(f.files) > 0 && (f.AllFiles || f.AllTests && len(f.tests[""]) == 0)
+func (f PlacedRun) listsEveryFile() bool {
+	everyTestHasFile := f.AllTests && len(f.tests[""]) == 0
+	return f.placed() && len(f.files) > 0 && (f.AllFiles || everyTestHasFile)
 }
 
 // listsExecutedFiles reports whether no test ran in a file that it does not name.
-func (f placedRun) listsExecutedFiles() bool {
+func (f PlacedRun) listsExecutedFiles() bool {
 	executed := 0
 	for _, counts := range f.files {
 		executed += counts.Executed()
 	}
 	accountsForAll := executed == f.Counts.Executed() || f.runner.ListsFiles
-	return f.listsEveryFile() || f.placed() && len(f.files) > 0 && f.Clean() && accountsForAll
+	explainsItsCount := f.placed() && len(f.files) > 0 && f.Clean() && accountsForAll
+	return f.listsEveryFile() || explainsItsCount
 }
 
 // reaches weighs what the execution says of a package, the surest sign first: its
 // files, then its task, then its folder, then its name.
-func (f placedRun) reaches(p *tool.Package, w workspace.Workspace) certainty {
+func (f PlacedRun) reaches(p *tool.Package, w workspace.Workspace) certainty {
 	if _, named := f.packages[p]; named {
 		return collected
 	}
@@ -130,7 +132,7 @@ func (f placedRun) reaches(p *tool.Package, w workspace.Workspace) certainty {
 }
 
 // reachByShares is for runners that name the package of each test that they print.
-func (f placedRun) reachByShares(p *tool.Package) certainty {
+func (f PlacedRun) reachByShares(p *tool.Package) certainty {
 	switch _, named := f.namedShare(p); {
 	case named:
 		return collected
@@ -141,7 +143,7 @@ func (f placedRun) reachByShares(p *tool.Package) certainty {
 	}
 }
 
-func (f placedRun) namedShare(p *tool.Package) (evidence.Counts, bool) {
+func (f PlacedRun) namedShare(p *tool.Package) (evidence.Counts, bool) {
 	for _, share := range f.Shares {
 		if p.IsCalled(share.Package) {
 			return share.Counts, true
@@ -150,15 +152,15 @@ func (f placedRun) namedShare(p *tool.Package) (evidence.Counts, bool) {
 	return evidence.Counts{}, false
 }
 
-func (f placedRun) sharesAll() bool { return f.Shares.Executed() >= f.Counts.Executed() }
+func (f PlacedRun) sharesAll() bool { return f.Shares.Executed() >= f.Counts.Executed() }
 
 // poolsSkips reports whether it skipped tests without saying which of its packages they are of.
-func (f placedRun) poolsSkips() bool {
+func (f PlacedRun) poolsSkips() bool {
 	return len(f.Shares) > 0 && f.Package == "" && f.Counts.Skipped > 0
 }
 
 // reachByFolder is for runners that collect whatever lies below the folder they start in.
-func (f placedRun) reachByFolder(p *tool.Package, w workspace.Workspace) certainty {
+func (f PlacedRun) reachByFolder(p *tool.Package, w workspace.Workspace) certainty {
 	holds := func(inner *tool.Package) bool { return inner.Dir != f.Dir && slash.Within(inner.Dir, f.Dir) }
 	switch home := w.Around(f.Dir, p.Language); {
 	case home == p && p.Loose && slices.ContainsFunc(w.Packages, func(inner *tool.Package) bool { return holds(inner) && f.mayBeFrom(inner) }):
@@ -172,20 +174,20 @@ func (f placedRun) reachByFolder(p *tool.Package, w workspace.Workspace) certain
 	}
 }
 
-func (f placedRun) namesOtherPackage(p *tool.Package) bool {
+func (f PlacedRun) namesOtherPackage(p *tool.Package) bool {
 	// A folder may be named relative to a module, which may be any of several.
 	relative := f.Package == "." || strings.HasSuffix(p.Name, "/"+f.Package)
 	vague := f.runner.Unit == tool.ByFolder && (relative || f.Package == f.runner.NoPackage)
 	return f.Owner() != "" && !vague && p.Name != "" && !p.Language.Packaging.Anonymous
 }
 
-func (f placedRun) mayBeFrom(p *tool.Package) bool {
+func (f PlacedRun) mayBeFrom(p *tool.Package) bool {
 	return p.Tests != tool.HasNoTests && (f.language == tool.Unknown || f.language == p.Language)
 }
 
 // share returns the counts of a package that the execution reaches. exact is
 // false when tests ran but their number is not known.
-func (f placedRun) share(p *tool.Package) (counts evidence.Counts, exact bool) {
+func (f PlacedRun) share(p *tool.Package) (counts evidence.Counts, exact bool) {
 	counts, named := f.packages[p]
 	if !named || len(f.packages) == 1 {
 		return f.Counts, !f.Uncounted

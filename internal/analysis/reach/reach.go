@@ -21,6 +21,7 @@ type Change struct {
 // Of prepares the questions about a change.
 func Of(results *analysis.Results) *Change { return &Change{Results: results} }
 
+// DescribeSkip is the skip as the report shows it, with its condition and allowance.
 func (c *Change) DescribeSkip(skip analysis.Skip) report.SkipGroup {
 	group := report.SkipGroup{Name: skip.Name, Reason: skip.Reason, Count: skip.Count, Condition: c.SkipCondition(skip)}
 	texts := []string{group.Name, group.Reason, group.Condition, skip.Suite}

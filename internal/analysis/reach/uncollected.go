@@ -20,13 +20,13 @@ import (
 // shows nothing: a new file, or one that a build constraint may have held back.
 func (r *TestFile) IsMissing() bool {
 	constrained := len(r.Written) > 0 && len(r.Skips) > 0 && catalog.LanguageOf(r.Path).ByFolder()
-	return (r.Status == change.Added || constrained) && catalog.IsTestFile(r.Path) && !r.Exports && !r.collected && !r.ranUnderOtherName()
+	expected := (r.Status == change.Added || constrained) && catalog.IsTestFile(r.Path) && !r.Exports
+	return expected && !r.collected && !r.ranUnderOtherName()
 }
 
 // ranUnderOtherName reports whether the file's tests ran without the evidence naming it.
 func (r *TestFile) ranUnderOtherName() bool {
-
-	return slices.ContainsFunc(r.Collectors, func(f placedRun) bool {
+	return slices.ContainsFunc(r.Collectors, func(f PlacedRun) bool {
 		// Every file of a folder is compiled that no constraint holds back.
 		if f.language.ByFolder() && f.Uncounted && f.placed() && len(r.Skips) == 0 {
 			return true
@@ -55,7 +55,7 @@ func (c *Change) DoubtOfAbsence(r *TestFile) string {
 		return "it could not be read"
 	case tool.IsExample(path.Dir(r.Path)):
 		return "it lies among examples or benchmarks, which are often left out on purpose"
-	case foreign || r.Owner == nil || !slices.ContainsFunc(r.Collectors, func(f placedRun) bool {
+	case foreign || r.Owner == nil || !slices.ContainsFunc(r.Collectors, func(f PlacedRun) bool {
 		return (runner == "" || f.Runner == runner) && f.reaches(r.Owner, c.Workspace) == collected
 	}):
 		return "no run of its runner was found for its package"
@@ -72,9 +72,10 @@ var plainTitle = regexp.MustCompile(`^[\w ,.'-]+$`)
 
 // isAbsentByName reports whether an execution names all of its tests, and none
 // is even like one of the file's. Only a plain title is sure to be printed as written.
-func (r *TestFile) isAbsentByName(f placedRun) bool {
+func (r *TestFile) isAbsentByName(f PlacedRun) bool {
 	plain := list.Filter(r.Tests, func(test testsource.Test) bool { return plainTitle.MatchString(test.Name) })
-	return f.AllTests && len(plain) > 0 && (len(f.files) == 0 || f.placed()) && !slices.ContainsFunc(f.tests[""], func(ran *evidence.Test) bool {
+	tellsNames := f.AllTests && (len(f.files) == 0 || f.placed())
+	return tellsNames && len(plain) > 0 && !slices.ContainsFunc(f.tests[""], func(ran *evidence.Test) bool {
 		return strings.Contains(ran.FullName(), plain[0].Name)
 	})
 }

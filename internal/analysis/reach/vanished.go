@@ -127,9 +127,8 @@ func (c *Change) explainedLosses(within func(file string) bool) int {
 }
 
 // ranAffectedOnly reports whether a runner was told to choose files by what changed.
-func (c *Change) ranAffectedOnly(suite *suiteRecord) bool {
-
-	return !suite.every(func(f placedRun) bool {
+func (c *Change) ranAffectedOnly(suite *SuiteRecord) bool {
+	return !suite.every(func(f PlacedRun) bool {
 		step, _ := c.Evidence.StepAt(f.Origin)
 		return !slices.ContainsFunc(c.CommandsOf(step), analysis.RanCommand.RelatedOnly)
 	})

@@ -166,13 +166,15 @@ func (rs *Rulings) suiteSize(about subject) (size int, ok bool) {
 			return job.State != evidence.StateSucceeded && (job.State != evidence.StateSkipped || !about.sameCommand)
 		})
 	})
-	if len(about.executions) == 0 || !ownRun && (!about.whole || jobSkipped) || rs.HasUnseenTests() ||
+	seesWholeSuite := ownRun || about.whole && !jobSkipped
+	if len(about.executions) == 0 || !seesWholeSuite || rs.HasUnseenTests() ||
 		slices.ContainsFunc(about.taskRuns, func(run evidence.TaskRun) bool { return !run.Complete() }) {
 		return 0, false
 	}
 	for _, e := range about.executions {
 		hidesTests := slices.ContainsFunc(e.Skips, func(group evidence.SkipGroup) bool { return group.WholeFile })
-		if e.Uncounted || len(e.Faults) > 0 || !ownRun && (hidesTests || rs.isFiltered(e) && !rs.alsoRanWhole(e, about.executions)) {
+		isPart := hidesTests || rs.isFiltered(e) && !rs.alsoRanWhole(e, about.executions)
+		if e.Uncounted || len(e.Faults) > 0 || isPart && !ownRun {
 			return 0, false
 		}
 	}
@@ -191,7 +193,8 @@ func (rs *Rulings) leftPackagesOut(claim claims.Claim, about subject) bool {
 		language = catalog.LanguageTestedBy(commands[0].Runner())
 	}
 	return slices.ContainsFunc(rs.Workspace.Packages, func(p *tool.Package) bool {
-		return p.Tests == tool.HasTests && !p.Loose && !p.Excluded && (language == tool.Unknown || language == p.Language) &&
+		meant := language == tool.Unknown || language == p.Language
+		return meant && p.Tests == tool.HasTests && !p.Loose && !p.Excluded &&
 			rs.reach.ResultOf(p).Row.Status == report.PackageNeverStarted
 	})
 }

@@ -44,6 +44,7 @@ type ruling struct {
 	Origin   evidence.Origin
 }
 
+// Row is the claim as the report shows it.
 func (j Claim) Row() report.Claim {
 	row := j.Report()
 	row.Status, row.Observed = j.status, j.Observed
@@ -53,6 +54,7 @@ func (j Claim) Row() report.Claim {
 // reproduced is the kind of the template's "Reproduced on CI".
 const reproduced claims.Kind = "reproduced"
 
+// All rules on each claim of the description.
 func (rs *Rulings) All() []Claim {
 	if rs.judged != nil {
 		return rs.judged
@@ -73,6 +75,7 @@ func (rs *Rulings) All() []Claim {
 	return judged
 }
 
+// With returns the claims that have this status.
 func (rs *Rulings) With(status report.ClaimStatus) []Claim {
 	return list.Filter(rs.All(), func(j Claim) bool { return j.status == status })
 }
@@ -123,7 +126,8 @@ func (rs *Rulings) recorder() string {
 // than the suite has tests, and "none skipped" over skips.
 func (rs *Rulings) conflictWith(claim claims.Claim, about subject) (ruling, bool) {
 	sure := about.whole || about.sameCommand
-	if failure, failed := about.failure(); failed && claim.Succeeds() && (sure || claim.Command == "") && !rs.otherPartBearsOut(claim, about) {
+	coversFailure := claim.Succeeds() && (sure || claim.Command == "")
+	if failure, failed := about.failure(); failed && coversFailure && !rs.otherPartBearsOut(claim, about) {
 		failure.status = report.Contradicted
 		return failure, true
 	}

@@ -111,7 +111,7 @@ func printedFiles(e evidence.Execution) []string {
 }
 
 func cleanPath(printed string) string {
-	return path.Clean(strings.TrimPrefix(strings.ReplaceAll(printed, `\`, "/"), "file://"))
+	return path.Clean(slash.Printed(printed))
 }
 
 // nameModules gives a file to the tests that have only a dotted module:

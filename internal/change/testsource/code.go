@@ -14,9 +14,10 @@ const MaxNesting = 32
 
 // Code is a run of tokens without comments. Any index may be asked for, so
 // that a parser can look ahead in a broken file without checking.
-type Code []piece
+type Code []Piece
 
-type piece struct {
+// Piece is a token that knows where its bracket closes.
+type Piece struct {
 	Token
 	// width is the distance from an opening bracket to the one that closes it.
 	width int
@@ -38,15 +39,15 @@ func (s Syntax) Code(src []byte) Code {
 				c[open[n]].width, open = len(c)-open[n], open[:n]
 			}
 		}
-		c = append(c, piece{Token: token})
+		c = append(c, Piece{Token: token})
 	}
 	return c
 }
 
 // At returns the token at i, or an empty one beyond either end.
-func (c Code) At(i int) piece {
+func (c Code) At(i int) Piece {
 	if i < 0 || i >= len(c) {
-		return piece{}
+		return Piece{}
 	}
 	return c[i]
 }
@@ -121,7 +122,7 @@ func (c Code) StatementEnd(start int) int {
 
 // Within returns the tokens that start on the span's lines.
 func (c Code) Within(span Span) Code {
-	byLine := func(p piece, line int) int { return p.Line - line }
+	byLine := func(p Piece, line int) int { return p.Line - line }
 	start, _ := slices.BinarySearchFunc(c, span.Start, byLine)
 	end, _ := slices.BinarySearchFunc(c, span.End+1, byLine)
 	return c.Cut(start, end)

@@ -74,15 +74,18 @@ func (s *sentence) addCommands(p phrase) {
 	// "`pytest` and `npm test` pass"
 	shares := s.owns && !d.other && p.lists() && !d.result.stated() && d.mark == s.mark
 	// "Unit tests pass (`make test`)"
-	names := s.owns && !d.other && len(d.commands) == 0 && !d.subject.written && (!p.lists() || !p.result.stated() || !d.result.stated())
-	if !slices.Equal(d.commands, p.commands) && !names && !shares || !d.accepts(p.result) {
+	ownItem := p.lists() && p.result.stated() && d.result.stated()
+	names := s.owns && !d.other && len(d.commands) == 0 && !d.subject.written && !ownItem
+	belongs := slices.Equal(d.commands, p.commands) || names || shares
+	if !belongs || !d.accepts(p.result) {
 		s.flush()
 	}
 	if !slices.Equal(d.commands, p.commands) {
 		d.commands = append(d.commands, p.commands...)
 	}
 	d.open = p.bare
-	d.listed = d.listed || s.didRun || s.alone && s.section != instructions || s.ticked() && imperative.MatchString(p.text)
+	reported, ticked := s.alone && s.section != instructions, s.ticked() && imperative.MatchString(p.text)
+	d.listed = d.listed || s.didRun || reported || ticked
 	if p.subject.named {
 		d.subject = p.subject
 	}
@@ -103,7 +106,8 @@ func (s *sentence) addOther(p phrase) {
 		d.mark = max(d.mark, markOf(p.text))
 		return
 	}
-	if s.owns && d.aboutTests() && (p.joint == "(" || d.result.notRun || d.result.fails) {
+	explainsDraft := p.joint == "(" || d.result.notRun || d.result.fails
+	if s.owns && d.aboutTests() && explainsDraft {
 		return
 	}
 	s.flush()
@@ -114,7 +118,8 @@ func (s *sentence) addSubject(p phrase) {
 	d := &s.draft
 	detail := s.isDetail(p)
 	idle := !s.owns && len(d.commands) == 0 && !d.result.stated()
-	if d.other || idle || !detail && (!s.namesSameTests(p) || !s.addsToDraft(p)) {
+	belongs := detail || s.namesSameTests(p) && s.addsToDraft(p)
+	if d.other || idle || !belongs {
 		s.flush()
 	}
 	if !d.subject.named && (!detail || len(d.commands) == 0 && !d.result.stated()) {
@@ -130,7 +135,9 @@ func (s *sentence) addSubject(p phrase) {
 // After "adds 6 tests", a number is that of the whole suite and no detail.
 func (s *sentence) isDetail(p phrase) bool {
 	d := &s.draft
-	return s.owns && !p.result.stated() && !d.subject.written && (!p.subject.written || !d.result.stated()) && (p.joint == "(" || d.result.stated() && !p.lists() || d.result.notRun)
+	aboutNewTests := d.subject.written || p.subject.written && d.result.stated()
+	trails := p.joint == "(" || d.result.notRun || d.result.stated() && !p.lists()
+	return s.owns && !p.result.stated() && !aboutNewTests && trails
 }
 
 func (s *sentence) namesSameTests(p phrase) bool {
@@ -165,7 +172,9 @@ func (s *sentence) addResult(p phrase) {
 	if !s.owns && d.result.any() && d.accepts(p.result) && s.label == nil {
 		return
 	}
-	if !d.accepts(p.result) || d.other && !s.owns || s.label != nil && d.result.stated() || s.label != nil && !s.owns && len(d.commands) == 0 {
+	nothingToLabel := !s.owns && len(d.commands) == 0
+	newLabel, afterOther := s.label != nil && (d.result.stated() || nothingToLabel), d.other && !s.owns
+	if !d.accepts(p.result) || afterOther || newLabel {
 		subject, commands := d.subject, d.commands
 		s.flush()
 		if s.label == nil && p.result.passed != nil {
@@ -182,8 +191,9 @@ func (s *sentence) addResult(p phrase) {
 // isOfTests reports whether a result that names no tests is about tests all the same.
 func (s *sentence) isOfTests(p phrase) bool {
 	inReport := s.section == testReport
+	underTier := len(s.label) == 1 && tiers[s.label[0]]
 	switch {
-	case p.result.passed != nil && (inReport || runnerWords.MatchString(p.text) || len(s.label) == 1 && tiers[s.label[0]]):
+	case p.result.passed != nil && (inReport || underTier || runnerWords.MatchString(p.text)):
 		return true
 	case p.result.notRun:
 		return inReport || strings.Contains(p.text, "tested")
@@ -217,7 +227,9 @@ func (s *sentence) addAside(p phrase) {
 	}
 	s.label, s.otherTopic = nil, len(words) > 3 && !ofThisRun.MatchString(p.text)
 	d.vague = d.vague || !s.owns && len(words) == 1 && s.startsWithCommand(p)
-	if len(words) <= 3 && !adverbial.MatchString(p.text) && !slices.ContainsFunc(words, func(word string) bool { return boundary[word] }) && (!s.owns || d.result.stated() && p.joint != "(") && !p.result.stated() {
+	isName := len(words) <= 3 && !adverbial.MatchString(p.text) && !slices.ContainsFunc(words, func(word string) bool { return boundary[word] })
+	startsItem := !s.owns || d.result.stated() && p.joint != "("
+	if isName && startsItem && !p.result.stated() {
 		for _, word := range words {
 			if isTopic(word) && !neutral[word] {
 				s.label = append(s.label, s.spans.unmask(word))

@@ -55,7 +55,8 @@ func (d *draft) accepts(r result) bool {
 	case !own.stated() || !r.stated():
 		return true
 	case own.notRun || r.notRun:
-		return own.notRun && (r.notRun || r.fails) || own.fails && !own.any()
+		explains, isExplained := own.notRun && (r.notRun || r.fails), own.fails && !own.any()
+		return explains || isExplained
 	default:
 		// "Everything passes" over a pasted failure is two claims, of which one is false.
 		return !own.clashes(r.numbers) && (!own.green || own.any() || !r.bad())
@@ -115,8 +116,10 @@ func (d *draft) claim(text string) (Claim, bool) {
 	r.noSkips = r.noSkips && !skipsAsEdit.MatchString(text)
 	hasCommand := len(d.commands) > 0
 	fails := r.fails || r.bad() || d.mark == markedBad
-	marked := d.mark == markedGood && (d.listed || d.open || r.total != nil) || d.mark == tickedBox && d.listed
-	green := !fails && !r.denied && (r.green || marked && !r.stated() && !d.subject.written)
+	checked := d.mark == markedGood && (d.listed || d.open || r.total != nil)
+	ticked := d.mark == tickedBox && d.listed
+	greenByMark := (checked || ticked) && !r.stated() && !d.subject.written
+	green := !fails && !r.denied && (r.green || greenByMark)
 	if green && r.passed == nil && value(r.skipped) == 0 {
 		r.passed = r.total
 	}
@@ -125,8 +128,9 @@ func (d *draft) claim(text string) (Claim, bool) {
 	if r.noSkips {
 		claim.Skipped = new(0)
 	}
+	couldNotRun := d.mark == markedWarning || fails && environment.MatchString(text)
 	switch {
-	case r.notRun && !counted, !counted && !green && hasCommand && (d.mark == markedWarning || fails && environment.MatchString(text)):
+	case r.notRun && !counted, !counted && !green && hasCommand && couldNotRun:
 		return Claim{Kind: NotRun, Explained: givesCause(text)}, true
 	case counted, r.noSkips && !green:
 		claim.Kind = Count

@@ -143,9 +143,11 @@ func (d *document) paragraph(block prose.Block) {
 		d.section = d.heading
 	}
 	// A result may stand under its command: in a nested item, or after a colon.
-	under := block.Depth > d.depth && (d.depth > 0 || d.introduces) || block.Depth == d.depth && !block.Item && d.introduces
+	nested := block.Depth > d.depth && (d.depth > 0 || d.introduces)
+	under := nested || block.Depth == d.depth && !block.Item && d.introduces
+	inSameItem := block.Depth > 0 && !block.Item
 	for i, text := range statements(block.Lines) {
-		goesOn := len(d.draft.commands) > 0 && (i > 0 || resultLabel.MatchString(text) || block.Depth > 0 && !block.Item)
+		goesOn := len(d.draft.commands) > 0 && (i > 0 || inSameItem || resultLabel.MatchString(text))
 		if (i > 0 || !under) && !goesOn {
 			d.flush()
 		}

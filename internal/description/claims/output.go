@@ -115,7 +115,8 @@ func (o *outputReader) command(line string, prompted bool) bool {
 	o.endRun()
 	d := &o.draft
 	// "All tests pass:" above a block introduces its first command.
-	if kind != testCommand || d.other || len(d.commands) > 0 && (d.fenced || d.commands[0] != code) || o.sawResult {
+	hasOtherCommand := len(d.commands) > 0 && (d.fenced || d.commands[0] != code)
+	if kind != testCommand || d.other || hasOtherCommand || o.sawResult {
 		o.flush()
 	}
 	if kind != testCommand {

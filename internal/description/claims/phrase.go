@@ -116,7 +116,9 @@ func (p *phrase) read(s spans) {
 	if p.subject.written && !p.result.stated() {
 		p.subject.subset = true
 	}
-	p.bare = p.bare || !p.result.stated() && !p.subject.written && end >= 0 && afterSubject.MatchString(p.text[end:])
+	if !p.result.stated() && !p.subject.written && end >= 0 && afterSubject.MatchString(p.text[end:]) {
+		p.bare = true
+	}
 }
 
 // onlyDescribes reports whether an outcome only says which tests are meant:

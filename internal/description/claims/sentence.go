@@ -83,7 +83,8 @@ func (s *sentence) read(text string) (void bool) {
 	}
 	for i, p := range phrases {
 		s.didRun = s.didRun || ran.MatchString(p.text)
-		s.alone = onlyCommands.MatchString(p.text) && (i == 0 || s.alone || !p.lists() && i == 1 && len(strings.Fields(phrases[0].text)) <= 3)
+		followsLabel := i == 1 && !p.lists() && len(strings.Fields(phrases[0].text)) <= 3
+		s.alone = onlyCommands.MatchString(p.text) && (i == 0 || s.alone || followsLabel)
 		s.add(p)
 	}
 	return void

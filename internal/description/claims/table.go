@@ -76,7 +76,8 @@ func rowText(header, row []string) string {
 	for i, cell := range row[:min(len(row), len(header))] {
 		title := strings.ToLower(header[i])
 		isPast := past.MatchString(strings.Trim(title, "`")) || unrealCell.MatchString(title)
-		if cell == "" || i > 0 && isPast && !present.MatchString(title) || isTemplateLabel(title) {
+		onlyPast := i > 0 && isPast && !present.MatchString(title)
+		if cell == "" || onlyPast || isTemplateLabel(title) {
 			continue
 		}
 		number, counts := bareNumber.FindStringSubmatch(cell), countTitle.FindStringSubmatch(title)

@@ -11,7 +11,8 @@ func (s *sentence) facts(phrases []phrase) (kept []phrase, void bool) {
 	for i, p := range phrases {
 		// A ticked box turns "Run the tests" into a fact.
 		at := unrealAt(p.text)
-		if at != nil && (!s.ticked() || at[0] > 0) || !s.ticked() && imperative.MatchString(p.text) {
+		unreal := at != nil && (!s.ticked() || at[0] > 0)
+		if isOrder := !s.ticked() && imperative.MatchString(p.text); unreal || isOrder {
 			if start, ok := s.factBefore(p, at); ok && !inPast {
 				kept = append(kept, start)
 			}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/greenproof/greenproof/internal/description/prose"
 	"github.com/greenproof/greenproof/internal/kit/lazyre"
+	"github.com/greenproof/greenproof/internal/kit/slash"
 	"github.com/greenproof/greenproof/internal/tool"
 	"github.com/greenproof/greenproof/internal/tool/catalog"
 )
@@ -131,7 +132,7 @@ func references(line string) []Reference {
 			code, _, _ := strings.Cut(line[start:], "`")
 			end = max(end, start+len(spacedPath.FindString(code)))
 		}
-		name := strings.ReplaceAll(line[start:end], `\`, "/")
+		name := slash.From(line[start:end])
 		name = strings.TrimRight(strings.TrimSuffix(name, "/..."), ".$")
 		at = end
 		switch isFile := extension.MatchString(name); {
@@ -156,8 +157,9 @@ func (r *Reference) readSelector(rest string, inCode bool) (used int) {
 		rest = rest[used:]
 	}
 	code, _, closed := strings.Cut(rest, "`")
+	startsSelector := strings.HasPrefix(code, "::") || strings.HasPrefix(code, "#")
 	switch match := colonSelector.FindStringSubmatch(rest); {
-	case inCode && closed && (strings.HasPrefix(code, "::") || strings.HasPrefix(code, "#")) && !strings.Contains(code, " -"):
+	case inCode && closed && startsSelector && !strings.Contains(code, " -"):
 		r.Test = splitName(strings.TrimLeft(code, ":#"))
 		return used + len(code)
 	case match != nil && (!strings.HasPrefix(rest, ": ") || identifier.MatchString(match[1])) && !strings.ContainsAny(match[1][:1], `"'“`):
@@ -168,7 +170,8 @@ func (r *Reference) readSelector(rest string, inCode bool) (used int) {
 	case arrowSelector.MatchString(rest):
 		return used + r.readTitle(rest, inCode && closed && code != "")
 	}
-	if match := namedRemark.FindStringSubmatch(rest); match != nil && (match[1] != "" || !inCode || rest[0] == '`' || strings.Contains(match[0], "-t ")) {
+	outsideCode := !inCode || strings.HasPrefix(rest, "`")
+	if match := namedRemark.FindStringSubmatch(rest); match != nil && (match[1] != "" || outsideCode || strings.Contains(match[0], "-t ")) {
 		name := match[1] + match[2]
 		if words := word.FindAllString(name, -1); !slices.ContainsFunc(words, isCodeFile) && !slices.ContainsFunc(words, identifier.MatchString) {
 			r.Test, r.LooseTest, r.Quoted = splitName(name), true, strings.ContainsAny(match[0], `"“`) && match[2] != ""
@@ -231,7 +234,7 @@ func Paths(text string) []string {
 	var paths []string
 	text = blobURL.ReplaceAllString(text, " $1 ")
 	for _, name := range word.FindAllString(text, -1) {
-		name = strings.TrimRight(strings.Trim(strings.ReplaceAll(name, `\`, "/"), "*"), ".")
+		name = strings.TrimRight(strings.Trim(slash.From(name), "*"), ".")
 		if strings.Contains(name, "/") || extension.MatchString(name) {
 			paths = append(paths, path.Clean(name))
 		}

@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/kit/slash"
 	"github.com/greenproof/greenproof/internal/tool"
 	"github.com/greenproof/greenproof/internal/tool/catalog"
 )
@@ -241,7 +242,7 @@ func artifactOf(origin evidence.Origin) string {
 }
 
 func folderOf(origin evidence.Origin) string {
-	return path.Dir(strings.ReplaceAll(origin.File, `\`, "/"))
+	return path.Dir(slash.From(origin.File))
 }
 
 // otherLeg reports whether two jobs are different legs of one matrix.

@@ -201,7 +201,8 @@ func follows(r, plan evidence.TaskRun) bool {
 		return false
 	}
 	// A green run is held to a larger plan only if both surely asked for the same.
-	return r.Total == plan.Total || len(r.Targets) > 0 && len(r.Scope) > 0 || !r.Complete() && len(r.Tasks) > 0
+	bothSayWhat, brokeOff := len(r.Targets) > 0 && len(r.Scope) > 0, !r.Complete() && len(r.Tasks) > 0
+	return r.Total == plan.Total || bothSayWhat || brokeOff
 }
 
 // withPlan adds the tasks that the task runner never counted, because they stood behind

@@ -87,7 +87,8 @@ func (r run) isCurrent(j github.Job) bool {
 		return other.Name == j.Name && (other.Attempt > j.Attempt || j.Attempt == 0 && other.ID > j.ID)
 	})
 	// What did not succeed is what a re-run runs again, perhaps under other names.
-	return !superseded && (j.State == evidence.StateSucceeded || r.State.Bad() && j.State.Bad() || j.Attempt == 0 && !j.State.Bad())
+	stillFailing, unnumbered := r.State.Bad() && j.State.Bad(), j.Attempt == 0 && !j.State.Bad()
+	return !superseded && (j.State == evidence.StateSucceeded || stillFailing || unnumbered)
 }
 
 // isSameExecution recognises a job that was carried over: it keeps its times.

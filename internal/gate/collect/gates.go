@@ -23,7 +23,9 @@ func (s *survey) withoutGates(runs []run) []run {
 				namedIn[j.Name] = r.ID
 			}
 		}
-		gateOnly = gateOnly || list.SomeAndAll(r.jobs, func(j job) bool { return gates[j.ID] && !j.mayTest() }) || r.ID == s.Self.RunID && len(r.jobs) == 0
+		allGates := list.SomeAndAll(r.jobs, func(j job) bool { return gates[j.ID] && !j.mayTest() })
+		isOwnEmptyRun := r.ID == s.Self.RunID && len(r.jobs) == 0
+		gateOnly = gateOnly || allGates || isOwnEmptyRun
 	}
 	// A run or job that has not started shows nothing, but its twin in another run of the same file does.
 	var kept []run
@@ -33,7 +35,8 @@ func (s *survey) withoutGates(runs []run) []run {
 		}
 		own := list.Filter(r.jobs, func(j job) bool {
 			twin, named := namedIn[j.Name]
-			return gates[j.ID] || named && twin != r.ID && s.showsNothing(j) && !j.mayTest()
+			isTwinOfGate := named && twin != r.ID && s.showsNothing(j) && !j.mayTest()
+			return gates[j.ID] || isTwinOfGate
 		})
 		if r, counts := s.setAside(r, own); counts {
 			kept = append(kept, r)
@@ -45,7 +48,8 @@ func (s *survey) withoutGates(runs []run) []run {
 // showsNothing reports whether neither steps nor a log can tell what a job is.
 func (s *survey) showsNothing(j job) bool {
 	log, read := s.logs[j.ID]
-	return len(j.Steps) == 0 && (j.pending() || j.neverStarted() || read && len(log.Steps) == 0 && !showsTests(log))
+	blankLog := read && len(log.Steps) == 0 && !showsTests(log)
+	return len(j.Steps) == 0 && (j.pending() || j.neverStarted() || blankLog)
 }
 
 // isGate recognises a job that only runs greenproof, or is held up inside it.
@@ -112,7 +116,8 @@ func (s *survey) setAside(r run, gates []job) (run, bool) {
 // isHeldUp reports whether a job's state is only an echo of a gate that it needs.
 func (r run) isHeldUp(j job, gates []job) bool {
 	unpassed := list.Filter(gates, func(g job) bool { return g.State != evidence.StateSucceeded })
-	echo := j.pending() && slices.ContainsFunc(unpassed, job.pending) || j.neverStarted() || j.bad() && j.declaredAs(purpose.Steps.RunNoTests)
+	waits, reportsFailure := j.pending() && slices.ContainsFunc(unpassed, job.pending), j.bad() && j.declaredAs(purpose.Steps.RunNoTests)
+	echo := waits || j.neverStarted() || reportsFailure
 	return echo && list.SomeAndAll(j.declared, func(d *workflow.Job) bool { return r.needsAny(d, unpassed) })
 }
 
@@ -140,8 +145,11 @@ func (s *survey) withoutOldVerdict(j job) (job, bool) {
 	passed := list.Filter(j.Steps, func(step github.Step) bool { return !step.State.Bad() })
 	onlyTheGate := list.SomeAndAll(failed, func(step evidence.Step) bool { return purpose.Logged(step).Kind() == purpose.Gate })
 	testsUnreached := slices.ContainsFunc(j.Steps, func(listed github.Step) bool {
-		step, told := j.stepNamed(listed.Name)
-		return listed.State == evidence.StateSkipped && (told && step.Kind() == purpose.Tests || !told && purpose.NamesTests(listed.Name))
+		runsTests := purpose.NamesTests(listed.Name)
+		if step, told := j.stepNamed(listed.Name); told {
+			runsTests = step.Kind() == purpose.Tests
+		}
+		return listed.State == evidence.StateSkipped && runsTests
 	})
 	if !onlyTheGate || len(j.Steps)-len(passed) > 1 || testsUnreached {
 		return j, false

@@ -101,7 +101,8 @@ func isOvertaken(r listedRun, newer []listedRun) bool {
 			list.SomeAndAll(n.allJobs, func(j github.Job) bool { return j.State == evidence.StateSucceeded })
 		// An older failure of tests still shows that they are flaky.
 		tellsOfFlakes := r.State.Bad() && r.State != evidence.StateCancelled && !r.file.RunsNoTests()
-		return n.Event == r.Event && (r.State == evidence.StateSkipped || complete && !tellsOfFlakes && r.file != nil)
+		replaced := complete && !tellsOfFlakes && r.file != nil
+		return n.Event == r.Event && (r.State == evidence.StateSkipped || replaced)
 	})
 }
 

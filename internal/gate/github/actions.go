@@ -11,6 +11,7 @@ import (
 	gh "github.com/google/go-github/v66/github"
 
 	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/kit/list"
 )
 
 // Run is the newest attempt of a workflow run.
@@ -43,7 +44,7 @@ func (c *Client) Runs(ctx context.Context, sha string) ([]Run, error) {
 		return list.WorkflowRuns, pages.follow(response, len(list.WorkflowRuns), list.GetTotalCount()), nil
 	})
 	// Older servers ignore the filter.
-	runs := slices.DeleteFunc(convert(listed, runOf), func(run Run) bool { return run.SHA != sha })
+	runs := slices.DeleteFunc(list.Map(listed, runOf), func(run Run) bool { return run.SHA != sha })
 	return byID(runs, func(run Run) int64 { return run.ID }), c.explain(err, readActions, "list the workflow runs of commit %s", sha)
 }
 
@@ -92,7 +93,7 @@ func (c *Client) Jobs(ctx context.Context, run int64) ([]Job, error) {
 		}
 		return list.Jobs, pages.follow(response, len(list.Jobs), list.GetTotalCount()), nil
 	})
-	return byID(convert(jobs, jobOf), func(job Job) int64 { return job.ID }), c.explain(err, readActions, "list the jobs of run %d", run)
+	return byID(list.Map(jobs, jobOf), func(job Job) int64 { return job.ID }), c.explain(err, readActions, "list the jobs of run %d", run)
 }
 
 func jobOf(j *gh.WorkflowJob) Job {
@@ -100,7 +101,7 @@ func jobOf(j *gh.WorkflowJob) Job {
 		ID: j.GetID(), Attempt: int(j.GetRunAttempt()), Name: j.GetName(), URL: j.GetHTMLURL(),
 		State:   stateOf(j.GetStatus(), j.GetConclusion()),
 		Started: j.GetStartedAt().Time, Completed: j.GetCompletedAt().Time, Runner: j.GetRunnerName(),
-		Steps: convert(j.Steps, func(s *gh.TaskStep) Step {
+		Steps: list.Map(j.Steps, func(s *gh.TaskStep) Step {
 			return Step{
 				Number: int(s.GetNumber()), Name: s.GetName(), State: stateOf(s.GetStatus(), s.GetConclusion()),
 				Started: s.GetStartedAt().Time, Completed: s.GetCompletedAt().Time,
@@ -156,7 +157,7 @@ func (c *Client) Artifacts(ctx context.Context, run int64) ([]Artifact, error) {
 		}
 		return list.Artifacts, pages.follow(response, len(list.Artifacts), int(list.GetTotalCount())), nil
 	})
-	artifacts := convert(listed, func(a *gh.Artifact) Artifact {
+	artifacts := list.Map(listed, func(a *gh.Artifact) Artifact {
 		return Artifact{ID: a.GetID(), Name: a.GetName(), Size: a.GetSizeInBytes(), Expired: a.GetExpired(), Created: a.GetCreatedAt().Time}
 	})
 	return byID(artifacts, func(a Artifact) int64 { return a.ID }), c.explain(err, readActions, "list the artifacts of run %d", run)

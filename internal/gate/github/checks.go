@@ -4,6 +4,8 @@ import (
 	"context"
 
 	gh "github.com/google/go-github/v66/github"
+
+	"github.com/greenproof/greenproof/internal/kit/list"
 )
 
 // StatusState is the state of a commit status.
@@ -70,7 +72,7 @@ func (c *Client) CreateCheckRun(ctx context.Context, check CheckRun) (string, er
 		Conclusion: optional(check.Conclusion), DetailsURL: optional(check.DetailsURL),
 		Output: &gh.CheckRunOutput{
 			Title: &check.Title, Summary: &check.Summary,
-			Annotations: convert(check.Annotations, func(a Annotation) *gh.CheckRunAnnotation {
+			Annotations: list.Map(check.Annotations, func(a Annotation) *gh.CheckRunAnnotation {
 				line := max(a.Line, 1)
 				return &gh.CheckRunAnnotation{
 					Path: &a.Path, StartLine: &line, EndLine: &line,

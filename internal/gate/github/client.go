@@ -17,6 +17,8 @@ import (
 
 	gh "github.com/google/go-github/v66/github"
 	"golang.org/x/oauth2"
+
+	"github.com/greenproof/greenproof/internal/kit/words"
 )
 
 // DefaultAPIURL is the API of github.com.
@@ -72,7 +74,7 @@ func New(options Options) (*Client, error) {
 		return nil, fmt.Errorf("the repository must be written OWNER/NAME, not %q", options.Repo)
 	}
 	root, err := url.Parse(strings.TrimRight(cmp.Or(strings.TrimSpace(options.APIURL), DefaultAPIURL), "/") + "/")
-	if err != nil || root.Host == "" || root.User != nil || root.Scheme != "https" && root.Scheme != "http" {
+	if err != nil || root.Host == "" || root.User != nil || !words.List("https http").Has(root.Scheme) {
 		return nil, errors.New("GITHUB_API_URL must be an address such as " + DefaultAPIURL)
 	}
 	c := &Client{
@@ -152,12 +154,4 @@ func (p *pageCounter) follow(response *gh.Response, items, total int) *gh.Respon
 		response.NextPage = p.pages + 1
 	}
 	return response
-}
-
-func convert[From, To any](items []From, to func(From) To) []To {
-	converted := make([]To, len(items))
-	for i, item := range items {
-		converted[i] = to(item)
-	}
-	return converted
 }

@@ -8,6 +8,8 @@ import (
 	"time"
 
 	gh "github.com/google/go-github/v66/github"
+
+	"github.com/greenproof/greenproof/internal/kit/list"
 )
 
 // Comment is a comment on a pull request.
@@ -35,7 +37,7 @@ func (c *Client) Comments(ctx context.Context, pull int) ([]Comment, error) {
 	comments, err := allPages(func(page gh.ListOptions) ([]*gh.IssueComment, *gh.Response, error) {
 		return c.api.Issues.ListComments(ctx, c.owner, c.name, pull, &gh.IssueListCommentsOptions{ListOptions: page})
 	})
-	return convert(comments, commentOf), c.explain(err, readPulls, "list the comments of pull request #%d", pull)
+	return list.Map(comments, commentOf), c.explain(err, readPulls, "list the comments of pull request #%d", pull)
 }
 
 // CreateComment adds a comment. A fault leaves open whether it was stored, so

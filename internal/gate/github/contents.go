@@ -11,6 +11,8 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+
+	"github.com/greenproof/greenproof/internal/kit/list"
 )
 
 // maxFile is the largest file of a repository that is read.
@@ -29,7 +31,7 @@ func (c *Client) file(ctx context.Context, path, ref string) ([]byte, error) {
 	if slices.Contains(segments, "..") {
 		return nil, errors.New("the path leaves the repository")
 	}
-	address := fmt.Sprintf("repos/%s/contents/%s", c.Repo(), strings.Join(convert(segments, url.PathEscape), "/"))
+	address := fmt.Sprintf("repos/%s/contents/%s", c.Repo(), strings.Join(list.Map(segments, url.PathEscape), "/"))
 	if ref != "" {
 		address += "?ref=" + url.QueryEscape(ref)
 	}

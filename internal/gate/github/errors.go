@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	gh "github.com/google/go-github/v66/github"
+
+	"github.com/greenproof/greenproof/internal/kit/list"
 )
 
 // The causes that callers tell apart, with errors.Is.
@@ -100,7 +102,7 @@ func (c *Client) advise(status int, permission string) (advice string, cause err
 
 // quote gives GitHub's message on one short line.
 func (c *Client) quote(answer *gh.ErrorResponse) string {
-	said := answer.Message + " " + strings.Join(convert(answer.Errors, func(detail gh.Error) string { return detail.Message }), " ")
+	said := answer.Message + " " + strings.Join(list.Map(answer.Errors, func(detail gh.Error) string { return detail.Message }), " ")
 	runes := []rune(c.redact(strings.Join(strings.Fields(said), " ")))
 	return string(runes[:min(len(runes), 300)])
 }

@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	gh "github.com/google/go-github/v66/github"
+
+	"github.com/greenproof/greenproof/internal/kit/list"
 )
 
 // BranchTip returns a branch's newest commit, or "" when the repository has no such branch.
@@ -42,14 +44,14 @@ func hasStatus(err error, status int) bool {
 func (c *Client) History(ctx context.Context, tip, path string, limit int) ([]Commit, error) {
 	options := &gh.CommitsListOptions{SHA: tip, Path: path, ListOptions: gh.ListOptions{PerPage: limit}}
 	commits, _, err := c.api.Repositories.ListCommits(ctx, c.owner, c.name, options)
-	return convert(commits, commitOf), c.explain(err, readContents, "list the commits that changed %s", path)
+	return list.Map(commits, commitOf), c.explain(err, readContents, "list the commits that changed %s", path)
 }
 
 // RecentPulls returns the 100 pull requests that were updated last, in any state.
 func (c *Client) RecentPulls(ctx context.Context) ([]Pull, error) {
 	options := &gh.PullRequestListOptions{State: "all", Sort: "updated", Direction: "desc", ListOptions: gh.ListOptions{PerPage: 100}}
 	pulls, _, err := c.api.PullRequests.List(ctx, c.owner, c.name, options)
-	return convert(pulls, pullOf), c.explain(err, readPulls, "list the recent pull requests")
+	return list.Map(pulls, pullOf), c.explain(err, readPulls, "list the recent pull requests")
 }
 
 // Entry is a file, link or submodule of a commit. The zero Entry is none.
@@ -78,7 +80,7 @@ func (c *Client) Entries(ctx context.Context, sha string) (entries map[string]En
 
 // EntryAt returns one entry of a commit, without its mode.
 func (c *Client) EntryAt(ctx context.Context, sha, path string) (Entry, error) {
-	address := fmt.Sprintf("repos/%s/contents/%s?ref=%s", c.Repo(), strings.Join(convert(strings.Split(path, "/"), url.PathEscape), "/"), sha)
+	address := fmt.Sprintf("repos/%s/contents/%s?ref=%s", c.Repo(), strings.Join(list.Map(strings.Split(path, "/"), url.PathEscape), "/"), sha)
 	request, err := c.api.NewRequest(http.MethodGet, address, nil)
 	if err != nil {
 		return Entry{}, err

@@ -8,6 +8,7 @@ import (
 	gh "github.com/google/go-github/v66/github"
 
 	"github.com/greenproof/greenproof/internal/change"
+	"github.com/greenproof/greenproof/internal/kit/list"
 )
 
 // Pull is a pull request.
@@ -30,7 +31,7 @@ func pullOf(p *gh.PullRequest) Pull {
 	return Pull{
 		Number: p.GetNumber(), URL: p.GetHTMLURL(), Open: p.GetState() != "closed",
 		Body: p.GetBody(), Author: p.GetUser().GetLogin(),
-		Labels:  convert(p.Labels, (*gh.Label).GetName),
+		Labels:  list.Map(p.Labels, (*gh.Label).GetName),
 		HeadSHA: p.GetHead().GetSHA(), HeadBranch: p.GetHead().GetRef(), HeadRepo: p.GetHead().GetRepo().GetFullName(),
 		BaseSHA: p.GetBase().GetSHA(), BaseBranch: p.GetBase().GetRef(),
 		ChangedFiles: p.GetChangedFiles(),
@@ -51,7 +52,7 @@ func (c *Client) PullsWithCommit(ctx context.Context, sha string) ([]Pull, error
 	pulls, err := allPages(func(page gh.ListOptions) ([]*gh.PullRequest, *gh.Response, error) {
 		return c.api.PullRequests.ListPullRequestsWithCommit(ctx, c.owner, c.name, sha, &page)
 	})
-	return convert(pulls, pullOf), c.explain(err, readPulls, "list the pull requests of commit %s", sha)
+	return list.Map(pulls, pullOf), c.explain(err, readPulls, "list the pull requests of commit %s", sha)
 }
 
 // OpenPulls lists the open pull requests from head, which is "owner:branch", or
@@ -60,7 +61,7 @@ func (c *Client) OpenPulls(ctx context.Context, head string) ([]Pull, error) {
 	pulls, err := allPages(func(page gh.ListOptions) ([]*gh.PullRequest, *gh.Response, error) {
 		return c.api.PullRequests.List(ctx, c.owner, c.name, &gh.PullRequestListOptions{State: "open", Head: head, ListOptions: page})
 	})
-	return convert(pulls, pullOf), c.explain(err, readPulls, "list the open pull requests")
+	return list.Map(pulls, pullOf), c.explain(err, readPulls, "list the open pull requests")
 }
 
 // Commit is a commit.
@@ -74,7 +75,7 @@ type Commit struct {
 
 func commitOf(c *gh.RepositoryCommit) Commit {
 	return Commit{
-		SHA: c.GetSHA(), Parents: convert(c.Parents, (*gh.Commit).GetSHA),
+		SHA: c.GetSHA(), Parents: list.Map(c.Parents, (*gh.Commit).GetSHA),
 		Author:  cmp.Or(c.GetAuthor().GetLogin(), c.GetCommit().GetAuthor().GetName()),
 		Message: c.GetCommit().GetMessage(),
 	}
@@ -94,7 +95,7 @@ func (c *Client) PullCommits(ctx context.Context, number int) ([]Commit, error) 
 	commits, err := allPages(func(page gh.ListOptions) ([]*gh.RepositoryCommit, *gh.Response, error) {
 		return c.api.PullRequests.ListCommits(ctx, c.owner, c.name, number, &page)
 	})
-	return convert(commits, commitOf), c.explain(err, readPulls, "list the commits of pull request #%d", number)
+	return list.Map(commits, commitOf), c.explain(err, readPulls, "list the commits of pull request #%d", number)
 }
 
 // The most files that GitHub lists.
@@ -109,7 +110,7 @@ func (c *Client) PullChange(ctx context.Context, pull Pull) (change.Change, erro
 		return c.api.PullRequests.ListFiles(ctx, c.owner, c.name, pull.Number, &page)
 	})
 	return change.Change{
-		Head: pull.HeadSHA, Files: convert(files, fileOf),
+		Head: pull.HeadSHA, Files: list.Map(files, fileOf),
 		Truncated: len(files) < pull.ChangedFiles || len(files) >= maxPullFiles && pull.ChangedFiles == 0,
 	}, c.explain(err, readPulls, "list the files of pull request #%d", pull.Number)
 }
@@ -123,7 +124,7 @@ func (c *Client) Compare(ctx context.Context, base, head string) (change.Change,
 	}
 	return change.Change{
 		Base: comparison.GetMergeBaseCommit().GetSHA(), Head: head,
-		Files: convert(comparison.Files, fileOf), Truncated: len(comparison.Files) >= maxComparedFiles,
+		Files: list.Map(comparison.Files, fileOf), Truncated: len(comparison.Files) >= maxComparedFiles,
 	}, nil
 }
 

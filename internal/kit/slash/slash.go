@@ -37,3 +37,9 @@ func WithoutExt(file string) string { return strings.TrimSuffix(file, path.Ext(f
 
 // Stem is a file's name without its folder and extension.
 func Stem(file string) string { return WithoutExt(path.Base(file)) }
+
+// From turns the backslashes of a Windows path round.
+func From(name string) string { return strings.ReplaceAll(name, `\`, "/") }
+
+// Printed is From for a path that a tool may have printed as a file URL.
+func Printed(name string) string { return strings.TrimPrefix(From(name), "file://") }

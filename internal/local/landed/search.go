@@ -100,7 +100,8 @@ func (s *search) readTip(ctx context.Context, t *trace) (err error) {
 // judge returns what the version of a commit shows, and the edits that it leaves open.
 func (s *search) judge(ctx context.Context, t *trace, entry github.Entry, message string) (presence, []edit, error) {
 	state := t.byIdentity(entry)
-	if state == absent || state == present && !t.lacksEdit() || entry.Object == "" || t.deleted() {
+	settled := state == absent || state == present && !t.lacksEdit()
+	if settled || entry.Object == "" || t.deleted() {
 		return state, t.open, nil
 	}
 	if err := s.splitIntoEdits(ctx, t); err != nil || len(t.open) == 0 {
@@ -207,7 +208,8 @@ func (s *search) readVersion(ctx context.Context, t *trace, commit github.Commit
 func (s *search) undoneCreations(traces []*trace) []*trace {
 	var gone []*trace
 	for _, t := range traces {
-		if t.created && t.atTip.Object == "" && (t.state == present || s.ancestor) && !s.tip.holds(t.after.Object) {
+		arrived := t.state == present || s.ancestor
+		if t.created && arrived && t.atTip.Object == "" && !s.tip.holds(t.after.Object) {
 			gone = append(gone, t)
 		}
 	}

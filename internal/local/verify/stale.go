@@ -125,7 +125,8 @@ func (c *checkout) disregards(file string) bool {
 	entry, there := c.snapshot.Files[file]
 	// Whoever saves greenproof's own output may write on after the command has ended.
 	isLog := slices.Contains([]string{".log", ".out"}, path.Ext(file))
-	return byProduct && (!there || isLog || slices.Contains(left, entry.Object)) || c.isOwn(file)
+	asLeft := !there || isLog || slices.Contains(left, entry.Object)
+	return byProduct && asLeft || c.isOwn(file)
 }
 
 // otherCheckout finds a command that started here but went elsewhere for its tests.

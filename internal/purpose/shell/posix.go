@@ -16,7 +16,7 @@ type options struct{ errexit, pipefail bool }
 // with applies the arguments of "set" or of the shell itself.
 func (o options) with(args []string) options {
 	for i, arg := range args {
-		if isOptions := len(arg) > 1 && strings.Contains("-+", arg[:1]) && arg[1] != '-'; !isOptions {
+		if isOptions := len(arg) > 1 && strings.ContainsAny(arg[:1], "-+") && arg[1] != '-'; !isOptions {
 			continue
 		}
 		on := arg[0] == '-'

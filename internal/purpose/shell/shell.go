@@ -148,7 +148,7 @@ const POSIX words.List = "sh bash zsh dash ksh"
 
 // ProgramName is a program's name without its folder, "@version" or Windows suffix.
 func ProgramName(arg string) string {
-	name := path.Base(strings.ReplaceAll(arg, `\`, "/"))
+	name := path.Base(slash.From(arg))
 	if at := strings.LastIndexByte(name, '@'); at > 0 {
 		name = name[:at]
 	}

@@ -7,6 +7,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/greenproof/greenproof/internal/kit/lazyre"
+	"github.com/greenproof/greenproof/internal/kit/slash"
 )
 
 var (
@@ -18,7 +19,7 @@ var (
 // parseWindows reads a PowerShell or cmd script. Both go on after a program
 // fails, and the step ends with the code of the last program that ran.
 func (p Parser) parseWindows(source string) Script {
-	source = strings.ReplaceAll(continuation.ReplaceAllString(source, " "), `\`, "/")
+	source = slash.From(continuation.ReplaceAllString(source, " "))
 	script := p.parseLines(expression.ReplaceAllString(source, "$${EXPRESSION}"))
 	if checksExitCode.MatchString(source) {
 		return script

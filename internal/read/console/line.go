@@ -27,19 +27,24 @@ type Line struct {
 
 func (l *Line) String() string { return string(l.Text) }
 
+// Is compares the line, without its indentation, with a text.
 func (l *Line) Is(text string) bool { return string(l.Text) == text }
 
+// Starts reports whether the line has this prefix after its indentation.
 func (l *Line) Starts(prefix string) bool { return text.HasPrefix(l.Text, prefix) }
 
+// Ends reports whether the line has this suffix.
 func (l *Line) Ends(suffix string) bool {
 	return len(l.Text) >= len(suffix) && string(l.Text[len(l.Text)-len(suffix):]) == suffix
 }
 
+// Has reports whether the line holds this text.
 func (l *Line) Has(part string) bool { return bytes.Contains(l.Text, []byte(part)) }
 
 // After returns what follows the prefix, without space around it.
 func (l *Line) After(prefix string) string { return string(bytes.TrimSpace(l.Text[len(prefix):])) }
 
+// IsDigit reports whether a byte is an ASCII digit.
 func IsDigit(c byte) bool { return '0' <= c && c <= '9' }
 
 // MaxDigits keeps every sum of printed numbers far from overflow.
@@ -98,8 +103,6 @@ func CutLineNumber(location string) (file string, number int) {
 	}
 	return location, 0
 }
-
-func Slashed(path string) string { return strings.ReplaceAll(path, `\`, "/") }
 
 // Sum adds up the numbers.
 func (t Tally) Sum() (n int) {

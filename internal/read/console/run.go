@@ -112,6 +112,7 @@ func (r *Run) End(at Place) {
 // maxFaults bounds the faults of one kind in a run.
 const maxFaults = 5
 
+// Fault notes what went wrong with the run. Repeats and a flood of one kind are dropped.
 func (r *Run) Fault(kind evidence.FaultKind, format string, args ...any) {
 	fault := evidence.Fault{Kind: kind, Detail: Keep(fmt.Sprintf(format, args...))}
 	if !slices.Contains(r.Faults, fault) && (len(r.Faults) < maxFaults || !r.HasFault(kind)) {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/kit/slash"
 	"github.com/greenproof/greenproof/internal/kit/words"
 )
 
@@ -117,5 +118,5 @@ func (p *parser) isSourceFile(name string) bool {
 }
 
 func slashed(file string) string {
-	return strings.TrimPrefix(strings.ReplaceAll(file, `\`, "/"), "./")
+	return strings.TrimPrefix(slash.From(file), "./")
 }

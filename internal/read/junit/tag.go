@@ -118,6 +118,7 @@ func (t *Tag) Get(name string) string { return unescape(t.Raw(name)) }
 // number returns an attribute that holds a count, and 0 for any other.
 func (t *Tag) number(name string) int { return Count(t.Raw(name)) }
 
+// Count reads an attribute's number, or 0.
 func Count(digits []byte) int {
 	if len(digits) == 0 {
 		return 0

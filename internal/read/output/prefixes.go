@@ -95,7 +95,8 @@ func mayHavePrefix(line []byte) bool {
 
 var nameBytes = func() (table [256]bool) {
 	for b := range table {
-		table[b] = b|0x20 >= 'a' && b|0x20 <= 'z' || b >= '0' && b <= '9' || strings.IndexByte(`@/\._-:`, byte(b)) >= 0
+		letter, digit := b|0x20 >= 'a' && b|0x20 <= 'z', b >= '0' && b <= '9'
+		table[b] = letter || digit || strings.IndexByte(`@/\._-:`, byte(b)) >= 0
 	}
 	return table
 }()
@@ -140,7 +141,8 @@ func cutBracket(line []byte) (Shape, []byte, []byte) {
 		return Bracketed, name, after(text, 0)
 	}
 	isClock := len(name) > 2 && isNumber(name[:2])
-	if len(name) == 0 || isClock || wordEnd(name, 0) < len(name) || len(rest) > 0 && rest[0] != ' ' {
+	isWord, glued := len(name) > 0 && wordEnd(name, 0) >= len(name), len(rest) > 0 && rest[0] != ' '
+	if isClock || !isWord || glued {
 		return noPrefix, nil, line
 	}
 	return Bracketed, name, after(rest, 0)

@@ -81,10 +81,7 @@ func caretLength(s []byte) int {
 	const longestLink = 2048
 	switch {
 	case bytes.HasPrefix(s, []byte("^[[")):
-		at := 3
-		for at < len(s) && (s[at] >= '0' && s[at] <= '9' || s[at] == ';' || s[at] == '?') {
-			at++
-		}
+		at := len(s) - len(bytes.TrimLeft(s[3:], "0123456789;?"))
 		if at < len(s) && strings.IndexByte("mABCDEFGHJKhl", s[at]) >= 0 {
 			return at + 1
 		}

@@ -22,7 +22,7 @@ import (
 func TestTheReleasedInterfaceIsStillThere(t *testing.T) {
 	t.Parallel()
 	offered := publicInterface(t)
-	for _, promise := range strings.Split(strings.TrimSpace(released(t, "interface.txt")), "\n") {
+	for promise := range strings.SplitSeq(strings.TrimSpace(released(t, "interface.txt")), "\n") {
 		if !slices.Contains(offered, promise) {
 			t.Errorf("gone: %s", promise)
 		}

@@ -165,7 +165,8 @@ func (g *goText) packageFor(name []byte, at console.Place) *goPackage {
 		g.finishTop()
 		p = g.top()
 	}
-	if p == nil || (p.verdict != nil || p.active > 0 && p.running.find(name) == nil) && bytes.IndexByte(name, '/') < 0 {
+	foreign := p != nil && (p.verdict != nil || p.active > 0 && p.running.find(name) == nil)
+	if p == nil || foreign && !bytes.ContainsRune(name, '/') {
 		p = g.push(at)
 		p.Headed = true
 	}
@@ -195,7 +196,9 @@ func (g *goText) testVerdict(l *console.Line) bool {
 	if p == nil {
 		// Without a start, a verdict is that of a plain run or of one whose head was cut off.
 		top := g.top()
-		if start > 0 || l.Indent > 0 && bytes.IndexByte(name, '/') < 0 || top != nil && top.verdict == nil && top.running.size() > 0 {
+		misplaced := start > 0 || l.Indent > 0 && !bytes.ContainsRune(name, '/')
+		insideTest := top != nil && top.verdict == nil && top.running.size() > 0
+		if misplaced || insideTest {
 			return false
 		}
 		if p = top; p == nil || p.verdict != nil {

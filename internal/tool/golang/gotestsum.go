@@ -102,7 +102,8 @@ func (g *gotestsum) wordLine(l *console.Line, text []byte) bool {
 		return true
 	}
 	// Scripts print such lines too, so a package must have listed a test, or be empty.
-	if name == "" || rest != "" && rest[0] != '(' || word != "EMPTY" && (g.open == nil || g.open.byPath[name] == nil) {
+	known := word == "EMPTY" || g.open != nil && g.open.byPath[name] != nil
+	if hasProse := rest != "" && rest[0] != '('; name == "" || hasProse || !known {
 		return false
 	}
 	g.current(l).verdict(goVerdict{

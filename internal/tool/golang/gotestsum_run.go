@@ -170,7 +170,9 @@ func (r *gotestsumRun) finish() {
 		}
 	}
 	flaky := slices.ContainsFunc(r.packages, func(p *gotestsumPackage) bool { return p.Counts.Flaky > 0 })
-	if !failed && (r.failures() > 0 && !flaky || r.earlierFailed || r.totals["error"]+r.totals["errors"] > 0 && r.totals["tests"] == 0) {
+	countsFailures := r.failures() > 0 && !flaky
+	neverBuilt := r.totals["error"]+r.totals["errors"] > 0 && r.totals["tests"] == 0
+	if !failed && (countsFailures || r.earlierFailed || neverBuilt) {
 		run := r.out.Begin(GoTest, r.end)
 		run.Fault(evidence.Failure, "gotestsum reports failures")
 		r.out.Add(run)

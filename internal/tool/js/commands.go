@@ -81,7 +81,6 @@ func packageManager(name string) *tool.Program {
 }
 
 func scriptCall(manager string, args tool.Args) (call tool.ScriptCall, isScript bool) {
-
 	explicit := false
 	for i := 0; i < len(args); i++ {
 		arg := args[i]

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/kit/slash"
 	"github.com/greenproof/greenproof/internal/kit/words"
 	"github.com/greenproof/greenproof/internal/read/console"
 )
@@ -136,7 +137,7 @@ func (j *jest) fileLine(l *console.Line, failed bool) bool {
 		j.Close()
 	}
 	r := j.current(l)
-	r.currentFile, r.listing, r.suites, r.reported = console.Slashed(file), !r.repeating, r.suites[:0], nil
+	r.currentFile, r.listing, r.suites, r.reported = slash.From(file), !r.repeating, r.suites[:0], nil
 	if !r.repeating && isTestScript(file) {
 		r.testFiles++
 	}

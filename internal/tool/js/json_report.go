@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/kit/slash"
 	"github.com/greenproof/greenproof/internal/read/tally"
 )
 
@@ -102,7 +103,7 @@ func (r *report) readFile() error {
 		}
 		return s.skip()
 	})
-	name = strings.ReplaceAll(name, `\`, "/")
+	name = slash.From(name)
 	if status == "failed" && r.listed.failures == failuresBefore {
 		r.listed.failures++
 		waiting = append(waiting, evidence.Test{Outcome: evidence.Errored, Message: loadError(message)})

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/greenproof/greenproof/internal/evidence"
-	"github.com/greenproof/greenproof/internal/read/console"
+	"github.com/greenproof/greenproof/internal/kit/slash"
 	"github.com/greenproof/greenproof/internal/read/output"
 	"github.com/greenproof/greenproof/internal/read/text"
 	"github.com/greenproof/greenproof/internal/tool/js/turbo"
@@ -51,7 +51,7 @@ func marks(tools output.Tools) output.Marks {
 }
 
 func describePNPMScript(p output.Program, set *evidence.Set, tools output.Tools) {
-	dir, script, _ := strings.Cut(console.Slashed(p.Name), " ")
+	dir, script, _ := strings.Cut(slash.From(p.Name), " ")
 	if p.Failure.Line > 0 && tools.NamesTests(script) && !slices.ContainsFunc(set.Executions, evidence.Execution.Failed) {
 		fault := evidence.Fault{Kind: evidence.Failure, Detail: fmt.Sprintf("the %s script of %s failed", script, dir)}
 		set.Executions = append(set.Executions, evidence.Execution{Origin: p.Failure, Forms: evidence.FromLog, Faults: []evidence.Fault{fault}})
@@ -87,7 +87,7 @@ func parseBanner(line []byte, tools output.Tools) (output.Banner, bool) {
 	var b output.Banner
 	if at := strings.LastIndexByte(name, '@'); at > 0 && rest != "" {
 		b.Package = name[:at]
-		b.Script, b.Dir, _ = strings.Cut(console.Slashed(rest), " ")
+		b.Script, b.Dir, _ = strings.Cut(slash.From(rest), " ")
 		ok = b.Dir == "" || evidence.IsAbs(b.Dir)
 	} else {
 		b.Package, b.Script, _ = strings.Cut(name, ":")
@@ -95,7 +95,8 @@ func parseBanner(line []byte, tools output.Tools) (output.Banner, bool) {
 		isTaskID := b.Package != "" && b.Script != "" && output.IsWord([]byte(name))
 		// npm prints "> test:unit" for a package without a name.
 		nameless := tools.NamesTests(b.Package) && b.Package[0] != '@'
-		ok = isTaskID && (isNx || !nameless && (rest == "" || b.Replayed))
+		standsAlone := rest == "" || b.Replayed
+		ok = isTaskID && (isNx || !nameless && standsAlone)
 	}
 	if ok && tools.NamesTests(b.Script) {
 		b.Runners = runnerNames

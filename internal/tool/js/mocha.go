@@ -114,14 +114,25 @@ func (m *mocha) begin(l *console.Line) *mochaRun {
 	return m.open
 }
 
+// isOverOrBlank reports whether the run has explained all its failures, or shown nothing yet.
+func (r *mochaRun) isOverOrBlank() bool {
+	if r.summary != nil {
+		return r.explained >= r.failing
+	}
+	return !r.Headed && r.listed.Total() == 0
+}
+
 // title takes a line that may name a suite. A blank line precedes each outermost one.
 func (m *mocha) title(l *console.Line) {
 	r := m.open
-	if l.Indent == 2 && l.Gap >= 2 && (r == nil || r.summary != nil && r.explained >= r.failing || !r.Headed && r.summary == nil && r.listed.Total() == 0) {
+	if l.Indent == 2 && l.Gap >= 2 && (r == nil || r.isOverOrBlank()) {
 		m.Close()
 		r = m.begin(l)
 	}
-	if r != nil && r.summary == nil && l.Seq <= r.latest+maxMochaNoise && (l.Indent > 2 || l.Gap > 0 || l.Seq == r.latest+1) {
+	if r == nil || r.summary != nil || l.Seq > r.latest+maxMochaNoise {
+		return
+	}
+	if l.Indent > 2 || l.Gap > 0 || l.Seq == r.latest+1 {
 		r.suites.enter(l.Indent/2-1, l.String())
 	}
 }

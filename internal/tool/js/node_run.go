@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/kit/slash"
 	"github.com/greenproof/greenproof/internal/kit/words"
 	"github.com/greenproof/greenproof/internal/read/console"
 )
@@ -161,13 +162,13 @@ func (r *nodeRun) sortOutSuites(suites int) bool {
 // count takes the points that lie outside any test.
 func (r *nodeRun) count(points []*nodePoint, file, suite string) {
 	for _, p := range points {
-		isFile := p.depth == 0 && isScript(p.name) && (evidence.IsAbs(console.Slashed(p.name)) || !strings.Contains(p.name, " "))
+		isFile := p.depth == 0 && isScript(p.name) && (evidence.IsAbs(slash.From(p.name)) || !strings.Contains(p.name, " "))
 		switch {
 		case p.kind == nodeSuite || p.kind == nodeUnknown && len(p.children) > 0:
 			r.countSuite(p, file, suite)
 		case isFile && len(p.children) > 0:
 			r.listed.Record(p.outcome)
-			r.count(p.children, console.Slashed(p.name), "")
+			r.count(p.children, slash.From(p.name), "")
 		case isFile && p.outcome != evidence.Skipped:
 			r.countFile(p)
 		default:
@@ -194,10 +195,10 @@ func (r *nodeRun) countSuite(p *nodePoint, file, suite string) {
 // crashed or reported no test. That is no pass: a name filter leaves the same line.
 func (r *nodeRun) countFile(p *nodePoint) {
 	r.listed.Record(p.outcome)
-	r.File(console.Slashed(p.name)).Failed = p.outcome == evidence.Failed
+	r.File(slash.From(p.name)).Failed = p.outcome == evidence.Failed
 	if p.outcome == evidence.Failed {
 		r.Counts.Errors++
-		r.name(p, console.Slashed(p.name), "", evidence.Errored)
+		r.name(p, slash.From(p.name), "", evidence.Errored)
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/kit/slash"
 	"github.com/greenproof/greenproof/internal/read/console"
 )
 
@@ -164,7 +165,7 @@ func (n *nodeSpec) failureAgain(point nodePoint) {
 func splitNodeLocation(location string) (file string, line int32) {
 	file, _ = console.CutLineNumber(location)
 	file, number := console.CutLineNumber(file)
-	return console.Keep(console.Slashed(file)), int32(number)
+	return console.Keep(slash.From(file)), int32(number)
 }
 
 func (n *nodeSpec) info(l *console.Line) bool {

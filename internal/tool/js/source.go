@@ -25,7 +25,10 @@ func parseSource(_ string, src []byte) testsource.File {
 	p := scriptParser{Definitions: idioms.Define()}
 	for i := range c {
 		p.readImport(c, i)
-		p.Exports = p.Exports || c[i].Column == 0 && (c.Is(i, "export") && !c.Is(i+1, "{", "}") || c.Is(i, "exports") || c.Is(i, "module", ".", "exports"))
+		exportsName := c.Is(i, "export") && !c.Is(i+1, "{", "}")
+		if c[i].Column == 0 && (exportsName || c.Is(i, "exports") || c.Is(i, "module", ".", "exports")) {
+			p.Exports = true
+		}
 		if c.Is(i, "const") || c.Is(i, "let") || c.Is(i, "var") {
 			p.define(c.From(i + 1))
 		}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/kit/slash"
 	"github.com/greenproof/greenproof/internal/read/console"
 )
 
@@ -132,7 +133,7 @@ func (v *vitest) header(l *console.Line) bool {
 	}
 	beside := v.current()
 	r := v.push(l.Place)
-	r.Headed, r.Dir = true, console.Keep(console.Slashed(dir))
+	r.Headed, r.Dir = true, console.Keep(slash.From(dir))
 	if beside != nil && !r.Quoted {
 		beside.mixed, r.mixed = true, true
 	}
@@ -160,7 +161,8 @@ func (v *vitest) symbolLine(l *console.Line) bool {
 		return false
 	}
 	outcome, rest, ok := cutVitestMark(l.Text)
-	if !ok || r != nil && r.section != "" && !r.mixed && l.Starts("❯") {
+	inFailureReport := r != nil && r.section != "" && !r.mixed
+	if !ok || inFailureReport && l.Starts("❯") {
 		return false
 	}
 	if l.Indent > 1 && r != nil && r.currentFile != "" {
@@ -242,7 +244,8 @@ func (v *vitest) endSummary() {
 		return
 	}
 	r.summary = summary
-	if summary.final && !summary.quoted && (!r.Headed || r.mixed || r.Quoted || r.readyFor(summary)) {
+	cannotCheck := !r.Headed || r.mixed || r.Quoted
+	if summary.final && !summary.quoted && (cannotCheck || r.readyFor(summary)) {
 		v.finishCurrent()
 	}
 }

@@ -54,7 +54,7 @@ func (p *pytest) Feed(l *console.Line) bool {
 	case last == '=' && l.Has(pytestBanner), last == ')' && l.Starts(sugarBanner):
 		p.banner(l)
 		return true
-	case l.Indent == 0 && (first == '=' && last == '=' || (console.IsDigit(first) || first == 'n') && (last == 's' || last == ')')):
+	case l.Indent == 0 && mayBeSummary(first, last):
 		if summary, ok := parsePytestSummary(l); ok {
 			p.summary(summary, l.String())
 			return true
@@ -142,11 +142,21 @@ func (p *pytest) finishSettled() {
 	}
 }
 
+// mayBeSummary goes by a line's ends: "=== ... ===", "3 passed in 1s" or "no tests ran in 61s (0:01:01)".
+func mayBeSummary(first, last byte) bool {
+	if first == '=' {
+		return last == '='
+	}
+	return (console.IsDigit(first) || first == 'n') && (last == 's' || last == ')')
+}
+
 func (p *pytest) banner(l *console.Line) {
-	if s := p.current(); s != nil && (s.fits || !s.bannered && !s.captured && (s.full() || !s.Headed)) {
+	s := p.current()
+	quietRunEnded := s != nil && !s.bannered && !s.captured && (s.full() || !s.Headed)
+	if s != nil && s.fits || quietRunEnded {
 		p.finishCurrent()
 	}
-	s := p.push(l.Place)
+	s = p.push(l.Place)
 	s.Headed, s.bannered, s.sugared, s.phase = true, true, l.Starts(sugarBanner), pytestHeader
 	p.splitAtBanner(l.Text[0] == '=' || s.sugared)
 	if p.usageError != "" && l.Seq-p.usageErrorAt <= 2 {
@@ -165,7 +175,8 @@ func (p *pytest) progress(l *console.Line) bool {
 	if s != nil && s.Parallel {
 		return true
 	}
-	if s != nil && !s.fits && s.phase != pytestReport && (s.bannered || !s.full() && percent >= s.percent) {
+	running := s != nil && !s.fits && s.phase != pytestReport
+	if running && (s.bannered || !s.full() && percent >= s.percent) {
 		before := s.percent
 		s.progress(body, percent)
 		p.splitAtProgress(before)

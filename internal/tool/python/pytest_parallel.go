@@ -56,8 +56,9 @@ func (p *pytest) splitAtSummary(summary pytestSummary) {
 		return
 	}
 	// A run inside a test that stops at a failure can end with any number of outcomes.
+	clean := !summary.red() && len(last.Faults) == 0
 	if slices.ContainsFunc(p.open, func(s *pytestSession) bool {
-		return s.running() && s.numbers(summary) && (s.percent != noPercent || !summary.red() && len(last.Faults) == 0)
+		return s.running() && s.numbers(summary) && (s.percent != noPercent || clean)
 	}) {
 		p.split()
 	}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/kit/slash"
 	"github.com/greenproof/greenproof/internal/read/console"
 	"github.com/greenproof/greenproof/internal/read/text"
 )
@@ -82,7 +83,7 @@ func (s *pytestSession) progress(body []byte, percent int) {
 	case s.verboseLine(body):
 	default:
 		if file, marks, ok := cutPytestFile(body); ok && (len(marks) > 0 || s.bannered) {
-			s.currentFile = console.Slashed(string(file))
+			s.currentFile = slash.From(string(file))
 			s.marks(marks, percent != noPercent)
 		}
 	}
@@ -172,7 +173,7 @@ func startsWithPytestWord(text string) bool {
 func testOfNodeID(id string, outcome evidence.Outcome, message string) evidence.Test {
 	test := evidence.Test{Outcome: outcome, Message: message}
 	file, names, _ := strings.Cut(id, "::")
-	test.File, test.Name = console.Slashed(file), names
+	test.File, test.Name = slash.From(file), names
 	path, _, _ := strings.Cut(names, "[")
 	if suite, _, ok := console.CutLast(path, "::"); ok {
 		test.Suite, test.Name = strings.ReplaceAll(suite, "::", " > "), names[len(suite)+len("::"):]

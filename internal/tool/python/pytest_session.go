@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/kit/slash"
 	"github.com/greenproof/greenproof/internal/kit/words"
 	"github.com/greenproof/greenproof/internal/read/console"
 )
@@ -84,7 +85,7 @@ func (s *pytestSession) header(l *console.Line) bool {
 	switch {
 	case l.Starts("rootdir: "):
 		dir, _, _ := strings.Cut(l.After("rootdir: "), ", ")
-		s.Dir = console.Keep(console.Slashed(dir))
+		s.Dir = console.Keep(slash.From(dir))
 	case l.Starts("collect") && l.Has("collected "):
 		_, numbers, _ := console.CutLast(l.String(), "collected ")
 		s.collected(numbers)
@@ -193,7 +194,8 @@ func (s *pytestSession) accepts(summary pytestSummary) bool {
 
 func (s *pytestSession) take(summary pytestSummary, fits bool) {
 	s.summary, s.fits = &summary, fits
-	s.doubtful = s.captured || s.bannered && s.phase != pytestReport && !s.full() && !summary.red() && summary.outcomes() > 0
+	greenTooEarly := s.bannered && s.phase != pytestReport && !s.full() && !summary.red() && summary.outcomes() > 0
+	s.doubtful = s.captured || greenTooEarly
 	s.inShortSummary = false
 }
 
@@ -218,8 +220,9 @@ func (s *pytestSession) forgetProgress() {
 
 func (s *pytestSession) finish(out *console.Sink) {
 	s.mergeEntries()
+	passesTooMany := s.summary != nil && s.selected >= 0 && !s.summary.red() && s.summary.counts.Passed > s.selected
 	switch {
-	case s.summary != nil && (s.fits || s.selected < 0 || s.summary.red() || s.summary.counts.Passed <= s.selected):
+	case s.summary != nil && (s.fits || !passesTooMany):
 		s.conclude(*s.summary)
 	case !s.bannered && s.Headed && s.summary == nil && s.seen.Failed+s.seen.Errors == 0 && len(s.Tests) > 0 && s.certain.Total() == 0:
 		// -v always has a banner and a summary. These lines were picked from a log.

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/kit/slash"
 	"github.com/greenproof/greenproof/internal/read/console"
 )
 
@@ -70,7 +71,7 @@ func (s *pytestShortSummary) skipGroup(text string) {
 	}
 	file, number := console.CutLineNumber(strings.TrimSuffix(location, ":"))
 	s.entries.Skips = append(s.entries.Skips,
-		evidence.SkipGroup{File: console.Keep(console.Slashed(file)), Line: number, Reason: console.Keep(givenReason(reason)), Count: count})
+		evidence.SkipGroup{File: console.Keep(slash.From(file)), Line: number, Reason: console.Keep(givenReason(reason)), Count: count})
 }
 
 // givenReason drops the words that pytest fills in for a skip without a reason.

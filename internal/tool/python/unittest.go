@@ -101,7 +101,8 @@ func (u *unittest) found(l *console.Line) bool {
 	// Django's own lines about its databases may stand between.
 	const maxDistance = 12
 	if e := u.ended; u.open == nil && e != nil && e.found < 0 {
-		if n == e.ran || n > e.ran && l.Seq <= e.Last+maxDistance && (e.Failed() || e.Counts.Skipped > 0) {
+		mayHaveStopped := e.Failed() || e.Counts.Skipped > 0
+		if ranFewer := n > e.ran && l.Seq <= e.Last+maxDistance && mayHaveStopped; n == e.ran || ranFewer {
 			e.found = n
 			e.checkFound()
 			return true
@@ -117,7 +118,8 @@ func (u *unittest) found(l *console.Line) bool {
 
 // testLine takes -v's "test_a (app.tests.ATests.test_a) ... ok".
 func (u *unittest) testLine(l *console.Line) bool {
-	if !l.Starts("test") && !l.Starts("setUp") && !l.Starts("tearDown") && !l.Starts("runTest") || !l.Has(" (") {
+	startsWithMethod := l.Starts("test") || l.Starts("setUp") || l.Starts("tearDown") || l.Starts("runTest")
+	if !startsWithMethod || !l.Has(" (") {
 		return false
 	}
 	id, rest, ok := cutUnittestID(l.String())
@@ -170,7 +172,8 @@ func (u *unittest) verdict(l *console.Line) bool {
 		numbers[name] = console.LeadingNumber(value)
 	}
 	r := u.open
-	if r.pending != nil && r.Headed && r.ran != r.started() || r.found >= 0 && r.ran > r.found {
+	midTest, moreThanFound := r.pending != nil && r.Headed && r.ran != r.started(), r.found >= 0 && r.ran > r.found
+	if midTest || moreThanFound {
 		// The running test printed it.
 		r.ranAt = console.Place{}
 		return true

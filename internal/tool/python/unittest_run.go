@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/kit/slash"
 	"github.com/greenproof/greenproof/internal/kit/words"
 	"github.com/greenproof/greenproof/internal/read/console"
 )
@@ -113,7 +114,7 @@ func (r *unittestRun) frame(text string) {
 	number, function, _ := console.CutNumber(rest)
 	switch strings.TrimPrefix(function, ", in ") {
 	case test.Name:
-		test.File, test.Line = console.Keep(console.Slashed(file)), int32(number)
+		test.File, test.Line = console.Keep(slash.From(file)), int32(number)
 	case "setUp", "tearDown", "asyncSetUp", "asyncTearDown":
 		if r.raised && test.File == "" {
 			test.Outcome = evidence.Errored

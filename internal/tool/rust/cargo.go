@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/kit/slash"
 	"github.com/greenproof/greenproof/internal/kit/words"
 	"github.com/greenproof/greenproof/internal/read/console"
 )
@@ -81,7 +82,7 @@ func (c *cargo) announce(l *console.Line) {
 	if !l.Has("deps") || l.Has(" --crate-name ") {
 		return
 	}
-	source, binary, named := strings.Cut(console.Slashed(l.After("Running ")), " (")
+	source, binary, named := strings.Cut(slash.From(l.After("Running ")), " (")
 	if !named {
 		binary, _, _ = strings.Cut(source, " ")
 	}
@@ -172,7 +173,7 @@ func (r *cargoRun) test(name string, outcome evidence.Outcome, message string) e
 	test := evidence.Test{File: r.source, Name: strings.TrimSuffix(name, " - should panic"), Outcome: outcome, Message: message}
 	if file, item, ok := strings.Cut(test.Name, " - "); ok && strings.Contains(item, "(line ") {
 		_, number, _ := console.CutLast(item, "(line ")
-		test.File, test.Name, test.Line = console.Slashed(file), item, int32(console.LeadingNumber(number))
+		test.File, test.Name, test.Line = slash.From(file), item, int32(console.LeadingNumber(number))
 	} else if module, function, ok := console.CutLast(test.Name, "::"); ok {
 		test.Suite, test.Name = strings.ReplaceAll(module, "::", console.SuiteSeparator), function
 	}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/kit/slash"
 	"github.com/greenproof/greenproof/internal/read/output"
 	"github.com/greenproof/greenproof/internal/read/text"
 )
@@ -131,7 +132,8 @@ func (r *invocation) fail(id string, number int) {
 
 // feedFooter takes a line without its indentation.
 func (r *invocation) feedFooter(line []byte, number int) bool {
-	if first := line[0]; first != 'T' && first != 'C' && first != 'S' && first != 'F' || !r.certain && !text.HasPrefix(line, "Tasks: ") {
+	mayBeKey := line[0] == 'T' || line[0] == 'C' || line[0] == 'S' || line[0] == 'F'
+	if !mayBeKey || !r.certain && !text.HasPrefix(line, "Tasks: ") {
 		return false
 	}
 	key, value, _ := bytes.Cut(line, []byte(":    "))
@@ -152,7 +154,7 @@ func (r *invocation) feedFooter(line []byte, number int) bool {
 	case cachedLine.Match(bytes.TrimSpace(line)):
 		r.Cached = atoi(cachedLine.FindSubmatch(bytes.TrimSpace(line))[1])
 	case string(key) == "Summary":
-		name := path.Base(strings.ReplaceAll(string(bytes.TrimSpace(value)), `\`, "/"))
+		name := path.Base(slash.From(string(bytes.TrimSpace(value))))
 		r.SummaryID = strings.TrimSuffix(name, ".json")
 	case string(key) == "Failed":
 		for _, id := range splitList(value) {

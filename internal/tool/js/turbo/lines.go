@@ -84,8 +84,8 @@ func isTaskName(word []byte) bool {
 
 func isName(word []byte, extra string) bool {
 	for _, b := range word {
-		if (b|0x20 < 'a' || b|0x20 > 'z') && (b < '0' || b > '9') && b != '-' && b != '_' && b != '.' &&
-			strings.IndexByte(extra, b) < 0 {
+		letter, digit, joiner := 'a' <= b|0x20 && b|0x20 <= 'z', '0' <= b && b <= '9', b == '-' || b == '_' || b == '.'
+		if !letter && !digit && !joiner && strings.IndexByte(extra, b) < 0 {
 			return false
 		}
 	}

@@ -48,7 +48,8 @@ func (l *log) Feed(line []byte, number int) {
 		return
 	}
 	// Neither a label nor turbo's own text starts as a rule or a bracket does.
-	if len(line) > 0 && (line[0] == '=' || line[0] == '-' || line[0] == '[') && l.section == nil {
+	isRule := len(line) > 0 && (line[0] == '=' || line[0] == '-' || line[0] == '[')
+	if isRule && l.section == nil {
 		l.heading = l.heading[:0]
 		l.rest.Feed(line, number)
 		return
@@ -58,8 +59,9 @@ func (l *log) Feed(line []byte, number int) {
 	}
 	// Most lines show at their first space that they are neither a label nor behind one.
 	space := bytes.IndexByte(line, ' ')
+	mayBeLabelled := space < 0 || space > 0 && line[space-1] == ':'
 	taken := text.HasPrefix(line, "cache ") && l.feedUnlabelled(line, number) ||
-		(space < 0 || space > 0 && line[space-1] == ':') && l.feedLabelled(line, number) ||
+		mayBeLabelled && l.feedLabelled(line, number) ||
 		l.feedFraming(line, number)
 	if !taken {
 		l.pass(line, number)

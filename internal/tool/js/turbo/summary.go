@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/kit/slash"
 	"github.com/greenproof/greenproof/internal/read/text"
 )
 
@@ -20,8 +21,8 @@ func Sniff(head []byte) bool {
 	}
 	has := func(key string) bool { return bytes.Contains(head, []byte(`"`+key+`"`)) }
 	// A copy with sorted keys has its version last.
-	return has("turboVersion") || has("globalCacheInputs") || has("attempted") && has("repoPath") ||
-		has("taskId") && has("hash")
+	hasTotals, hasTask := has("attempted") && has("repoPath"), has("taskId") && has("hash")
+	return has("turboVersion") || has("globalCacheInputs") || hasTotals || hasTask
 }
 
 // Read reads a summary or a plan in UTF-8. It keeps none of the hashes of
@@ -124,7 +125,7 @@ func (t taskRecord) task() evidence.Task {
 	if !strings.Contains(id, "#") {
 		id = evidence.RootPackage + "#" + id
 	}
-	return evidence.Task{ID: id, Hash: t.Hash, Command: t.Command, Dir: strings.ReplaceAll(t.Directory, `\`, "/")}
+	return evidence.Task{ID: id, Hash: t.Hash, Command: t.Command, Dir: slash.From(t.Directory)}
 }
 
 func (d *document) describePlan(run *evidence.TaskRun) {
