@@ -7,6 +7,7 @@ import (
 	"github.com/greenproof/greenproof/internal/tool/js"
 	"github.com/greenproof/greenproof/internal/tool/other"
 	"github.com/greenproof/greenproof/internal/tool/python"
+	"github.com/greenproof/greenproof/internal/tool/ruby"
 	"github.com/greenproof/greenproof/internal/tool/rust"
 )
 
@@ -16,6 +17,7 @@ var Ecosystems = []tool.Ecosystem{
 	python.Ecosystem,
 	golang.Ecosystem,
 	rust.Ecosystem,
+	ruby.Ecosystem,
 	other.Ecosystem,
 	common.Ecosystem,
 }
