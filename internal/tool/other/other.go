@@ -18,7 +18,7 @@ var Ecosystem = tool.Ecosystem{
 	Languages: []*tool.Language{
 		{Extensions: ".java", Naming: tool.Naming{Dotted: true}},
 		{Extensions: ".kt", Naming: tool.Naming{Dotted: true}},
-		{Extensions: ".rb", Interpreters: "ruby"},
+
 		{Extensions: ".php", Interpreters: "php"},
 		{Extensions: ".pl", Interpreters: "perl"},
 		{Extensions: ".r", Interpreters: "rscript"},
@@ -26,7 +26,7 @@ var Ecosystem = tool.Ecosystem{
 		{Extensions: ".scala .groovy .clj .cs .fs .swift .dart .ex .exs .erl .hs .ml .zig .lua .jl"},
 	},
 	Runners: []*tool.Runner{
-		{Name: "RSpec", JUnit: &junit.Dialect{Recognises: func(_ *junit.Tag, name string, _ int) bool { return name == "rspec" }}},
+
 		{Name: "GoogleTest", JUnit: &junit.Dialect{Recognises: func(t *junit.Tag, name string, _ int) bool {
 			return name == "AllTests" && t.Raw("disabled") != nil
 		}}},
@@ -45,10 +45,10 @@ var Ecosystem = tool.Ecosystem{
 		}}},
 	},
 	Programs: []*tool.Program{
-		{Names: "ctest rspec phpunit pest bats", Tests: tool.Always},
-		{Names: "dotnet swift mix flutter dart zig sbt rails xcodebuild", Tests: tool.Goal("test")},
-		{Names: "rake composer", Targets: tool.Targets},
-		{Names: "bundle", Chore: tool.Subcommand(tool.UsualChores)},
+		{Names: "ctest phpunit pest bats", Tests: tool.Always},
+		{Names: "dotnet swift mix flutter dart zig sbt xcodebuild", Tests: tool.Goal("test")},
+		{Names: "composer", Targets: tool.Targets},
+
 		{Names: "bazel bazelisk", Tests: tool.Goal("test coverage"), Filtered: func(args tool.Args) bool { return !args.Has("//...") }},
 		{
 			Names: "mvn mvnw", Tests: tool.Goal("test verify install package"),
@@ -64,17 +64,15 @@ var Ecosystem = tool.Ecosystem{
 			Upload:   "Upload `**/build/test-results/**/*.xml` with `actions/upload-artifact`, under a name such as `test-results`.",
 		},
 	},
-	Wrappers: []tool.Wrapper{{Words: "bundle exec"}},
-	Chores:   "rubocop",
 
 	Files: tool.Files{
-		Private: "test-classes", Resources: "src/test/resources/", Archives: ".jar .war .ear .aar .apk .aab .ipa .nupkg .gem",
-		Sources: ".bats", Manifests: "pom.xml build.gradle build.gradle.kts Gemfile composer.json", Suites: ".rb .php .phpt .bats .feature",
+		Private: "test-classes", Resources: "src/test/resources/", Archives: ".jar .war .ear .aar .apk .aab .ipa .nupkg",
+		Sources: ".bats", Manifests: "pom.xml build.gradle build.gradle.kts composer.json", Suites: ".php .phpt .bats .feature",
 	},
 	Names: tool.Names{Reports: "surefire", Builds: "apk jar"},
 	Prose: tool.Prose{
-		Names: "rspec", Versioned: "java", Launchers: "bundle exec", Commands: "rspec|phpunit|ctest",
-		Tools:     `dotnet|mvn|gradle|\./gradlew|\./mvnw|swift|mix|flutter|rake|rails`,
+		Versioned: "java", Commands: "phpunit|ctest",
+		Tools:     `dotnet|mvn|gradle|\./gradlew|\./mvnw|swift|mix|flutter`,
 		Summaries: []func(string) (tool.Pasted, bool){pastedDart},
 	},
 }
