@@ -26,7 +26,6 @@ var Ecosystem = tool.Ecosystem{
 		{Extensions: ".scala .groovy .clj .cs .fs .swift .dart .ex .exs .erl .hs .ml .zig .lua .jl"},
 	},
 	Runners: []*tool.Runner{
-
 		{Name: "GoogleTest", JUnit: &junit.Dialect{Recognises: func(t *junit.Tag, name string, _ int) bool {
 			return name == "AllTests" && t.Raw("disabled") != nil
 		}}},
