@@ -34,7 +34,7 @@ func (r *sourceReader) findIdleWorkflows() {
 		return
 	}
 	for _, file := range r.files {
-		if path.Dir(file.Path) != ".github/workflows" {
+		if !workflow.IsFile(file.Path) {
 			continue
 		}
 		if before, after, ok := r.versions(file); ok && isIdle(file.PathBefore(), before) && isIdle(file.Path, after) {
@@ -52,6 +52,5 @@ func isIdle(name string, data []byte) bool {
 	if err != nil {
 		return false
 	}
-	tests := slices.ContainsFunc(file.Jobs, func(job *workflow.Job) bool { return job.Steps.Has(purpose.Tests) })
-	return file.RunsNoTests() || !tests && purpose.NamesChore(path.Base(name))
+	return file.RunsNoTests() || !file.Has(purpose.Tests) && purpose.NamesChore(path.Base(name))
 }

@@ -55,15 +55,24 @@ func (r run) givesWay(older []run) bool {
 	}
 }
 
-// cancelledFor reports whether the workflow's concurrency group cancelled the
-// run for a twin of another event, which does all that this one would have.
+// cancelledFor reports whether the run was cancelled in favour of a twin of
+// another event, which does all that this one would have.
 func (r run) cancelledFor(twin run) bool {
-	if r.State != evidence.StateCancelled || twin.Event == r.Event || r.file == nil || !r.file.SharesGroup || !r.givesWay([]run{twin}) {
+	twinRan := twin.State != evidence.StateSkipped && twin.State != evidence.StateCancelled
+	if r.State != evidence.StateCancelled || twin.Event == r.Event || !twinRan {
 		return false
 	}
-	return twin.State.Pending() || !slices.ContainsFunc(r.jobs, func(j job) bool {
-		return !j.skipped() && !slices.ContainsFunc(twin.jobs, func(again job) bool { return !again.skipped() && again.fills(j) })
+	return list.All(r.jobs, func(j job) bool {
+		i := slices.IndexFunc(twin.jobs, func(again job) bool { return !again.skipped() && again.fills(j) })
+		return !isFailure(j.State) && (j.skipped() || twin.State.Pending() || i >= 0 && !j.hungBeside(twin.jobs[i]))
 	})
+}
+
+// hungBeside reports whether a job took far longer than its twin. One that
+// reaches its time limit is also listed as cancelled.
+func (j job) hungBeside(twin job) bool {
+	took := func(j job) time.Duration { return j.Completed.Sub(j.Started) }
+	return j.bad() && !j.neverStarted() && took(j) > 2*took(twin)+time.Minute
 }
 
 func (r run) end() (end time.Time) {

@@ -109,7 +109,7 @@ func isOvertaken(r listedRun, newer []listedRun) bool {
 // mayCount leaves out runs that merely happened to find the commit at the tip
 // of a branch, such as a nightly one.
 func (s *survey) mayCount(run github.Run) bool {
-	return slices.Contains([]string{"push", "pull_request", "pull_request_target", "merge_group"}, run.Event) || s.requiresRun(run)
+	return workflow.CommitEvents.Has(run.Event) || s.requiresRun(run)
 }
 
 func (s *survey) requiresRun(run github.Run) bool {
@@ -212,10 +212,7 @@ func (s *survey) runsNoTests(r run) bool {
 		return false
 	}
 	if r.file != nil {
-		// An action that is not known is taken at the word of the workflow's name.
-		byName := purpose.NamesChore(path.Base(r.Path)) &&
-			!slices.ContainsFunc(r.file.Jobs, func(d *workflow.Job) bool { return d.Steps.Has(purpose.Tests, purpose.UnknownScript) })
-		return (byName || r.file.RunsNoTests()) && !slices.ContainsFunc(r.jobs, func(j job) bool { return len(j.declared) == 0 || j.mayTest() })
+		return r.file.IsChore(r.Path) && !slices.ContainsFunc(r.jobs, func(j job) bool { return len(j.declared) == 0 || j.mayTest() })
 	}
 	if purpose.NamesChore(path.Base(r.Path)) && list.SomeAndAll(r.jobs, func(j job) bool { return purpose.NamesChore(j.Name) && !j.mayTest() }) {
 		return true

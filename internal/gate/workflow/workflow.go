@@ -1,5 +1,5 @@
 // Package workflow reads a GitHub Actions workflow file as far as the gate needs:
-// which jobs it has, what they wait for, and whether they run tests.
+// what starts it, which jobs it has, what they wait for, and whether they run tests.
 package workflow
 
 import (
@@ -16,6 +16,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/greenproof/greenproof/internal/kit/lazyre"
+	"github.com/greenproof/greenproof/internal/kit/words"
 	"github.com/greenproof/greenproof/internal/purpose"
 	"github.com/greenproof/greenproof/internal/read/text"
 )
@@ -23,10 +24,28 @@ import (
 // File is a workflow, with the local workflows and actions that it calls filled in.
 // A nil *File is a workflow of which nothing is known.
 type File struct {
+	Header
 	Jobs []*Job
-	// SharesGroup is set when it has a concurrency group, through which one run cancels another.
-	SharesGroup bool
 }
+
+// Dir is the folder of a repository's workflows.
+const Dir = ".github/workflows"
+
+// IsFile reports whether GitHub takes the file for a workflow.
+func IsFile(name string) bool {
+	return path.Dir(name) == Dir && words.List(".yml .yaml").Has(path.Ext(name))
+}
+
+// Header is what a workflow says besides its jobs.
+type Header struct {
+	Name string
+	// RunName is set when the API gives its runs another name than the workflow's.
+	RunName string `yaml:"run-name"`
+	On      Triggers
+}
+
+// Title is what GitHub calls the workflow in this file.
+func (h Header) Title(file string) string { return cmp.Or(strings.TrimSpace(h.Name), file) }
 
 // Job is a job as it is declared. A matrix is one Job.
 type Job struct {
@@ -72,24 +91,15 @@ func Parse(data []byte, load Loader) (*File, error) {
 			return nil, err
 		}
 	}
-	return &File{Jobs: jobs, SharesGroup: hasConcurrency(data)}, nil
-}
-
-func hasConcurrency(data []byte) bool {
-	type scope struct{ Concurrency any }
-	var file struct {
-		Concurrency any
-		Jobs        map[string]scope
-	}
-	return decode(data, &file) == nil &&
-		(file.Concurrency != nil || slices.ContainsFunc(slices.Collect(maps.Values(file.Jobs)), func(job scope) bool { return job.Concurrency != nil }))
+	file := &File{Jobs: jobs}
+	return file, decode(data, &file.Header)
 }
 
 type declaredJob struct {
 	Name, Uses, If  string
 	Needs           keys
 	ContinueOnError string `yaml:"continue-on-error"`
-	Steps           purpose.Steps
+	Steps           declaredSteps
 }
 
 // keys is one key or a list of them.
@@ -156,7 +166,7 @@ func namePattern(name string) string {
 // "caller / job", and lists the caller alone when it is skipped.
 func (j *Job) call(uses string, load Loader, depth int) []*Job {
 	var called []*Job
-	if local, ok := strings.CutPrefix(uses, "./"); ok && depth > 0 {
+	if local, ok := localPath(uses); ok && depth > 0 {
 		// A workflow that cannot be read is treated like one from another repository.
 		called, _ = parseJobs(load(local), load, depth-1)
 	}
@@ -174,28 +184,6 @@ func (j *Job) call(uses string, load Loader, depth int) []*Job {
 		job.OnFailure = job.OnFailure || j.OnFailure
 	}
 	return called
-}
-
-// expand replaces the repository's own actions by what they do.
-func expand(steps purpose.Steps, load Loader, depth int) purpose.Steps {
-	var expanded purpose.Steps
-	for _, step := range steps {
-		var action struct {
-			Name string
-			Runs struct {
-				Using string
-				Steps purpose.Steps
-			}
-		}
-		known := strings.HasPrefix(step.Uses, "./") && depth > 0 && decode(load(path.Join(step.Uses, "action.yml")), &action) == nil
-		if known && len(action.Runs.Steps) > 0 {
-			expanded = append(expanded, expand(action.Runs.Steps, load, depth-1)...)
-			continue
-		}
-		step.LocalGate = known && action.Name == purpose.GateName && action.Runs.Using == "docker"
-		expanded = append(expanded, step)
-	}
-	return expanded
 }
 
 // Match returns the declarations that a job of this name may come from: the
@@ -220,6 +208,9 @@ func (f *File) Match(name string) []*Job {
 // Names reports whether a job of this name could come from the declaration.
 func (j *Job) Names(name string) bool { return j.matcher.MatchString(name) || name == j.Key }
 
+// HasOwnName reports whether the declared name is more than an expression, which any name would fit.
+func (j *Job) HasOwnName() bool { return j.literal > 0 }
+
 // Needs reports whether job waits for other, directly or through further jobs.
 func (f *File) Needs(job, other *Job) bool {
 	reached := []*Job{job}
@@ -242,6 +233,16 @@ func (f *File) OnlyGates() bool { return f.every(func(job *Job) bool { return jo
 // RunsNoTests reports whether no job could run a test.
 func (f *File) RunsNoTests() bool {
 	return f.every(func(job *Job) bool { return job.Steps.RunNoTests() })
+}
+
+// Has reports whether any job has a step of one of these kinds.
+func (f *File) Has(kinds ...purpose.Kind) bool {
+	return f != nil && slices.ContainsFunc(f.Jobs, func(job *Job) bool { return job.Steps.Has(kinds...) })
+}
+
+// IsChore is RunsNoTests, with an action that is not known taken at the word of the file's name.
+func (f *File) IsChore(name string) bool {
+	return f.RunsNoTests() || f != nil && purpose.NamesChore(path.Base(name)) && !f.Has(purpose.Tests, purpose.UnknownScript)
 }
 
 func (f *File) every(holds func(*Job) bool) bool {
