@@ -2,48 +2,25 @@
 package js
 
 import (
-	"github.com/greenproof/greenproof/internal/evidence"
+	"slices"
+
 	"github.com/greenproof/greenproof/internal/kit/lazyre"
-	"github.com/greenproof/greenproof/internal/read/console"
 	"github.com/greenproof/greenproof/internal/read/output"
 	"github.com/greenproof/greenproof/internal/tool"
 	"github.com/greenproof/greenproof/internal/tool/js/turbo"
 )
 
-// The runners' names.
-const (
-	Vitest   evidence.Runner = "vitest"
-	Jest     evidence.Runner = "jest"
-	Mocha    evidence.Runner = "mocha"
-	NodeTest evidence.Runner = "node --test"
-)
-
-// runnerNames are the runners whose package a script's banner tells.
-var runnerNames = []evidence.Runner{Vitest, Jest, Mocha, NodeTest}
-
 // Ecosystem is JavaScript's.
 var Ecosystem = tool.Ecosystem{
 	Languages: []*tool.Language{Language},
-	Runners: []*tool.Runner{
-		{Name: Vitest, Language: Language, Logs: []*console.Format{vitestLog, vitestTAPLog}, JUnit: vitestDialect, Imports: "vitest"},
-		{Name: NodeTest, Language: Language, Logs: []*console.Format{nodeTAPLog, nodeSpecLog}, JUnit: nodeDialect, Imports: "node:test", Subtests: tool.Nested},
-		{Name: Jest, Language: Language, Logs: []*console.Format{jestLog}, JUnit: jestDialect, Imports: "@jest/globals", ListsFiles: true},
-		{Name: Mocha, Language: Language, Logs: []*console.Format{mochaTAPLog, mochaLog}, JUnit: mochaDialect},
-		{Name: "playwright", JUnit: playwrightDialect, Imports: "@playwright/test", Browser: true},
-		{Name: "cypress", Imports: "cypress", Browser: true},
-		{Name: "another JavaScript runner", Imports: "@wdio/globals detox bun:test ava tap tape uvu"},
-		{Name: turbo.Name, Language: Language, Tasks: turbo.Tasks, Advice: turbo.Advice},
-	},
-	Programs: programs,
-	Tokens:   []tool.Token{{Opening: "npm_", Rest: `[A-Za-z0-9]{36,}`}},
-	Wrappers: wrappers,
+	Runners:   slices.Concat(testRunners, taskRunners),
+	Programs:  programs,
+	Tokens:    []tool.Token{{Opening: "npm_", Rest: `[A-Za-z0-9]{36,}`}},
+	Wrappers:  wrappers,
 	Chores: "eslint prettier biome oxlint tsc stylelint commitlint knip publint attw size-limit depcheck typedoc " +
 		"semantic-release changeset surge gh-pages",
-	Marks: []func(output.Tools) output.Marks{marks},
-	Reports: []tool.Report{
-		{Writers: "jest vitest", Sniff: sniffReport, Read: readReport},
-		{Writers: "turbo", Sniff: turbo.Sniff, Read: turbo.Read},
-	},
+	Marks:   []func(output.Tools) output.Marks{marks},
+	Reports: slices.Concat(testReports, taskReports),
 
 	Files: tool.Files{
 		Installed: "node_modules", Private: ".pnpm-store .yarn .next",
