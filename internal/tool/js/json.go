@@ -2,11 +2,12 @@ package js
 
 import (
 	"bytes"
-	"errors"
+	"fmt"
 	"io"
 	"strings"
 
 	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/read/jsonstream"
 	"github.com/greenproof/greenproof/internal/read/tally"
 	"github.com/greenproof/greenproof/internal/read/text"
 )
@@ -16,17 +17,9 @@ const maxReports = 10_000
 
 // sniffReport reports whether head is the start of a jest or vitest report.
 func sniffReport(head []byte) bool {
-	if !bytes.Contains(head, []byte(`"num`)) {
-		return false
-	}
-	found := errors.New("found")
-	s := newStream(bytes.NewReader(head))
-	return errors.Is(s.object(func(key string) error {
-		if strings.HasPrefix(key, "num") && strings.HasSuffix(key, "TestSuites") || key == "numTotalTests" {
-			return found
-		}
-		return s.skip()
-	}), found)
+	return bytes.Contains(head, []byte(`"num`)) && jsonstream.HasKey(head, func(key string) bool {
+		return strings.HasPrefix(key, "num") && strings.HasSuffix(key, "TestSuites") || key == "numTotalTests"
+	})
 }
 
 // readReport reads a report in UTF-8. One that cannot be read to its end is a
@@ -37,19 +30,19 @@ func readReport(origin evidence.Origin, r io.Reader) evidence.Set {
 		digest tally.Digest
 		budget tally.Budget
 	)
-	s := newStream(io.TeeReader(r, &digest))
+	s := jsonstream.New(io.TeeReader(r, &digest), "a jest or vitest report")
 	var err error
 	for more := true; more && err == nil; {
 		current := report{stream: s, tests: tally.New(&budget)}
 		if err = current.read(); err == nil {
 			current.check()
 			set.Executions = append(set.Executions, current.execution())
-			more, err = s.another()
+			more, err = s.Another()
 		} else if run, ok := tally.Partial(current.execution()); ok {
 			set.Executions = append(set.Executions, run)
 		}
 		if more && len(set.Executions) == maxReports {
-			err = overLimit("the file holds more than %d reports", maxReports)
+			err = text.LimitError(fmt.Sprintf("the file holds more than %d reports", maxReports))
 		}
 	}
 	if err != nil {

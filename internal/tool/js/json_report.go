@@ -8,6 +8,7 @@ import (
 
 	"github.com/greenproof/greenproof/internal/evidence"
 	"github.com/greenproof/greenproof/internal/kit/slash"
+	"github.com/greenproof/greenproof/internal/read/jsonstream"
 	"github.com/greenproof/greenproof/internal/read/tally"
 )
 
@@ -16,7 +17,7 @@ const maxWaiting = 100_000
 
 // report is one report while it is being read.
 type report struct {
-	stream *stream
+	stream *jsonstream.Stream
 	tests  *tally.Tally
 	runner evidence.Runner
 
@@ -42,29 +43,29 @@ type assertion struct {
 
 func (r *report) read() error {
 	s := r.stream
-	return s.object(func(key string) error {
+	return s.Object(func(key string) error {
 		switch key {
 		case "numTotalTests":
-			return s.decode(&r.declared.tests)
+			return s.Decode(&r.declared.tests)
 		case "numFailedTests":
-			return s.decode(&r.declared.failedTests)
+			return s.Decode(&r.declared.failedTests)
 		case "numTotalTestSuites":
-			return s.decode(&r.declared.suites)
+			return s.Decode(&r.declared.suites)
 		case "numFailedTestSuites":
-			return s.decode(&r.declared.failedSuites)
+			return s.Decode(&r.declared.failedSuites)
 		case "numRuntimeErrorTestSuites":
 			r.runner = Jest
 		case "wasInterrupted":
-			return s.decode(&r.declared.interrupted)
+			return s.Decode(&r.declared.interrupted)
 		case "success":
 			var success bool
-			err := s.decode(&success)
+			err := s.Decode(&success)
 			r.declared.unsuccessful = !success
 			return err
 		case "testResults":
-			return s.array(r.readFile)
+			return s.Array(r.readFile)
 		}
-		return s.skip()
+		return s.Skip()
 	})
 }
 
@@ -81,18 +82,18 @@ func (r *report) readFile() error {
 		waiting = waiting[:0]
 	}
 	s, failuresBefore := r.stream, r.listed.failures
-	err := s.object(func(key string) error {
+	err := s.Object(func(key string) error {
 		switch key {
 		case "name":
-			return s.decode(&name)
+			return s.Decode(&name)
 		case "status":
-			return s.decode(&status)
+			return s.Decode(&status)
 		case "message":
-			return s.decode(&message)
+			return s.Decode(&message)
 		case "assertionResults":
-			return s.array(func() error {
+			return s.Array(func() error {
 				var a assertion
-				if err := s.decode(&a); err != nil {
+				if err := s.Decode(&a); err != nil {
 					return err
 				}
 				if waiting = append(waiting, r.test(a)); len(waiting) == maxWaiting {
@@ -101,7 +102,7 @@ func (r *report) readFile() error {
 				return nil
 			})
 		}
-		return s.skip()
+		return s.Skip()
 	})
 	name = slash.From(name)
 	if status == "failed" && r.listed.failures == failuresBefore {

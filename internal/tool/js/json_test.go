@@ -115,7 +115,7 @@ func TestBrokenReports(t *testing.T) {
 		"the JSON is malformed":                   `{"numTotalTests":1}]`,
 		"the JSON is not a jest or vitest report": `{"numTotalTests":"1"}`,
 		"the JSON is nested more than 1000 deep":  `{"a":` + strings.Repeat("[", 1001),
-		"a JSON value is larger than 32 MiB":      `{"a":"` + strings.Repeat("x", 2*maxValue+1) + `"}`,
+		"a JSON value is larger than 32 MiB":      `{"a":"` + strings.Repeat("x", 64<<20+1) + `"}`,
 		"the file holds more than 10000 reports":  strings.Repeat("{}", maxReports+1),
 	} {
 		if problems := read(report).Problems; len(problems) != 1 || !strings.HasPrefix(problems[0].Detail, want) {

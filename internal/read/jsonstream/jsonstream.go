@@ -1,6 +1,8 @@
-package js
+// Package jsonstream walks a JSON report without holding more than one value.
+package jsonstream
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -20,21 +22,24 @@ func overLimit(format string, args ...any) error {
 	return text.LimitError(fmt.Sprintf(format, args...))
 }
 
-// stream walks JSON without holding more than one value.
-type stream struct {
+// Stream is a place in a JSON text.
+type Stream struct {
+	// what is the kind of report that the text should be.
+	what    string
 	decoder *json.Decoder
 	source  io.Reader
 	read    int64
 }
 
-func newStream(r io.Reader) *stream {
-	s := &stream{source: r}
+// New starts on a text. Errors say that it is not what: "an acme report".
+func New(r io.Reader, what string) *Stream {
+	s := &Stream{what: what, source: r}
 	s.decoder = json.NewDecoder(s)
 	return s
 }
 
 // Read feeds the decoder until it holds too much.
-func (s *stream) Read(p []byte) (int, error) {
+func (s *Stream) Read(p []byte) (int, error) {
 	if s.read-s.decoder.InputOffset() > maxValue {
 		return 0, overLimit("a JSON value is larger than %d MiB", maxValue>>20)
 	}
@@ -43,8 +48,8 @@ func (s *stream) Read(p []byte) (int, error) {
 	return n, err
 }
 
-// object calls member with each key. member must consume the value.
-func (s *stream) object(member func(key string) error) error {
+// Object calls member with each key. member must consume the value.
+func (s *Stream) Object(member func(key string) error) error {
 	return s.each('{', func() error {
 		token, err := s.token()
 		if err != nil {
@@ -55,16 +60,16 @@ func (s *stream) object(member func(key string) error) error {
 	})
 }
 
-// array calls element for each element, which it must consume.
-func (s *stream) array(element func() error) error { return s.each('[', element) }
+// Array calls element for each element, which it must consume.
+func (s *Stream) Array(element func() error) error { return s.each('[', element) }
 
-func (s *stream) each(open json.Delim, item func() error) error {
+func (s *Stream) each(open json.Delim, item func() error) error {
 	token, err := s.token()
 	if err != nil {
 		return err
 	}
 	if token != open {
-		return fmt.Errorf("the JSON is not a jest or vitest report: expected %v before byte %d", open, s.decoder.InputOffset())
+		return fmt.Errorf("the JSON is not %s: expected %v before byte %d", s.what, open, s.decoder.InputOffset())
 	}
 	for s.decoder.More() {
 		if err := item(); err != nil {
@@ -75,8 +80,8 @@ func (s *stream) each(open json.Delim, item func() error) error {
 	return err
 }
 
-// skip passes over a value of any size, such as the coverage map.
-func (s *stream) skip() error {
+// Skip passes over a value of any size, such as the coverage map.
+func (s *Stream) Skip() error {
 	for depth := 0; ; {
 		token, err := s.token()
 		if err != nil {
@@ -97,26 +102,27 @@ func (s *stream) skip() error {
 	}
 }
 
-// another reports whether a further value follows.
-func (s *stream) another() (bool, error) {
+// Another reports whether a further value follows.
+func (s *Stream) Another() (bool, error) {
 	if s.decoder.More() {
 		return true, nil
 	}
 	if _, err := s.decoder.Token(); err != io.EOF {
-		return false, describe(err)
+		return false, s.describe(err)
 	}
 	return false, nil
 }
 
-func (s *stream) token() (json.Token, error) {
+func (s *Stream) token() (json.Token, error) {
 	token, err := s.decoder.Token()
-	return token, describe(err)
+	return token, s.describe(err)
 }
 
-func (s *stream) decode(into any) error { return describe(s.decoder.Decode(into)) }
+// Decode reads the next value whole.
+func (s *Stream) Decode(into any) error { return s.describe(s.decoder.Decode(into)) }
 
 // describe words the decoder's errors for someone who has not seen Go's types.
-func describe(err error) error {
+func (s *Stream) describe(err error) error {
 	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
 		return errors.New("the JSON is cut off")
 	}
@@ -124,7 +130,19 @@ func describe(err error) error {
 		return fmt.Errorf("the JSON is malformed: %w", syntax)
 	}
 	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		return fmt.Errorf("the JSON is not a jest or vitest report: it has an unexpected %.40s", wrong.Value)
+		return fmt.Errorf("the JSON is not %s: it has an unexpected %.40s", s.what, wrong.Value)
 	}
 	return err
+}
+
+// HasKey reports whether the object that head begins has a wanted key before head ends.
+func HasKey(head []byte, wanted func(key string) bool) bool {
+	found := errors.New("found")
+	s := New(bytes.NewReader(head), "")
+	return errors.Is(s.Object(func(key string) error {
+		if wanted(key) {
+			return found
+		}
+		return s.Skip()
+	}), found)
 }
