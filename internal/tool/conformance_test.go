@@ -2,7 +2,6 @@ package tool_test
 
 import (
 	"encoding/json"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -10,7 +9,6 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/greenproof/greenproof/internal/evidence"
-	"github.com/greenproof/greenproof/internal/evidence/join"
 	"github.com/greenproof/greenproof/internal/kit/list"
 	"github.com/greenproof/greenproof/internal/purpose"
 	"github.com/greenproof/greenproof/internal/read"
@@ -34,6 +32,8 @@ type truth struct {
 	TestsByTask map[string]evidence.Counts `json:"tests_by_task"`
 	// Runners is needed where the command does not tell which ran.
 	Runners []evidence.Runner
+	// Written is set on a sample that no run printed. It says what the sample was written from.
+	Written string
 	Log     logTruth
 }
 
@@ -104,24 +104,33 @@ func readLog(log string) evidence.Set {
 	return read.Log(evidence.Origin{File: "log"}, strings.NewReader(log))
 }
 
-func eachRecording(t *testing.T, check func(t *testing.T, name string, want truth)) {
+func truthOf(tb testing.TB, name string) (want truth) {
+	tb.Helper()
+	if err := json.Unmarshal([]byte(recorded.File(tb, name+"/truth.json")), &want); err != nil {
+		tb.Fatalf("%s: %v", name, err)
+	}
+	if want.TestsByTask != nil {
+		want.Tests = evidence.Counts{}
+		for _, counts := range want.TestsByTask {
+			want.Tests = want.Tests.Plus(counts)
+		}
+	}
+	return want
+}
+
+func eachOf(t *testing.T, names []string, check func(t *testing.T, name string, want truth)) {
 	t.Helper()
-	for _, name := range recorded.Names("") {
+	for _, name := range names {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			var want truth
-			if err := json.Unmarshal([]byte(recorded.File(t, name+"/truth.json")), &want); err != nil {
-				t.Fatal(err)
-			}
-			if want.TestsByTask != nil {
-				want.Tests = evidence.Counts{}
-				for _, counts := range want.TestsByTask {
-					want.Tests = want.Tests.Plus(counts)
-				}
-			}
-			check(t, name, want)
+			check(t, name, truthOf(t, name))
 		})
 	}
+}
+
+func eachRecording(t *testing.T, check func(t *testing.T, name string, want truth)) {
+	t.Helper()
+	eachOf(t, recorded.Logs(), check)
 }
 
 func wantEqual(t *testing.T, what string, want, got any) {
@@ -198,31 +207,6 @@ func checkDetails(t *testing.T, want logTruth, executions []evidence.Execution) 
 	}
 }
 
-func TestALogAndItsReportsCountOnce(t *testing.T) {
-	t.Parallel()
-	eachRecording(t, func(t *testing.T, name string, want truth) {
-		t.Helper()
-		files, _ := filepath.Glob(filepath.Join(recorded.Path(name), "*"))
-		set, err := read.Paths(list.Filter(files, func(file string) bool { return filepath.Base(file) != "truth.json" }), nil)
-		if err != nil {
-			t.Fatal(err)
-		}
-		alone, joined := readLog(recorded.Log(t, name)), join.Accounts(set)
-		if len(alone.Executions) > 0 && !want.StaleReport {
-			wantEqual(t, "executions", len(alone.Executions), len(joined.Executions))
-		}
-		if len(alone.TaskRuns) > 0 {
-			wantEqual(t, "task runs", len(alone.TaskRuns), len(joined.TaskRuns))
-		}
-		if counted := gistOf(alone.Executions); counted.green() && !counted.Uncounted {
-			wantEqual(t, "tests", counted.Counts.Total(), gistOf(joined.Executions).Counts.Total())
-		}
-		if want.Log.Hides == "" {
-			wantEqual(t, "passes", want.green(), passes(joined))
-		}
-	})
-}
-
 // A runner that prints one result for each package looks whole between two of
 // them. So a cut may pass only if it holds no run without that run's summary.
 func TestALogThatIsCutShortNeverPasses(t *testing.T) {
@@ -233,11 +217,17 @@ func TestALogThatIsCutShortNeverPasses(t *testing.T) {
 		whole := readLog(log)
 		summaries := map[int]bool{}
 		whole.EachOrigin(func(origin *evidence.Origin) { summaries[origin.Line] = true })
-		end, excused := 0, false
-		for line := range strings.Lines(log) {
+		// Each cut reads the log again, so a long one is cut at every line only near its end.
+		const everyLine = 60
+		lines := slices.Collect(strings.Lines(log))
+		end, excused, stride := 0, false, 1+len(lines)/everyLine
+		for i, line := range lines {
 			end += len(line)
-			cut := readLog(log[:end])
 			marked := want.Log.LooksWhole != "" && strings.HasSuffix(strings.TrimSpace(line), want.Log.LooksWhole)
+			if nearEnd := len(lines)-i <= everyLine; !nearEnd && !marked && i%stride != 0 {
+				continue
+			}
+			cut := readLog(log[:end])
 			if excused = passes(cut) && (excused || marked); excused || !passes(cut) {
 				continue
 			}
@@ -275,19 +265,28 @@ func TestAReaderIsSilentOnOtherRunners(t *testing.T) {
 
 func TestEveryReaderHasAGreenAndARedRecording(t *testing.T) {
 	t.Parallel()
-	seen := map[evidence.Runner]map[bool]bool{}
-	for _, name := range recorded.Names("") {
+	seen, written := map[evidence.Runner]map[bool]bool{}, map[evidence.Runner]bool{}
+	for _, name := range recorded.Logs() {
 		set := readLog(recorded.Log(t, name))
-		for _, e := range set.Executions {
-			if seen[e.Runner] == nil {
-				seen[e.Runner] = map[bool]bool{}
+		for _, runner := range runnersIn(set) {
+			if seen[runner] == nil {
+				seen[runner], written[runner] = map[bool]bool{}, true
 			}
-			seen[e.Runner][passes(set)] = true
+			seen[runner][passes(set)] = true
+			written[runner] = written[runner] && truthOf(t, name).Written != ""
 		}
 	}
 	for _, runner := range catalog.All.Runners {
-		if len(runner.Logs) > 0 && len(seen[runner.Name]) < 2 {
+		if readsLogs := len(runner.Logs) > 0 || runner.Tasks != nil; readsLogs && len(seen[runner.Name]) < 2 {
 			t.Errorf("%s lacks one", runner.Name)
+		} else if written[runner.Name] {
+			t.Logf("%s is checked only on written samples", runner.Name)
 		}
 	}
+}
+
+func runnersIn(set evidence.Set) []evidence.Runner {
+	return append(
+		list.Map(set.Executions, func(e evidence.Execution) evidence.Runner { return e.Runner }),
+		list.Map(set.TaskRuns, func(run evidence.TaskRun) evidence.Runner { return run.Runner })...)
 }

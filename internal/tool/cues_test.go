@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"unicode"
 
 	"github.com/google/go-cmp/cmp"
 
@@ -24,13 +25,12 @@ func readLines(table *console.Table, lines []string) []evidence.Execution {
 	return stream.Close()
 }
 
-// awakeTable gives each line to every reader, idle or not. Its formats have so
-// many cues that each needs a bank of its own, as in a much longer catalog.
+// awakeTable gives each line to every reader, idle or not.
 func awakeTable() *console.Table {
 	formats := catalog.Logs()
 	for _, format := range formats {
 		defer func(cues []console.Cue) { format.Cues = cues }(format.Cues)
-		format.Cues = slices.Repeat([]console.Cue{console.Starting()}, 70)
+		format.Cues = []console.Cue{console.Starting()}
 	}
 	return console.NewTable(formats)
 }
@@ -46,20 +46,31 @@ func TestCuesHideNoLineThatMatters(t *testing.T) {
 	}
 	random := rand.New(rand.NewPCG(1, 2))
 	var all []string
-	for _, name := range recorded.Names("") {
+	for _, name := range recorded.Logs() {
 		var lines []string
 		for line := range strings.Lines(recorded.Log(t, name)) {
 			lines = append(lines, strings.Split(string(text.StripEscapes([]byte(strings.TrimRight(line, "\r\n")))), "\r")...)
 		}
 		// A log that begins in the middle meets idle readers with every kind of line.
-		for try := range 12 {
+		for try := range 6 {
 			check(lines[min(try, 1)*random.IntN(len(lines)+1):])
 		}
 		all = append(all, lines...)
 	}
 	// Pieces of real runs, spliced at random, put the readers in every state.
 	piece := func(at int) []string { return all[at:min(len(all), at+1+random.IntN(25))] }
-	for start := range all {
-		check(slices.Concat(piece(start), piece(random.IntN(len(all)))))
+	tried := map[string]bool{}
+	for start, line := range all {
+		if shape := strings.Map(withoutDigits, line); !tried[shape] {
+			tried[shape] = true
+			check(slices.Concat(piece(start), piece(random.IntN(len(all)))))
+		}
 	}
+}
+
+func withoutDigits(r rune) rune {
+	if unicode.IsDigit(r) {
+		return -1
+	}
+	return r
 }

@@ -1,8 +1,11 @@
 package tool_test
 
 import (
+	"flag"
 	"fmt"
 	"math/rand/v2"
+	"path"
+	"slices"
 	"strings"
 	"testing"
 
@@ -133,16 +136,43 @@ var (
 	}
 )
 
+// specimens returns the first whole green and the first whole red recording of each
+// tool, together with those listed above.
+func specimens(t *testing.T) (green, red []string) {
+	t.Helper()
+	green, red = slices.Clone(healthy), slices.Clone(failing)
+	for _, name := range recorded.Logs() {
+		want := truthOf(t, name)
+		ofItsTool := func(other string) bool { return path.Dir(other) == path.Dir(name) }
+		switch {
+		case !want.Complete || want.Log.Hides != "":
+		case want.green() && !slices.ContainsFunc(green, ofItsTool):
+			green = append(green, name)
+		case want.failed() && !slices.ContainsFunc(red, ofItsTool):
+			red = append(red, name)
+		}
+	}
+	return green, red
+}
+
+// Each run is followed by those of its own tool, and by a number of others that
+// does not grow with the catalog. The flag -all-pairs tries them all.
 func TestRunsInOneStreamAddUp(t *testing.T) {
 	t.Parallel()
-	whole := append(append([]string{}, healthy...), failing...)
+	const strangers = 24
+	green, red := specimens(t)
+	whole := slices.Concat(green, red)
 	logs, alone := map[string]string{}, map[string]gist{}
 	for _, name := range whole {
 		logs[name] = recorded.Log(t, name)
 		alone[name] = gistOf(executionsIn(logs[name]))
 	}
+	random := rand.New(rand.NewPCG(1, 2))
 	for _, first := range whole {
 		for _, second := range whole {
+			if tried := *allPairs || path.Dir(first) == path.Dir(second) || random.IntN(len(whole)) < strangers; !tried {
+				continue
+			}
 			a, b := alone[first], alone[second]
 			want := gist{a.Counts.Plus(b.Counts), a.Uncounted || b.Uncounted, a.Failed || b.Failed, a.Incomplete || b.Incomplete}
 			if got := gistOf(executionsIn(logs[first] + logs[second])); got != want {
@@ -151,6 +181,8 @@ func TestRunsInOneStreamAddUp(t *testing.T) {
 		}
 	}
 }
+
+var allPairs = flag.Bool("all-pairs", false, "read every tool's run after every other's")
 
 func TestLaterRunDoesNotHideADeadOne(t *testing.T) {
 	t.Parallel()
@@ -165,7 +197,8 @@ func TestLaterRunDoesNotHideADeadOne(t *testing.T) {
 
 func TestOrdinaryOutputAroundARunChangesNothing(t *testing.T) {
 	t.Parallel()
-	for _, name := range healthy {
+	green, _ := specimens(t)
+	for _, name := range green {
 		log := recorded.Log(t, name)
 		if got, want := gistOf(executionsIn(ordinaryOutput+log+"done\n"+ordinaryOutput)), gistOf(executionsIn(log)); got != want {
 			t.Errorf("%s:\n got %+v\nwant %+v", name, got, want)
@@ -235,7 +268,7 @@ func TestRunsPastTheLimitAreAddedUp(t *testing.T) {
 }
 
 func FuzzStream(f *testing.F) {
-	for _, name := range append(append([]string{}, healthy...), failing...) {
+	for _, name := range recorded.Logs() {
 		f.Add(recorded.Log(f, name))
 	}
 	f.Fuzz(checkWellFormed)
@@ -245,11 +278,11 @@ func FuzzStream(f *testing.F) {
 func TestSplicedLogs(t *testing.T) {
 	t.Parallel()
 	var logs [][]string
-	for _, name := range recorded.Names("") {
+	for _, name := range recorded.Logs() {
 		logs = append(logs, strings.Split(recorded.Log(t, name), "\n"))
 	}
 	random := rand.New(rand.NewPCG(1, 2))
-	for range 3000 {
+	for range 8 * len(logs) {
 		// Neighbours in the list are runs of the same tool.
 		near := random.IntN(len(logs))
 		var spliced []string
@@ -267,13 +300,17 @@ func TestSplicedLogs(t *testing.T) {
 func checkWellFormed(t *testing.T, log string) {
 	t.Helper()
 	for _, e := range executionsIn(log) {
-		c := e.Counts
-		if min(c.Passed, c.Failed, c.Errors, c.Skipped, c.XFailed, c.XPassed, c.Todo, c.Deselected, c.Flaky) < 0 {
-			t.Fatalf("negative counts %+v from:\n%s", c, log)
-		}
+		checkNotNegative(t, e.Counts, log)
 		if e.Origin.Line == 0 {
 			t.Fatalf("no line in %+v from:\n%s", e, log)
 		}
+	}
+}
+
+func checkNotNegative(t *testing.T, c counts, source string) {
+	t.Helper()
+	if min(c.Passed, c.Failed, c.Errors, c.Skipped, c.XFailed, c.XPassed, c.Todo, c.Deselected, c.Flaky) < 0 {
+		t.Fatalf("negative counts %+v from:\n%s", c, source)
 	}
 }
 

@@ -15,6 +15,8 @@ import (
 	"testing"
 
 	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/greenproof/greenproof/internal/kit/list"
 )
 
 // Root is the folder that holds the module.
@@ -57,6 +59,21 @@ func File(tb testing.TB, name string) string {
 		tb.Fatalf("recording %s: %v", name, err)
 	}
 	return string(data)
+}
+
+// Logs returns the sorted names of the recordings that have a log. The others are only reports.
+var Logs = sync.OnceValue(func() []string {
+	return slices.DeleteFunc(Names(""), func(name string) bool {
+		_, err := os.Stat(Path(name + "/output.log"))
+		return err != nil
+	})
+})
+
+// Reports returns the paths of the files, at any depth, that a recording holds besides its log and its truth.
+func Reports(name string) []string {
+	files, _ := doublestar.Glob(os.DirFS(Path(name)), "**", doublestar.WithFilesOnly()) // the pattern is valid
+	files = slices.DeleteFunc(files, func(file string) bool { return file == "output.log" || file == "truth.json" })
+	return list.Map(files, func(file string) string { return filepath.Join(Path(name), file) })
 }
 
 // Log returns what the tool printed in a recording.
