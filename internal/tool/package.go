@@ -54,6 +54,8 @@ type Package struct {
 	Dir      string
 	Language *Language
 	Tests    Presence
+	// Manifest is the name of the file that tells its build tool, in a language that has several.
+	Manifest string
 	// Scripts are the commands that its manifest names.
 	Scripts map[string]string
 	// Loose is set when nothing says that its tests belong to its code: the root

@@ -43,6 +43,9 @@ type Test struct {
 	// outermost first; for a subtest they are its parents.
 	Name   string
 	Suites []string
+	// Titles are other names that a runner may print for it, such as a display name.
+	// In one of them, "%s" stands for any text.
+	Titles []string
 	// Span includes decorators and attributes.
 	Span Span
 	// Skips are the switches that bear on it, its file's and its suites' first.
@@ -64,10 +67,12 @@ func (t Test) Matches(name string) bool {
 	if rest, ok := strings.CutPrefix(name, t.Name); ok && (rest == "" || rest[0] == '[') {
 		return true
 	}
-	if !t.Parametrized {
-		return false
-	}
-	parts := placeholder.Split(t.Name, -1)
+	isTitle := func(title string) bool { return title == name || fillsIn(strings.Split(title, "%s"), name) }
+	return slices.ContainsFunc(t.Titles, isTitle) || t.Parametrized && fillsIn(placeholder.Split(t.Name, -1), name)
+}
+
+// fillsIn reports whether a name is the parts in their order, with any text between them.
+func fillsIn(parts []string, name string) bool {
 	rest, ok := strings.CutPrefix(name, parts[0])
 	for _, part := range parts[1:] {
 		if ok {
