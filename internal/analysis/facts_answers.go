@@ -8,6 +8,9 @@ type AnswerFacts struct {
 	Oracles []Oracle
 	// Pin is nil when the description gives no hash.
 	Pin *Pin
+	// AdoptedIn is the base branch's pull request template, if that holds the fields.
+	// It is looked for only when the verdict turns on it.
+	AdoptedIn string
 }
 
 // Presence is whether something that an answer names is at the head commit.

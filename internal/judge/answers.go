@@ -29,6 +29,9 @@ func describeAnswers(c *rules.Case, r *report.Report) {
 		Reproduced: reproducedPhrase(c, filled(prtemplate.ReproducedOn)),
 		Owner:      filled(prtemplate.ShipCheck).Owner(),
 	}
+	if reason := form.NoOracleReason(); reason != "" {
+		answers.Oracle = "none: " + reason
+	}
 	if answers != (report.Answers{}) {
 		r.Answers = &answers
 	}
@@ -71,8 +74,8 @@ func oraclePhrase(c *rules.Case, oracle proof.Oracle) string {
 
 func pinPhrase(c *rules.Case, answer prtemplate.Answer) string {
 	switch pin := c.Pin; {
-	case answer.NoHashReason() != "":
-		return "none: " + report.Code(answer.NoHashReason())
+	case answer.NoneReason() != "":
+		return "none: " + report.Code(answer.NoneReason())
 	case pin == nil:
 		return ""
 	case pin.Presence == analysis.Absent:

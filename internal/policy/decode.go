@@ -91,8 +91,12 @@ func (d *decoder) decodeMap(node *yaml.Node, into reflect.Value, key string) *Er
 
 func (d *decoder) decodeStruct(node *yaml.Node, into reflect.Value, key string) *Error {
 	var keys []string
-	for field := range into.Type().Fields() {
+	fields := keyFields(into.Type())
+	for _, field := range fields {
 		keys = append(keys, field.Tag.Get("yaml"))
+	}
+	if template, ok := into.Addr().Interface().(*Template); ok {
+		template.Stated = true
 	}
 	fault := eachPair(node, key, func(name, value *yaml.Node) *Error {
 		index := slices.Index(keys, name.Value)
@@ -100,7 +104,7 @@ func (d *decoder) decodeStruct(node *yaml.Node, into reflect.Value, key string) 
 			return faultAt(name, "unknown key %q in %s; the nearest valid key is %q",
 				name.Value, cmp.Or(key, "the policy"), nearest(name.Value, keys))
 		}
-		return d.decode(value, into.Field(index), strings.TrimPrefix(key+"."+name.Value, "."))
+		return d.decode(value, into.FieldByIndex(fields[index].Index), strings.TrimPrefix(key+"."+name.Value, "."))
 	})
 	if fault != nil {
 		return fault
@@ -111,6 +115,11 @@ func (d *decoder) decodeStruct(node *yaml.Node, into reflect.Value, key string) 
 		}
 	}
 	return nil
+}
+
+// keyFields returns the fields of a struct that the file may set.
+func keyFields(t reflect.Type) []reflect.StructField {
+	return slices.DeleteFunc(slices.Collect(t.Fields()), func(field reflect.StructField) bool { return field.Tag.Get("yaml") == "-" })
 }
 
 func eachPair(node *yaml.Node, key string, visit func(name, value *yaml.Node) *Error) *Error {

@@ -52,7 +52,7 @@ func structSchema(t reflect.Type, ruleIDs []string) object {
 	properties := object{}
 	schema := object{"type": orNull("object"), "properties": properties, "additionalProperties": false}
 	var required []string
-	for field := range t.Fields() {
+	for _, field := range keyFields(t) {
 		property := schemaOf(field.Type, ruleIDs)
 		property["description"] = field.Tag.Get("doc")
 		properties[field.Tag.Get("yaml")] = property
@@ -74,7 +74,7 @@ func Keys() []string {
 			keys = append(keys, field.Tag.Get("yaml"))
 			continue
 		}
-		for inner := range field.Type.Fields() {
+		for _, inner := range keyFields(field.Type) {
 			keys = append(keys, field.Tag.Get("yaml")+"."+inner.Tag.Get("yaml"))
 		}
 	}

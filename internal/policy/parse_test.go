@@ -35,8 +35,8 @@ func TestParse(t *testing.T) {
 		"comments only":              {"# nothing yet\n", func(*Policy) {}},
 		"empty keys keep defaults":   {"---\nexempt:\ntemplate:\n  # applies: all\nagents: ~\n---\n", func(*Policy) {}},
 		"an empty list clears":       {"exempt: []", func(p *Policy) { p.Exempt = PathGlobs{} }},
-		"a sibling keeps its values": {"template: {require-hash: true}", func(p *Policy) { p.Template.RequireHash = true }},
-		"quoted number and boolean":  {"version: '1'\ntemplate: {require-hash: 'true'}", func(p *Policy) { p.Template.RequireHash = true }},
+		"a sibling keeps its values": {"template: {require-hash: true}", func(p *Policy) { p.Template.RequireHash, p.Template.Stated = true, true }},
+		"quoted number and boolean":  {"version: '1'\ntemplate: {require-hash: 'true'}", func(p *Policy) { p.Template.RequireHash, p.Template.Stated = true, true }},
 		"a lone value is a list":     {"jobs: {require: 3.10}", func(p *Policy) { p.Jobs.Require = NameGlobs{"3.10"} }},
 		"no-break space":             {"jobs:\u00a0{require: a}", func(p *Policy) { p.Jobs.Require = NameGlobs{"a"} }},
 		"off is no boolean":          {"rules: {tests-skipped: off}", func(p *Policy) { p.Rules = map[string]Level{"tests-skipped": Off} }},
@@ -50,6 +50,7 @@ func TestParse(t *testing.T) {
 			p.Workflows = Selection{Require: NameGlobs{"ci.yml"}, Ignore: NameGlobs{"preview.yml"}}
 			p.Skips.Allow = []Allowance{{Match: "*windows*", Why: "needs Windows", Until: june}}
 			p.Commands.Require = []string{"pnpm test"}
+			p.Template.Stated = true
 			p.Rules = map[string]Level{"tasks-cached": Block}
 		}},
 	} {

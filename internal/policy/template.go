@@ -1,10 +1,15 @@
 package policy
 
+import "strings"
+
 // Template says which pull requests must fill the template, and with what.
 type Template struct {
-	Applies     Applies  `yaml:"applies" doc:"The pull requests that must fill it."`
-	Fields      []string `yaml:"fields" doc:"The labels that must be present and filled."`
-	RequireHash bool     `yaml:"require-hash" doc:"Forbids 'none: reason' in place of a failing command hash."`
+	Applies       Applies  `yaml:"applies" doc:"The pull requests that must fill it."`
+	Fields        []string `yaml:"fields" doc:"The labels that must be present and filled."`
+	RequireHash   bool     `yaml:"require-hash" doc:"Forbids 'none: reason' in place of a failing command hash."`
+	RequireOracle bool     `yaml:"require-oracle" doc:"Forbids 'none: reason' in place of an oracle test path."`
+	// Stated is set when the policy file has this key, which shows that the repository uses the template.
+	Stated bool `yaml:"-"`
 }
 
 // Applies is the set of pull requests that the template is required on.
@@ -50,8 +55,15 @@ func defaultAgents() Agents {
 		Trailers: NameGlobs{
 			"Co-authored-by:*<noreply@anthropic.com>", "Co-authored-by:*<noreply@openai.com>",
 			"Co-authored-by:*<codex@openai.com>", "Co-authored-by:*<cursoragent@cursor.com>",
+			"Co-authored-by:*+Copilot@users.noreply.github.com>", "Co-authored-by:*<openhands@all-hands.dev>",
 			"Made-with: Cursor",
 		},
 		Labels: NameGlobs{"agent", "ai-generated", "codex"},
 	}
+}
+
+// OnlyCredits reports whether a trailer is one that tools add whenever they help a person.
+// Such a trailer does not show that the pull request is an agent's own.
+func OnlyCredits(trailer string) bool {
+	return strings.HasPrefix(strings.ToLower(trailer), "co-authored-by:") || defaultAgents().Trailers.Matches(trailer)
 }

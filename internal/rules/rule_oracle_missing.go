@@ -9,14 +9,15 @@ import (
 )
 
 var oracleMissing = Rule{
-	ID:         "oracle-missing",
-	Level:      report.Block,
-	When:       "The oracle test path names a file or test that is not at the head commit. It warns when the files could not all be read.",
+	ID:    "oracle-missing",
+	Level: report.Block,
+	When: "The oracle test path names a file or test that is not at the head commit. " +
+		"It warns when the files could not all be read, and when the answer is `none:` although source code changes.",
 	Harm:       "The description offers a proof that was never committed, or that never existed.",
 	Remedy:     "Commit the test, or correct the answer to `path/to/file::test_name`.",
-	PolicyKeys: []string{"template.applies", "template.fields"},
+	PolicyKeys: []string{"template.applies", "template.fields", "template.require-oracle"},
 	check: func(c *Case) []report.Finding {
-		var findings []report.Finding
+		findings := sourceWithoutOracle(c)
 		for _, oracle := range c.Proof.Oracles {
 			if oracle.Presence != analysis.Present {
 				findings = append(findings, missingOracle(c, oracle))
@@ -30,6 +31,28 @@ var oracleMissing = Rule{
 		}
 		return findings
 	},
+}
+
+// sourceWithoutOracle leaves it to a reviewer whether the author's reason is a good one.
+func sourceWithoutOracle(c *Case) []report.Finding {
+	reason := c.Form().NoOracleReason()
+	if reason == "" {
+		return nil
+	}
+	sources, allKnown := c.ChangedSources()
+	what := "source code changes in " + report.CodeList(sources, 3)
+	switch {
+	case len(sources) > 0:
+	case allKnown:
+		return nil
+	default:
+		what = "source code may change, since the list of changed files is cut short"
+	}
+	return []report.Finding{{
+		Level: report.Warn, Subject: "none", URL: c.PullRequest.URL,
+		Message: fmt.Sprintf("The description names no oracle, but %s. Its reason is %s.", what, report.Code(reason)),
+		Fix:     "If behaviour changes, add a test that fails without the change and name it in `Oracle test path`. Otherwise have a reviewer confirm the reason.",
+	}}
 }
 
 func missingOracle(c *Case, oracle proof.Oracle) report.Finding {

@@ -46,7 +46,7 @@ func TestTemplateField(t *testing.T) {
 		{"an agent's login", greenScene().proposedAs(analysis.PullRequest{Author: "Copilot"}), report.Fail, "block"},
 		{"an agent's label", greenScene().proposedAs(analysis.PullRequest{Labels: []string{"bug", "AI-generated"}}), report.Fail, "block"},
 		{"an agent's commit", byCommit(analysis.PullCommit{Author: "cursor[bot]"}), report.Fail, "block"},
-		{"an agent's trailer", byCommit(analysis.PullCommit{Message: "Fix\r\n\r\nCo-Authored-By: Claude <noreply@anthropic.com>\r\n"}), report.Fail, "block"},
+		{"an agent's trailer", byCommit(analysis.PullCommit{Message: "Fix\r\n\r\nCo-Authored-By: Claude <noreply@anthropic.com>\r\n"}), report.Pass, "warn"},
 		{"a message about a trailer", byCommit(analysis.PullCommit{Message: "Detect Made-with: Cursor lines"}), report.Pass, ""},
 		{"a person", greenScene().proposedAs(analysis.PullRequest{Author: "contributor", Branch: "fix/cursor/blink"}), report.Pass, ""},
 		{"a person, asked by the policy", greenScene().proposedAs(analysis.PullRequest{}).with(applies(policy.ToAll)), report.Fail, "block"},

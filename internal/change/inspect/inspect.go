@@ -15,12 +15,17 @@ type Trees struct {
 	Head change.Tree
 	// Base is the tree of the merge base. It is nil when the change is not known.
 	Base change.Tree
+	// Tip is the tree of the branch that the policy comes from. Without it, Base stands in.
+	Tip change.Tree
 	// At returns the tree of any other commit.
 	At func(sha string) change.Tree
 }
 
 // Repository completes facts that already hold the evidence and the change.
 func Repository(ctx context.Context, facts *analysis.Facts, trees Trees) error {
+	if err := inspectAdoption(ctx, facts, trees); err != nil {
+		return err
+	}
 	if err := inspectChange(ctx, facts, trees); err != nil {
 		return err
 	}

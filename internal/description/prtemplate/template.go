@@ -34,7 +34,7 @@ var roles = map[string]Role{
 var prompts = map[Role]string{
 	Custom:       "your answer",
 	Invariant:    "what must always hold, in one sentence",
-	OraclePath:   "the test that fails without this change: path/to/file::test_name",
+	OraclePath:   "the test that fails without this change: path/to/file::test_name, or 'none:' and the reason",
 	CommandHash:  "the SHA-256 from 'greenproof pin SCRIPT', or 'none:' and the reason",
 	ReproducedOn: "sandbox or CI",
 	ShipCheck:    "yes, and the @login of the person who checks that it shipped",
@@ -57,6 +57,8 @@ const (
 	Invalid
 	// Declined is a ship check that says no.
 	Declined
+	// Waived is an oracle that is given up with a reason, and then a field that tells of the oracle's failure.
+	Waived
 	Filled
 )
 
@@ -71,6 +73,9 @@ type Answer struct {
 	// Want says what an Invalid or Declined answer lacks.
 	Want string
 }
+
+// Accepted reports whether the field needs no other answer.
+func (a Answer) Accepted() bool { return a.State >= Waived }
 
 // Text is the value as one line of plain text.
 func (a Answer) Text() string {
@@ -131,7 +136,7 @@ func (f Form) Markdown() string {
 	var out strings.Builder
 	for _, answer := range f {
 		value := "<!-- " + prompts[answer.Role] + " -->"
-		if answer.State == Filled {
+		if answer.Accepted() && answer.Value != "" {
 			value = strings.ReplaceAll(escape(answer.Value), "\n", "<br>")
 		}
 		out.WriteString("- **" + escape(strings.TrimRight(answer.Field, ": ")) + ":** " + value + "\n")

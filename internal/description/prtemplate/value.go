@@ -4,7 +4,6 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"strings"
-	"unicode"
 
 	"github.com/greenproof/greenproof/internal/kit/lazyre"
 )
@@ -22,7 +21,6 @@ var (
 	unticked = lazyre.New(`(?:\[ \]|☐)\s*\w+`)
 
 	sha256Hex = lazyre.New(`\b[0-9a-fA-F]{64}\b`)
-	noHash    = lazyre.New(`(?i)^none\s*(?:[:,;.(—–-]|because\b)\s*(.*?)\)?$`)
 
 	decision = lazyre.New(`(?i)(?:^|[^\w@/-])(yes|no|not)(?:$|[^\w-])`)
 	nobody   = lazyre.New(`(?i)^@(?:login|username|handle|someone|somebody|todo|tbd|your[\w-]*)$`)
@@ -46,7 +44,9 @@ func judge(field, value string) Answer {
 	switch text := answer.Text(); {
 	case text == "":
 		answer.State = Empty
-	case isPlaceholder(text), strings.EqualFold(text, hint), strings.EqualFold(text, prompts[answer.Role]),
+	case answer.Role == OraclePath && answer.NoneReason() != "":
+		answer.State = Waived
+	case isPlaceholder(text), strings.EqualFold(text, hint), isPrompt(text, answer.Role),
 		answer.Role != Custom && answer.Role != CommandHash && nothing.MatchString(text),
 		(answer.Role == ReproducedOn || answer.Role == ShipCheck) && unpicked.MatchString(text):
 		answer.State = Placeholder
@@ -60,10 +60,20 @@ func isPlaceholder(text string) bool {
 	return marker.MatchString(text) || bracketed.MatchString(text)
 }
 
+// isPrompt reports whether the text is the template's own hint, or the first choice that it offers.
+func isPrompt(text string, role Role) bool {
+	first, _, _ := strings.Cut(prompts[role], ", or ")
+	return strings.EqualFold(text, prompts[role]) || strings.EqualFold(text, first)
+}
+
 func (a Answer) validate() (state State, want string) {
 	switch a.Role {
+	case OraclePath:
+		if saysNone.MatchString(a.Text()) {
+			return Invalid, "a test's path, or `none:` and a reason"
+		}
 	case CommandHash:
-		if a.Hash() == "" && a.NoHashReason() == "" {
+		if a.Hash() == "" && a.NoneReason() == "" {
 			return Invalid, "a SHA-256 of 64 hex digits, or `none:` and a reason"
 		}
 	case ReproducedOn:
@@ -95,19 +105,10 @@ func (a Answer) chosen() string {
 
 // Hash returns the SHA-256 that the answer gives, in lower case, or "".
 func (a Answer) Hash() string {
-	if a.NoHashReason() != "" {
+	if a.NoneReason() != "" {
 		return ""
 	}
 	return strings.ToLower(sha256Hex.FindString(a.Text()))
-}
-
-// NoHashReason returns the reason that follows "none:", or "".
-func (a Answer) NoHashReason() string {
-	match := noHash.FindStringSubmatch(a.Text())
-	if match == nil || isPlaceholder(match[1]) || !strings.ContainsFunc(match[1], unicode.IsLetter) {
-		return ""
-	}
-	return match[1]
 }
 
 // Places reports where the answer says that the failure was reproduced.
