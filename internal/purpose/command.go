@@ -63,7 +63,7 @@ func (c Command) classify() Kind {
 		return Chore
 	case !c.args().HasFlag(askingFlags) && c.asksForTests():
 		return Tests
-	case c.OnlyPrints(), catalog.All.Chores.Has(c.Name()), c.isChoreScript(), list.SomeAndAll(c.targets(), namesChoreTask):
+	case c.OnlyPrints(), catalog.All.Chores.Has(c.Name()), c.isChoreScript(), c.reviews(), list.SomeAndAll(c.targets(), namesChoreTask):
 		return Chore
 	default:
 		return UnknownScript

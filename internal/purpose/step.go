@@ -68,7 +68,7 @@ func (s Step) actionKind(name string) Kind {
 	switch {
 	case NamesTests(action), action == "github-action" && NamesTests(owner):
 		return Tests
-	case name == "actions/github-script", name == "pre-commit/action", catalog.All.Names.ChoreActions.HasAny(letters(action)):
+	case s.Reviews(), name == "actions/github-script", name == "pre-commit/action", catalog.All.Names.ChoreActions.HasAny(letters(action)):
 		return Chore
 	case NamesTests(s.Name):
 		return Tests

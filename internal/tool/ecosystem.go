@@ -12,6 +12,7 @@ import (
 	"github.com/greenproof/greenproof/internal/evidence"
 	"github.com/greenproof/greenproof/internal/kit/lazyre"
 	"github.com/greenproof/greenproof/internal/kit/words"
+	"github.com/greenproof/greenproof/internal/read/junit"
 	"github.com/greenproof/greenproof/internal/read/output"
 )
 
@@ -26,6 +27,8 @@ type Ecosystem struct {
 	// Marks say how its tools label the output of the programs that they start.
 	Marks   []func(output.Tools) output.Marks
 	Reports []Report
+	// Linters recognise the JUnit XML that is no report of tests.
+	Linters []junit.Linter
 	// Tokens are the shapes of its registries' access tokens, which receipts must not keep.
 	Tokens []Token
 
@@ -107,6 +110,8 @@ type Settings struct {
 type Names struct {
 	// Tests and Chores are words in the names of scripts, and ChoreActions in those of actions.
 	Tests, Chores, ChoreActions words.List
+	// Reviewers are review bots and AI agents, as programs or as words in the names of actions.
+	Reviewers words.List
 	// Reports and Builds are words in the names of artifacts and folders.
 	Reports, Builds words.List
 }

@@ -27,6 +27,7 @@ type testCase struct {
 
 func (p *parser) startCase(t *Tag) {
 	if p.suite().seen.cases == 0 {
+		p.setAsideLint(t)
 		p.noteFirstCase(t)
 	}
 	time := t.Raw("time")

@@ -118,6 +118,7 @@ type Writers struct {
 	All []Writer
 	// FileSuites holds the extensions of the files that a suite or class may be named after.
 	FileSuites words.List
+	Linters    []Linter
 }
 
 func (p *parser) recognise(t *Tag, name string, depth int) {

@@ -39,6 +39,7 @@ func isRoot(name []byte) bool {
 func (w Writers) Read(origin evidence.Origin, r io.Reader) evidence.Set {
 	var digest tally.Digest
 	p := newParser(io.TeeReader(r, &digest), w)
+	p.file = origin.File
 	err := p.parse()
 
 	var set evidence.Set

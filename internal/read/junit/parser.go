@@ -38,6 +38,8 @@ type parser struct {
 	result   Result
 	inResult bool
 
+	// file is the report's name.
+	file    string
 	writers Writers
 	// writer has no Runner until it is recognised.
 	writer                    Writer
@@ -171,7 +173,7 @@ func (p *parser) executions() []evidence.Execution {
 		runs = append(runs, run)
 	}
 	run := p.tests.Execution()
-	if len(runs) > 0 && run.Counts.Total() == 0 && run.Clean() {
+	if (len(runs) > 0 || p.suites[0].holdsLint) && run.Counts.Total() == 0 && run.Clean() {
 		return runs
 	}
 	run.Runner = p.writer.Runner

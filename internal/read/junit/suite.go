@@ -1,6 +1,7 @@
 package junit
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/greenproof/greenproof/internal/evidence"
@@ -9,7 +10,7 @@ import (
 
 // suite is an open <testsuite> or <testsuites>.
 type suite struct {
-	name, file string
+	name, file, pkg string
 	// groups is its name behind those of the suites around it.
 	groups string
 	tests  *tally.Tally
@@ -22,6 +23,8 @@ type suite struct {
 	// untimed indexes its passed tests that took no time, and zeroTime says so of the suite.
 	untimed  []int
 	zeroTime bool
+	// timed is set when it states a time above zero, and holdsLint when it is or holds a linter's suite.
+	timed, holdsLint bool
 }
 
 // header is what a suite declares.
@@ -69,6 +72,7 @@ func (p *parser) startSuite(t *Tag) {
 	s := suite{
 		name: t.Get("name"), header: readHeader(t), zeroTime: string(t.Raw("time")) == "0",
 		tests: outer.tests, first: len(outer.tests.Tests),
+		pkg: cmp.Or(t.Get("package"), outer.pkg), timed: tookTime(t),
 	}
 	p.recognise(t, s.name, len(p.suites))
 	if string(t.localName()) == "testsuite" {
@@ -93,6 +97,12 @@ func (p *parser) addSuiteError(message string) {
 
 func (p *parser) endSuite() {
 	s := p.suite()
+	if s.seen.cases == 0 && !s.holdsLint {
+		p.setAsideLint(nil)
+	}
+	if s.holdsLint {
+		s.header = header{}
+	}
 	if p.writer.Revise != nil {
 		p.writer.Revise(Suite{
 			Tally: s.tests, Name: s.name, First: s.first, Untimed: s.untimed,

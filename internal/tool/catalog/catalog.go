@@ -107,7 +107,7 @@ var Syntax = sync.OnceValue(func() *output.Syntax {
 
 // JUnit is all that is known of the tools that write JUnit XML.
 var JUnit = sync.OnceValue(func() junit.Writers {
-	writers := junit.Writers{FileSuites: All.Files.Suites}
+	writers := junit.Writers{FileSuites: All.Files.Suites, Linters: All.Linters}
 	for _, r := range All.Runners {
 		if r.JUnit != nil {
 			writers.All = append(writers.All, junit.Writer{Runner: r.Name, Dialect: r.JUnit})

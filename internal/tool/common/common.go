@@ -6,6 +6,8 @@ import (
 	"bytes"
 	"unicode"
 
+	"github.com/greenproof/greenproof/internal/kit/words"
+	"github.com/greenproof/greenproof/internal/read/junit"
 	"github.com/greenproof/greenproof/internal/read/output"
 	"github.com/greenproof/greenproof/internal/tool"
 )
@@ -17,10 +19,14 @@ var Ecosystem = tool.Ecosystem{
 		{Names: "terraform", Chore: tool.Subcommand("init fmt validate plan apply")},
 		{Names: "helm", Chore: tool.Subcommand("lint template upgrade install repo")},
 		{Names: "docker", Chore: tool.Subcommand("login push pull tag")},
+		// These start whatever they are told to, which can be the tests.
+		{Names: "firebase netlify", Chore: unless("emulators:exec dev:exec")},
+		{Names: "gcloud flyctl", Chore: unless("ssh builds test")},
+		{Names: "brew", Chore: unless("test test-bot")},
 	},
-	Chores: "apt apt-get apk brew choco markdownlint markdownlint-cli2 cspell codespell typos pre-commit actionlint zizmor " +
+	Chores: "apt apt-get apk choco markdownlint markdownlint-cli2 cspell codespell typos pre-commit actionlint zizmor " +
 		"shellcheck hadolint yamllint lychee vale buf trivy snyk semgrep gitleaks osv-scanner tflint coveralls " +
-		"vercel netlify wrangler flyctl firebase aws gcloud az kubectl hugo codecov",
+		"vercel wrangler aws az kubectl hugo codecov",
 	Wrappers: []tool.Wrapper{
 		{Words: "env", Valued: "-u -C"},
 		{Words: "time"},
@@ -38,6 +44,7 @@ var Ecosystem = tool.Ecosystem{
 		{Words: "docker-compose exec", Valued: dockerValued, Operands: 1},
 		{Words: "greenproof run", Valued: "--evidence"},
 	},
+	Linters: []junit.Linter{isLint},
 	Marks: []func(output.Tools) output.Marks{func(output.Tools) output.Marks {
 		return output.Marks{Prefixes: []output.Prefix{
 			{Shape: output.Barred, Announces: isComposeReplica},
@@ -59,6 +66,8 @@ var Ecosystem = tool.Ecosystem{
 			"lint linter actionlint reviewdog shellcheck hadolint markdownlint typos codespell spell format zizmor codeql scorecard " +
 			"review trivy gitleaks semgrep codecov deploy deployment preview pages vercel netlify wrangler cloudflare release drafter " +
 			"automerge wait await gatekeeper allcheckspassed alls",
+		Reviewers: "review reviews reviewer codereviewer reviewdog danger danger-js claude claude-code codex gemini gemini-cli copilot " +
+			"cursor-agent coderabbit pr-agent sourcery greptile openhands opencode aider chatgpt ai-inference",
 		Builds: "dist build builds bin binary binaries bundle image docker release site pages docs cache " +
 			"screenshot screenshots video videos trace traces dockerbuild exe dmg deb",
 	},
@@ -67,6 +76,11 @@ var Ecosystem = tool.Ecosystem{
 		Pointers:   `/(?:bin|Scripts)/[^/]+|/\.env[^/]*`,
 		AbsentCode: `: (?:command )?not found$|No rule to make target`,
 	},
+}
+
+// unless holds when none of these words is among the arguments.
+func unless(subcommands words.List) func(tool.Args) bool {
+	return func(args tool.Args) bool { return !subcommands.HasAny(args) }
 }
 
 const dockerValued = "-e --env --env-file -v --volume -w --workdir -u --user -p --name --network --platform --entrypoint --mount"
