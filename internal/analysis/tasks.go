@@ -1,12 +1,15 @@
 package analysis
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"github.com/greenproof/greenproof/internal/evidence"
 	"github.com/greenproof/greenproof/internal/kit/list"
+	"github.com/greenproof/greenproof/internal/kit/words"
 	"github.com/greenproof/greenproof/internal/purpose"
+	"github.com/greenproof/greenproof/internal/tool"
 	"github.com/greenproof/greenproof/internal/tool/catalog"
 )
 
@@ -44,8 +47,12 @@ func IsTestTarget(target string) bool {
 	return catalog.NamesTests(target[strings.LastIndexByte(target, '#')+1:])
 }
 
-// IsTestTask reports whether a task has a test's name, and more to it than `echo "no tests"`.
+// IsTestTask reports whether a task runs tests: by its role, or else by a test's name
+// and more to it than `echo "no tests"`.
 func IsTestTask(task evidence.Task) bool {
+	if task.Role != evidence.RoleByName {
+		return task.Role == evidence.RoleTests
+	}
 	if !catalog.NamesTests(task.Name()) {
 		return false
 	}
@@ -54,21 +61,48 @@ func IsTestTask(task evidence.Task) bool {
 
 // RunnersStarted reports whether a test runner started, or a task runner was asked for tests.
 func (rs *Results) RunnersStarted() bool {
-	return len(rs.Evidence.Executions) > 0 || slices.ContainsFunc(rs.Evidence.TaskRuns, func(run evidence.TaskRun) bool {
-		return slices.ContainsFunc(run.Targets, IsTestTarget) || len(run.Targets) == 0 && run.Counted && run.Total == 0
-	})
+	return len(rs.Evidence.Executions) > 0 || slices.ContainsFunc(rs.Evidence.TaskRuns, rs.AskedForTests)
+}
+
+// AskedForTests reports whether a task runner was meant to run tests, or found nothing at all to do.
+func (rs *Results) AskedForTests(run evidence.TaskRun) bool {
+	foundNothing := len(run.Targets) == 0 && run.Counted && run.Total == 0
+	return slices.ContainsFunc(run.Targets, IsTestTarget) || slices.ContainsFunc(run.Tasks, IsTestTask) || foundNothing && !rs.OnlyChores(run)
 }
 
 // OnlyChores reports whether a task runner was plainly asked for no tests, and started none.
 func (rs *Results) OnlyChores(run evidence.TaskRun) bool {
-	asked := purpose.CommandOf(TaskCommand(run)...)
 	step := rs.StepAt(run.Origin)
-	return asked.IsChore() && !slices.ContainsFunc(run.Tasks, IsTestTask) && len(step.executions) == 0 && len(rs.Script(step.Step).Tests()) == 0
+	script := rs.Script(step.Step)
+	plainly := len(run.Targets) > 0 && purpose.CommandOf(TaskCommand(run)...).IsChore() ||
+		list.SomeAndAll(run.Tasks, func(task evidence.Task) bool { return task.Role == evidence.RoleChore }) ||
+		list.SomeAndAll(script.Commands, purpose.Command.IsChore)
+	return plainly && !slices.ContainsFunc(run.Tasks, IsTestTask) && len(step.executions) == 0 && len(script.Tests()) == 0
+}
+
+// TaskRunner returns what is particular to the run's task runner.
+func TaskRunner(run evidence.TaskRun) *tool.Tasks {
+	return cmp.Or(catalog.Runner(run.Runner).Tasks, &tool.Tasks{Command: words.List(run.Runner)})
 }
 
 // TaskCommand is the command line that asks for the run's targets.
 func TaskCommand(run evidence.TaskRun) []string {
-	return append(catalog.Runner(run.Runner).Tasks.Command.Fields(), run.Targets...)
+	return append(TaskRunner(run).Command.Fields(), run.Targets...)
+}
+
+// Replayer returns the runner whose cache replayed an execution, or "" if that is not known.
+func (rs *Results) Replayer(e evidence.Execution) evidence.Runner {
+	runs := rs.StepAt(e.Origin).taskRuns
+	for _, run := range runs {
+		replayedAll := run.Total > 0 && run.Cached == run.Total
+		if replayedAll || slices.ContainsFunc(run.Tasks, func(task evidence.Task) bool { return task.ID == e.Task && task.State == evidence.TaskCached }) {
+			return run.Runner
+		}
+	}
+	if e.Task != "" && len(runs) == 0 && catalog.Runner(e.Runner).Tasks == nil {
+		return ""
+	}
+	return e.Runner
 }
 
 // TaskIDs returns the sorted ids of the tasks in a state that accept takes.

@@ -1,6 +1,9 @@
 package evidence
 
-import "strings"
+import (
+	"cmp"
+	"strings"
+)
 
 // TaskRun is one invocation of a task runner.
 type TaskRun struct {
@@ -17,8 +20,8 @@ type TaskRun struct {
 	SummaryID string
 	Commit    string
 
-	// Counted is set when a footer or summary gave the numbers. Total is the
-	// plan's size when a plan is known. Successful includes Cached.
+	// Counted is set when the evidence shows the run's end, and so its numbers. Total is
+	// the plan's size when a plan is known. Successful includes Cached.
 	Counted                   bool
 	Total, Successful, Cached int
 
@@ -29,27 +32,45 @@ type TaskRun struct {
 	Repeats int
 }
 
-// Complete reports whether every task is known to have succeeded.
+// Complete reports whether every task is known to have succeeded, or to have been left out on purpose.
 func (r TaskRun) Complete() bool {
 	if !r.Counted || r.Successful != r.Total || len(r.Faults) > 0 {
 		return false
 	}
 	for _, task := range r.Tasks {
-		if !task.State.Successful() {
+		if !task.State.Successful() && !task.State.LeftOut() {
 			return false
 		}
 	}
 	return true
 }
 
+// Count adds a task in this state to the numbers, for a task runner that prints none.
+func (r *TaskRun) Count(state TaskState) {
+	if !state.LeftOut() {
+		r.Total++
+	}
+	if state.Successful() {
+		r.Successful++
+	}
+	if state == TaskCached {
+		r.Cached++
+	}
+}
+
 // RootPackage is the package of a task in the repository's root.
 const RootPackage = "//"
 
-// Task is one script of one package.
+// Task is one unit of a task runner's work: a script of a package, a module, a target or an environment.
 type Task struct {
-	// ID is "package#name".
-	ID    string
-	State TaskState
+	// ID is what the report calls it, and what an Execution's Task holds.
+	ID string
+	// Of is its package and Does its own name, where the id is not "package#name".
+	Of, Does string
+	Role     TaskRole
+	State    TaskState
+	// Reason says why it was skipped, when the evidence does.
+	Reason string
 	// Dir is the package's folder and Command its script, when the evidence gives them.
 	Dir     string
 	Command string
@@ -57,17 +78,31 @@ type Task struct {
 	Hash string
 }
 
-// Package is the part of the id before the '#'.
+// Package is the package that the task belongs to, or "".
 func (t Task) Package() string {
-	name, _, _ := strings.Cut(t.ID, "#")
-	return name
+	if name, _, found := strings.Cut(t.ID, "#"); found && t.Of == "" {
+		return name
+	}
+	return t.Of
 }
 
-// Name is the part of the id after the '#'.
-func (t Task) Name() string {
-	_, name, _ := strings.Cut(t.ID, "#")
-	return name
-}
+// Name is what the task is called within its package.
+func (t Task) Name() string { return cmp.Or(t.Does, t.ID[strings.IndexByte(t.ID, '#')+1:]) }
+
+// TaskRole is what a task's success says of tests.
+type TaskRole uint8
+
+// The roles of a task.
+const (
+	// RoleByName leaves it to the task's name: "test" runs tests, and "build" does not.
+	RoleByName TaskRole = iota
+	// RoleTests is a task that cannot succeed without running tests.
+	RoleTests
+	// RoleMayTest is a task whose success proves no test. Only the results that it printed count.
+	RoleMayTest
+	// RoleChore is a task that plainly runs no tests, whatever its name.
+	RoleChore
+)
 
 // TaskState is how a task ended. The zero value is not a success.
 type TaskState uint8
@@ -81,7 +116,14 @@ const (
 	TaskFailed
 	TaskSucceeded
 	TaskCached
+	// TaskSkipped was passed over on purpose, and TaskEmpty had nothing to work on. A task that
+	// was passed over because another failed is TaskNeverStarted.
+	TaskSkipped
+	TaskEmpty
 )
+
+// LeftOut reports whether the task runner did not mean to run the task. It is then in none of the numbers.
+func (s TaskState) LeftOut() bool { return s == TaskSkipped || s == TaskEmpty }
 
 // Successful reports whether the task succeeded, now or in the run that was cached.
 func (s TaskState) Successful() bool { return s == TaskSucceeded || s == TaskCached }

@@ -71,7 +71,7 @@ func testCommandOf(c *Case, packages []*tool.Package) []string {
 	alike := list.Filter(packages, func(p *tool.Package) bool { return p.Language == language })
 	alike = alike[:min(len(alike), maxGapsInSentence)]
 	for _, run := range c.Evidence.TaskRuns {
-		if runner := catalog.Runner(run.Runner); runner.Language == language {
+		if runner := catalog.Runner(run.Runner); runner.Language == language && analysis.TaskRunner(run).Filter != nil {
 			filters := list.Map(alike, func(p *tool.Package) string { return runner.Tasks.Filter(cmp.Or(p.Name, "./"+p.Dir)) })
 			return slices.Concat(runner.Tasks.Command.Fields(), []string{"test"}, filters)
 		}

@@ -1,14 +1,15 @@
 package rules
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
 	"github.com/greenproof/greenproof/internal/analysis"
 	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/kit/list"
 	"github.com/greenproof/greenproof/internal/kit/words"
 	"github.com/greenproof/greenproof/internal/report"
-	"github.com/greenproof/greenproof/internal/tool/catalog"
 )
 
 var nothingRan = Rule{
@@ -36,10 +37,11 @@ var nothingRan = Rule{
 
 func noTestExecuted(c *Case) report.Finding {
 	if len(c.Evidence.Executions) == 0 {
-		return at(c.Evidence.TaskRuns[0].Origin, report.Finding{
+		run := c.Evidence.TaskRuns[slices.IndexFunc(c.Evidence.TaskRuns, c.AskedForTests)]
+		return at(run.Origin, report.Finding{
 			Subject: "tasks",
-			Message: "The task runner started, but ran no test task.",
-			Fix:     "Check its filter, and that the packages have a test script: " + catalog.Runner(c.Evidence.TaskRuns[0].Runner).Tasks.Plan + ".",
+			Message: "The task runner started, but ran no test task." + whySkipped(skippedTestTasks(run)),
+			Fix:     cmp.Or(analysis.TaskRunner(run).Empty, "Check which tasks the command asks for, and their conditions."),
 		})
 	}
 	var sum evidence.Counts
@@ -78,9 +80,17 @@ func emptyAmongOthers(c *Case) []report.Finding {
 			}
 		}
 	}
+	var skipped []evidence.Task
+	succeeded := succeededTasks(c)
 	for _, run := range c.Evidence.TaskRuns {
-		if run.Counted && run.Total == 0 && slices.ContainsFunc(run.Targets, analysis.IsTestTarget) {
+		if run.Counted && run.Total == 0 && len(run.Tasks) == 0 && slices.ContainsFunc(run.Targets, analysis.IsTestTarget) {
 			note(run.Origin, string(run.Runner))
+		}
+		for _, task := range skippedTestTasks(run) {
+			if !succeeded[task.ID] {
+				note(run.Origin, task.ID)
+				skipped = append(skipped, task)
+			}
 		}
 	}
 	if len(names) == 0 {
@@ -90,7 +100,35 @@ func emptyAmongOthers(c *Case) []report.Finding {
 	names = slices.Compact(names)
 	return []report.Finding{at(first, report.Finding{
 		Level: report.Warn, Subject: names[0],
-		Message: fmt.Sprintf("Other tests ran, but %s executed none.", report.CodeList(names, 5)),
+		Message: fmt.Sprintf("Other tests ran, but %s executed none.", report.CodeList(names, 5)) + whySkipped(skipped),
 		Fix:     "Check its paths and filters, if it should have tests.",
 	})}
+}
+
+// skippedTestTasks returns the tasks that were passed over on purpose, and might have run tests.
+func skippedTestTasks(run evidence.TaskRun) []evidence.Task {
+	return list.Filter(run.Tasks, func(task evidence.Task) bool {
+		return task.State == evidence.TaskSkipped && (task.Role == evidence.RoleMayTest || analysis.IsTestTask(task))
+	})
+}
+
+// succeededTasks holds the tasks that some job ran, as each leg of a matrix skips those of the others.
+func succeededTasks(c *Case) map[string]bool {
+	succeeded := map[string]bool{}
+	for _, run := range c.Evidence.TaskRuns {
+		for _, task := range run.Tasks {
+			succeeded[task.ID] = succeeded[task.ID] || task.State.Successful()
+		}
+	}
+	return succeeded
+}
+
+// whySkipped is a further sentence with the first reason that is known, or "".
+func whySkipped(tasks []evidence.Task) string {
+	for _, task := range tasks {
+		if task.Reason != "" {
+			return fmt.Sprintf(" %s was skipped: %s.", report.Code(task.ID), report.Code(task.Reason))
+		}
+	}
+	return ""
 }

@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/greenproof/greenproof/internal/analysis"
 	"github.com/greenproof/greenproof/internal/evidence"
-	"github.com/greenproof/greenproof/internal/kit/words"
 	"github.com/greenproof/greenproof/internal/report"
 	"github.com/greenproof/greenproof/internal/tool/catalog"
 )
@@ -22,24 +22,26 @@ var tasksCached = Rule{
 	check: func(c *Case) []report.Finding {
 		var names []string
 		var origins []evidence.Origin
-		fresh := ""
-		for _, run := range c.Evidence.TaskRuns {
-			fresh = cmp.Or(fresh, catalog.Runner(run.Runner).Advice.Fresh)
+		var fresh []string
+		note := func(name string, origin evidence.Origin, replayer evidence.Runner) {
+			names, origins = append(names, name), append(origins, origin)
+			if advice := cmp.Or(catalog.Runner(replayer).Advice.Fresh, "the tests without the cache"); !slices.Contains(fresh, advice) {
+				fresh = append(fresh, advice)
+			}
 		}
 		for _, e := range c.Evidence.Executions {
 			if e.Replayed {
-				names, origins = append(names, e.Title()), append(origins, e.Origin)
-				fresh = cmp.Or(fresh, catalog.Runner(e.Runner).Advice.Fresh)
+				note(e.Title(), e.Origin, c.Replayer(e))
 			}
 		}
 		for _, run := range c.Evidence.TaskRuns {
 			for _, task := range run.Tasks {
 				if task.State == evidence.TaskCached && analysis.IsTestTask(task) {
-					names, origins = append(names, task.ID), append(origins, run.Origin)
+					note(task.ID, run.Origin, run.Runner)
 				}
 			}
 			if len(run.Tasks) == 0 && run.Cached > 0 && slices.ContainsFunc(run.Targets, analysis.IsTestTarget) {
-				names, origins = append(names, words.Count(run.Cached, "task")), append(origins, run.Origin)
+				note(countTasks(run, run.Cached), run.Origin, run.Runner)
 			}
 		}
 		if len(names) == 0 {
@@ -51,7 +53,7 @@ var tasksCached = Rule{
 		return []report.Finding{at(origins[0], report.Finding{
 			Subject: names[0],
 			Message: fmt.Sprintf("A cache replayed the results of %s.", report.CodeList(names, 5)),
-			Fix:     "For fresh results, run " + cmp.Or(fresh, "the tests without the cache") + ".",
+			Fix:     "For fresh results, run " + strings.Join(fresh, " and ") + ".",
 		})}
 	},
 }

@@ -1,7 +1,9 @@
 package rules
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/greenproof/greenproof/internal/analysis"
@@ -14,9 +16,9 @@ import (
 var tasksIncomplete = Rule{
 	ID:     "tasks-incomplete",
 	Level:  report.Block,
-	When:   "A task runner's successful tasks differ from its total, or it ended without saying. It only warns for a lint or a build beside tests that ran.",
+	When:   "A task runner's successful tasks differ from its total, or it ended without saying. Modules, targets and environments count as tasks. It only warns for a lint or a build beside tests that ran.",
 	Harm:   "One failed task stops the run, and the tasks behind it never start. Their packages are untested, whatever the job's colour.",
-	Remedy: "Fix the failed task and run all tasks again. `--continue` shows every failure in one run.",
+	Remedy: "Fix the failed task and run all tasks again. Most task runners have a flag, such as `--continue`, that shows every failure in one run.",
 	check: func(c *Case) []report.Finding {
 		var findings []report.Finding
 		for _, run := range c.Evidence.TaskRuns {
@@ -35,8 +37,7 @@ var tasksIncomplete = Rule{
 }
 
 func incompleteTasks(c *Case, run evidence.TaskRun) report.Finding {
-	runner := catalog.Runner(run.Runner)
-	sentences := []string{fmt.Sprintf("Only %d of %s succeeded.", run.Successful, words.Count(run.Total, "task"))}
+	sentences := []string{fmt.Sprintf("Only %d of %s succeeded.", run.Successful, countTasks(run, run.Total))}
 	if !run.Counted {
 		sentences[0] = "The task runner ended without its totals."
 	} else if run.Successful == run.Total {
@@ -63,15 +64,10 @@ func incompleteTasks(c *Case, run evidence.TaskRun) report.Finding {
 	if c.OnlyChores(run) {
 		again = "run it again"
 	}
-	fix := "Find out what stopped the run, then " + again + " until every task succeeds."
-	if failed := analysis.TaskIDs(run, analysis.IsFailedTask); len(failed) > 0 {
-		task := evidence.Task{ID: failed[0]}
-		fix = fmt.Sprintf("Fix the failure (%s), then %s until every task succeeds.",
-			report.Code(string(runner.Tasks.Command)+" "+task.Name()+" "+runner.Tasks.Filter(task.Package())), again)
-	}
+	fix := fmt.Sprintf("%s, then %s until every %s succeeds.", firstRepair(run), again, taskNoun(run))
 	if unnamed := run.Total - run.Successful - named; unnamed > 0 {
 		sentences = append(sentences, fmt.Sprintf("The evidence does not name %d more.", unnamed))
-		fix += " " + runner.Advice.Names
+		fix = strings.TrimSpace(fix + " " + catalog.Runner(run.Runner).Advice.Names)
 	}
 	return report.Finding{
 		Subject: strings.Join(analysis.TaskCommand(run), " "),
@@ -79,6 +75,22 @@ func incompleteTasks(c *Case, run evidence.TaskRun) report.Finding {
 		Fix:     fix,
 	}
 }
+
+func firstRepair(run evidence.TaskRun) string {
+	failed, alone := analysis.TaskIDs(run, analysis.IsFailedTask), analysis.TaskRunner(run).Alone
+	switch {
+	case len(failed) == 0:
+		return "Find out what stopped the run"
+	case alone == nil:
+		return "Fix " + report.Code(failed[0])
+	}
+	task := run.Tasks[slices.IndexFunc(run.Tasks, func(task evidence.Task) bool { return task.ID == failed[0] })]
+	return "Fix the failure (" + report.Code(alone(task)) + ")"
+}
+
+func taskNoun(run evidence.TaskRun) string { return cmp.Or(analysis.TaskRunner(run).Noun, "task") }
+
+func countTasks(run evidence.TaskRun, n int) string { return words.Count(n, taskNoun(run)) }
 
 // maxNamedTasks keeps the sentence readable. The report's task lists hold the rest.
 const maxNamedTasks = 12

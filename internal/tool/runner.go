@@ -17,7 +17,8 @@ type Runner struct {
 	// Logs are the ways in which it prints results, and JUnit how it writes a report.
 	Logs  []*console.Format
 	JUnit *junit.Dialect
-	// Tasks is set for a task runner, whose output the ecosystem's Marks split.
+	// Tasks is set for a task runner, which may be a test runner too. Its task runs come from
+	// the ecosystem's Marks, or from a reader in Logs that embeds taskrun.Builder.
 	Tasks *Tasks
 
 	Unit     Unit
@@ -28,8 +29,13 @@ type Runner struct {
 	ListsFiles bool
 	// ReportOmitsSkips is set when its report leaves out skipped tests.
 	ReportOmitsSkips bool
+	// ReportsAs lists the other runners whose dialect its reports may have, because it wraps or imitates them.
+	ReportsAs []evidence.Runner
 	// Browser is set when it tests a running application, and not a package's code.
 	Browser bool
+	// CountsPrograms is set when each of its tests is a whole program, which may be
+	// in any language and hold any number of tests.
+	CountsPrograms bool
 	// Imports are the modules by which a test file shows that it is written for this runner.
 	Imports words.List
 
@@ -47,6 +53,8 @@ const (
 	ByFolder
 	// ByTarget has one result for each target of a package, which it names by its first file.
 	ByTarget
+	// ByProgram has one result for each compiled program. The folder that it starts in says nothing of its source.
+	ByProgram
 )
 
 // Subtests is how a runner names a test inside a test.
@@ -71,9 +79,15 @@ type Advice struct {
 
 // Tasks is what is particular to a task runner.
 type Tasks struct {
-	// Command starts tasks by name, and Filter chooses a package for it.
+	// Noun is what it calls a task, if not "task".
+	Noun string
+	// Command starts tasks by name. Filter, if it is set, follows the name and chooses a package.
 	Command words.List
 	Filter  func(pkg string) string
-	// Output is advice on getting the tasks' output into the log, and Plan on listing what would run.
-	Output, Plan string
+	// Alone, if it is set, is the command that runs just this task.
+	Alone func(evidence.Task) string
+	// Output is advice on getting the tasks' output into the log, without a full stop.
+	Output string
+	// Empty is the whole advice for a run that started no tests.
+	Empty string
 }

@@ -90,20 +90,22 @@ func sameInvocation(r, other evidence.TaskRun) bool {
 	if r.SummaryID != "" && other.SummaryID != "" {
 		return r.SummaryID == other.SummaryID
 	}
-	if !sameOrUnknown(r.Targets, other.Targets) || !sameOrUnknown(r.Scope, other.Scope) {
+	if r.Runner != other.Runner || !sameOrUnknown(r.Targets, other.Targets) || !sameOrUnknown(r.Scope, other.Scope) {
 		return false
 	}
-	tasks, shared := tasksByID(r.Tasks), 0
+	tasks, shared, unknown := tasksByID(r.Tasks), 0, false
 	for _, task := range other.Tasks {
-		if known := tasks[task.ID]; known.Hash != "" && task.Hash != "" {
-			if known.Hash != task.Hash {
-				return false
-			}
+		known, listed := tasks[task.ID]
+		if known.Hash != "" && task.Hash != "" && known.Hash != task.Hash {
+			return false
+		}
+		if unknown = unknown || !listed; listed && known.Hash == task.Hash {
 			shared++
 		}
 	}
 	if r.Counted && other.Counted {
-		return r.Total == other.Total && r.Successful == other.Successful && r.Cached == other.Cached
+		namesOthers := unknown && len(r.Tasks) >= r.Total
+		return !namesOthers && r.Total == other.Total && r.Successful == other.Successful && r.Cached == other.Cached
 	}
 	return shared > 0
 }
@@ -188,7 +190,7 @@ func mergeTasks(r, other evidence.TaskRun) []evidence.Task {
 
 // follows reports whether plan is a dry run of this invocation.
 func follows(r, plan evidence.TaskRun) bool {
-	if r.Origin.Job.Run != plan.Origin.Job.Run || r.Total > plan.Total || !sameOrUnknown(r.Scope, plan.Scope) {
+	if r.Runner != plan.Runner || r.Origin.Job.Run != plan.Origin.Job.Run || r.Total > plan.Total || !sameOrUnknown(r.Scope, plan.Scope) {
 		return false
 	}
 	planned := tasksByID(plan.Tasks)

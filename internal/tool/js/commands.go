@@ -7,7 +7,7 @@ import (
 	"github.com/greenproof/greenproof/internal/tool"
 )
 
-var programs = []*tool.Program{
+var programs = append([]*tool.Program{
 	{Names: "vitest vitest.mjs", Tests: tool.Always, Runner: Vitest, Flags: &tool.Flags{
 		Selecting: "-t --testNamePattern --changed --shard --project --exclude",
 		Valued:    "-c -r --config --reporter --outputFile --maxWorkers --pool --environment --retry",
@@ -24,19 +24,14 @@ var programs = []*tool.Program{
 		Valued:    "-r --require --import --test-reporter --test-reporter-destination",
 		Shards:    []func(tool.Args) string{tool.ShardFlag("--test-shard")},
 	}},
-	{Names: "ava tap jasmine", Tests: tool.Always},
+	{Names: "ava jasmine", Tests: tool.Always},
 	{Names: "playwright deno", Tests: tool.Goal("test")},
 	{Names: "cypress", Tests: tool.Goal("run")},
 	{Names: "karma", Tests: tool.Goal("start")},
 	{Names: "ng", Tests: tool.Goal("test e2e")},
-	{Names: "turbo", Targets: tool.Targets, Optional: "run", Flags: &tool.Flags{
-		Selecting: "--filter -F --affected --scope --since", Valued: "--concurrency --log-order --output-logs",
-		Affected: "--affected --since", Filters: "--filter -F",
-	}},
-	{Names: "nx lerna", Targets: tool.Targets, Flags: &tool.Flags{Selecting: "affected", Affected: "affected"}},
 	{Names: "next vite", Chore: tool.Subcommand(tool.UsualChores)},
 	packageManager("npm"), packageManager("pnpm"), packageManager("yarn"), packageManager("bun"),
-}
+}, taskPrograms...)
 
 var jestFlags = &tool.Flags{
 	Selecting: "-t --testNamePattern --testPathPattern --testPathPatterns --testPathIgnorePatterns --onlyChanged " +

@@ -1,14 +1,8 @@
 package python
 
-import (
-	"strings"
+import "github.com/greenproof/greenproof/internal/tool"
 
-	"github.com/greenproof/greenproof/internal/kit/list"
-	"github.com/greenproof/greenproof/internal/kit/words"
-	"github.com/greenproof/greenproof/internal/tool"
-)
-
-var programs = []*tool.Program{
+var programs = append([]*tool.Program{
 	{Names: "pytest py.test", Tests: tool.Always, Runner: Pytest, Flags: &tool.Flags{
 		Selecting: "-k -m --deselect --ignore --ignore-glob --lf --last-failed --splits",
 		Valued: "-n -c -p -o -W -r --junitxml --junit-xml --maxfail --tb --cov --cov-report --cov-config --cov-fail-under " +
@@ -19,14 +13,9 @@ var programs = []*tool.Program{
 	{Names: "unittest", Tests: tool.Always, Runner: Unittest, Flags: unittestFlags},
 	{Names: "manage.py django-admin django", Tests: tool.Goal("test"), Runner: Unittest, Flags: unittestFlags},
 	{Names: "nose2", Tests: tool.Always},
-	{
-		Names: "tox nox", Tests: tool.Always, Chore: onlyOtherEnvironments, Environments: true,
-		// Their environments repeat one suite. Only what follows "--" chooses tests.
-		Filtered: func(args tool.Args) bool { return args.Has("--") },
-	},
 	{Names: "hatch", Targets: tool.Targets, Environments: true},
 	{Names: "uv poetry", Chore: tool.Subcommand(tool.UsualChores)},
-}
+}, environmentPrograms...)
 
 var unittestFlags = &tool.Flags{Selecting: "-k --tag --exclude-tag", Valued: "-p --settings --verbosity --parallel --durations", Everything: "discover"}
 
@@ -51,11 +40,4 @@ func splitGroup(args tool.Args) string {
 		return ""
 	}
 	return group[len(group)-1] + "/" + splits[0]
-}
-
-// onlyOtherEnvironments reports whether tox or nox is asked only for environments that hold no tests.
-func onlyOtherEnvironments(args tool.Args) bool {
-	const others words.List = "lint linting docs doc type types typing typecheck mypy pyright flake8 ruff black style " +
-		"format fmt pre commit spelling linkcheck"
-	return list.SomeAndAll(words.Of(strings.Join(args.Values("-e -s --session --sessions"), " ")), others.Has)
 }

@@ -24,7 +24,7 @@ var siteCustomize string
 // Ecosystem is Python's.
 var Ecosystem = tool.Ecosystem{
 	Languages: []*tool.Language{Language},
-	Runners: []*tool.Runner{{
+	Runners: append([]*tool.Runner{{
 		Name: Pytest, Language: Language, Logs: []*console.Format{pytestLog}, JUnit: pytestDialect,
 		Advice: tool.Advice{
 			Names:   "Run pytest with `-rs`, or upload its JUnit report.",
@@ -33,7 +33,8 @@ var Ecosystem = tool.Ecosystem{
 	}, {
 		Name: Unittest, Language: Language, Logs: []*console.Format{unittestLog},
 		Advice: tool.Advice{Reasons: "For the reasons, run the tests with `-v` (`-v 2` in Django)."},
-	}},
+	}}, environmentRunners...),
+	Marks:    environmentMarks,
 	Programs: programs,
 	Tokens:   []tool.Token{{Opening: "pypi-", Rest: `AgE[\w-]{20,}`}},
 	Wrappers: wrappers,

@@ -8,6 +8,6 @@ import (
 // Ecosystem holds what is known of them.
 var Ecosystem = tool.Ecosystem{
 	Languages: []*tool.Language{{Extensions: ".pl", Interpreters: "perl"}},
-	Programs:  []*tool.Program{{Names: "bats", Tests: tool.Always}},
+	Programs:  []*tool.Program{{Names: "bats tap", Tests: tool.Always}},
 	Files:     tool.Files{Sources: ".bats", Suites: ".bats"},
 }

@@ -14,8 +14,9 @@ var (
 	Tasks = &tool.Tasks{
 		Command: "turbo run",
 		Filter:  func(pkg string) string { return "--filter=" + pkg },
+		Alone:   func(task evidence.Task) string { return "turbo run " + task.Name() + " --filter=" + task.Package() },
 		Output:  "Run turbo with `--output-logs=full`",
-		Plan:    "`turbo run test --dry` lists what would run",
+		Empty:   "Check its filter, and that the packages have a test script: `turbo run test --dry` lists what would run.",
 	}
 	Advice = tool.Advice{
 		Names: "Upload the output of `--summarize` and `--dry=json` to have every task named.",
