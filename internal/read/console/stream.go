@@ -113,3 +113,13 @@ func (r *Run) interrupts(next *Run) bool {
 	return r.Runner == next.Runner && r.Clean() && r.Shown != r.Claimed &&
 		next.Claimed > 0 && next.Claimed == r.Shown+next.Shown && next.First <= r.Last+maxDistance
 }
+
+// TaskRuns returns what the readers of task runners found. It is called after Close.
+func (s *Stream) TaskRuns() (runs []evidence.TaskRun) {
+	for _, r := range s.out.readers {
+		if tasks, ok := r.(interface{ TaskRuns() []evidence.TaskRun }); ok {
+			runs = append(runs, tasks.TaskRuns()...)
+		}
+	}
+	return runs
+}
