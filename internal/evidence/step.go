@@ -24,6 +24,10 @@ type Step struct {
 	ExitCode int
 	// Stopped is set on a failed step that was cancelled or timed out.
 	Stopped bool
+	// Concurrent is set when it ran beside other steps, with which it shares its part of the log.
+	Concurrent bool
+	// Masked is set when a secret turned the braces or brackets of its output into "***".
+	Masked bool
 }
 
 // Title is the step's name or, failing that, what it ran first.

@@ -98,7 +98,7 @@ func (s *scripts) Close() evidence.Set {
 			}
 		}
 		if task.Task {
-			e.Task, e.Replayed = task.Package+"#"+task.Script, e.Replayed || task.Replayed
+			e.Task, e.Replayed = cmp.Or(e.Task, task.Package+"#"+task.Script), e.Replayed || task.Replayed
 		}
 		if script.describes(*e) {
 			e.Package, e.Dir = cmp.Or(e.Package, script.Package), cmp.Or(e.Dir, script.Dir)
