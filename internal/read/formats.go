@@ -2,6 +2,7 @@ package read
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -16,6 +17,7 @@ import (
 	"github.com/greenproof/greenproof/internal/read/joblog"
 	"github.com/greenproof/greenproof/internal/read/junit"
 	"github.com/greenproof/greenproof/internal/read/text"
+	"github.com/greenproof/greenproof/internal/tool"
 	"github.com/greenproof/greenproof/internal/tool/catalog"
 )
 
@@ -49,10 +51,20 @@ func keptReportReader(head []byte) readFunc {
 	}
 	for _, format := range catalog.All.Reports {
 		if format.Sniff(head) {
-			return format.Read
+			return marking(format)
 		}
 	}
 	return nil
+}
+
+func marking(format tool.Report) readFunc {
+	return func(origin evidence.Origin, r io.Reader) evidence.Set {
+		set := format.Read(origin, r)
+		for i := range set.Executions {
+			set.Executions[i].Format = cmp.Or(set.Executions[i].Format, string(format.Writers))
+		}
+		return set
+	}
 }
 
 func isZip(head []byte) bool {

@@ -3,6 +3,7 @@ package join
 
 import (
 	"cmp"
+	"maps"
 	"reflect"
 	"slices"
 
@@ -68,7 +69,6 @@ const (
 	byReceipt
 	byJSON
 	byJUnit
-	authorities
 )
 
 func authorityOf(e evidence.Execution) authority {
@@ -84,17 +84,31 @@ func authorityOf(e evidence.Execution) authority {
 	}
 }
 
+// kind is a way to tell of an execution. No execution is told twice in one way.
+type kind struct {
+	authority authority
+	format    string
+}
+
+func kindOf(r *account) kind {
+	if authority := authorityOf(r.Execution); authority >= byJSON {
+		return kind{authority, r.Format}
+	}
+	return kind{authority: authorityOf(r.Execution)}
+}
+
+// compare puts a runner's own format before JUnit XML, which has no name.
+func (k kind) compare(other kind) int {
+	return cmp.Or(cmp.Compare(k.authority, other.authority), cmp.Compare(other.format, k.format))
+}
+
 // joinExecutions joins the executions of one workflow run. Accounts of one kind
 // are never joined with each other, so equal matrix legs stay apart.
 func joinExecutions(executions []evidence.Execution, jobs []string) []evidence.Execution {
-	var kinds [authorities][]*account
-	for _, r := range withoutCopies(newAccounts(executions, jobs)) {
-		kind := authorityOf(r.Execution)
-		kinds[kind] = append(kinds[kind], r)
-	}
+	kinds := groupBy(withoutCopies(newAccounts(executions, jobs)), kindOf)
 	var joined []*account
-	for _, kind := range kinds {
-		joined = append(joined, foldInto(joined, kind)...)
+	for _, kind := range slices.SortedFunc(maps.Keys(kinds), kind.compare) {
+		joined = append(joined, foldInto(joined, kinds[kind])...)
 	}
 	// The accounts hold copies, so the list can be used again.
 	executions = slices.Clip(executions)[:0]

@@ -37,6 +37,24 @@ func (e told) bytes(digest uint64) told           { e.Digest = digest; return e 
 func (e told) uncounted() told                    { e.Uncounted = true; return e }
 func (e told) with(kind evidence.FaultKind) told  { e.Faults = []evidence.Fault{{Kind: kind}}; return e }
 
+func (e told) format(name string) told                 { e.Format = name; return e }
+func (e told) classes(files ...evidence.TestFile) told { e.Files = files; return e }
+
+// byClass stands for a runner that writes a report for each class.
+const byClass evidence.Runner = "by class"
+
+func class(name string, counts evidence.Counts) evidence.TestFile {
+	return evidence.TestFile{Path: strings.ReplaceAll(name, ".", "/"), Counts: counts}
+}
+
+// report is that of one class, whose tests are named after it.
+func report(file, name string, counts evidence.Counts) told {
+	tests := func(outcome evidence.Outcome, n int) []evidence.Test {
+		return slices.Repeat([]evidence.Test{{Suite: name, Name: name, Outcome: outcome}}, n)
+	}
+	return uploaded(file, byClass, counts).classes(class(name, counts)).naming(append(tests(evidence.Passed, counts.Passed), tests(evidence.Failed, counts.Failed)...)...)
+}
+
 func joinAll(all ...told) []evidence.Execution {
 	var set evidence.Set
 	for _, e := range all {
@@ -68,7 +86,7 @@ func gistOf(e evidence.Execution) string {
 func TestJoinPairs(t *testing.T) {
 	t.Parallel()
 	one, two, five := evidence.Counts{Passed: 1}, evidence.Counts{Passed: 2}, evidence.Counts{Passed: 5}
-	red := evidence.Counts{Passed: 4, Failed: 1}
+	none, three, red := evidence.Counts{}, evidence.Counts{Passed: 3}, evidence.Counts{Passed: 4, Failed: 1}
 	passed := func(name string) evidence.Test { return evidence.Test{Name: name, Outcome: evidence.Passed} }
 	failed := func(name string) evidence.Test { return evidence.Test{Name: name, Outcome: evidence.Failed} }
 	for name, c := range map[string]struct {
@@ -185,6 +203,73 @@ func TestJoinPairs(t *testing.T) {
 				uploaded("r/TEST-a.xml", "", one).naming(passed("a")), uploaded("r/TEST-b.xml", "", one).naming(passed("b")),
 			},
 			[]string{"test LX 2/0/0 a b"},
+		},
+		"a report for each class, beside modules that list their classes": {
+			[]told{
+				logged("test", byClass, three).of("api").classes(class("A", two), class("B", one)),
+				logged("test", byClass, three).of("cli").line(20).classes(class("A", one), class("C", two)),
+				report("r/1.xml", "A", one), report("r/2.xml", "A", two), report("r/3.xml", "B", one), report("r/4.xml", "C", two),
+			},
+			[]string{"test LX 3/0/0 A A B", "test LX 3/0/0 A C C"},
+		},
+		"the report of only one class": {
+			[]told{logged("test", byClass, three).classes(class("A", two), class("B", one)), report("r/1.xml", "A", two)},
+			[]string{"test LX 3/0/0 A A"},
+		},
+		"a class that another job ran in another way": {
+			[]told{logged("test", byClass, evidence.Counts{Passed: 1, Skipped: 2}).classes(class("A", evidence.Counts{Skipped: 2}), class("B", one)), report("r/1.xml", "A", two)},
+			[]string{"r/1.xml X 2/0/0 A A", "test L 1/0/2"},
+		},
+		"a report for each class, beside tasks without counts": {
+			[]told{
+				logged("test", byClass, none).of(":").uncounted(), logged("test", byClass, none).of(":api").uncounted().line(20),
+				logged("test", byClass, none).of(":api:impl").uncounted().line(30),
+				report("r/api/impl/build/TEST-A.xml", "A", one), report("r/api/impl/build/TEST-B.xml", "B", one),
+				report("r/api/build/TEST-impl.C.xml", "impl.C", one), report("r/build/TEST-api.D.xml", "api.D", two), report("r/build/TEST-E.xml", "E", one),
+			},
+			[]string{"test LX 3/0/0 E api.D api.D", "test LX 1/0/0 impl.C", "test LX 2/0/0 A B"},
+		},
+		"a report for each class in each leg": {
+			[]told{
+				logged("test (17)", byClass, none).uncounted(), logged("test (21)", byClass, none).uncounted(),
+				report("r-17/A.xml", "A", one), report("r-17/B.xml", "B", one), report("r-21/A.xml", "A", two), report("r-21/B.xml", "B", one),
+			},
+			[]string{"test (17) LX 2/0/0 A B", "test (21) LX 3/0/0 A A B"},
+		},
+		"a failed class beside a task without counts": {
+			[]told{logged("test", byClass, none).uncounted(), report("r/A.xml", "A", one), report("r/B.xml", "B", evidence.Counts{Failed: 1})},
+			[]string{"test LX 1/1/0 A B"},
+		},
+		"green classes beside a run that died": {
+			[]told{logged("test", byClass, five).with(evidence.Incomplete), report("r/A.xml", "A", one), report("r/B.xml", "B", two)},
+			[]string{"test LX 5/0/0 incomplete"},
+		},
+		"classes and modules that only add up alike": {
+			[]told{
+				logged("test", byClass, evidence.Counts{Passed: 4}), logged("test", byClass, evidence.Counts{Passed: 6}).line(20),
+				uploaded("r/A.xml", byClass, two), uploaded("r/B.xml", byClass, three), uploaded("r/C.xml", byClass, three), uploaded("r/D.xml", byClass, two),
+			},
+			[]string{"test LX 4/0/0", "test LX 6/0/0"},
+		},
+		"an unknown dialect that leaves out skips": {
+			[]told{logged("test", python.Pytest, evidence.Counts{Passed: 2, Skipped: 1}), uploaded("r.xml", "", two)},
+			[]string{"test LX 2/0/1"},
+		},
+		"an unknown dialect that lists skips as passed": {
+			[]told{logged("test", python.Pytest, evidence.Counts{Skipped: 2}), uploaded("r.xml", "", two)},
+			[]string{"test LX 0/0/2"},
+		},
+		"an unknown dialect that hides a failure": {
+			[]told{logged("test", python.Pytest, red), uploaded("r.xml", "", five)},
+			[]string{"test LX 4/1/0"},
+		},
+		"an unknown dialect from another job": {
+			[]told{logged("unit", python.Pytest, evidence.Counts{Skipped: 2}), logged("db", js.Jest, five), uploaded("db/r.xml", "", two)},
+			[]string{"db/r.xml X 2/0/0", "db L 5/0/0", "unit L 0/0/2"},
+		},
+		"two formats of XML": {
+			[]told{logged("test", byClass, five), uploaded("r.xml", "", five), uploaded("r.trx", byClass, five).format("TRX")},
+			[]string{"test LX 5/0/0"},
 		},
 		"an empty report of something else": {
 			[]told{logged("test", rust.Cargo, evidence.Counts{}), uploaded("r.xml", "", evidence.Counts{})},

@@ -34,7 +34,7 @@ func merge(own, report evidence.Execution) evidence.Execution {
 			own.Faults = append(slices.Clip(own.Faults), fault)
 		}
 	}
-	own.Forms |= report.Forms
+	own.Forms, own.Format = own.Forms|report.Forms, report.Format
 	own.Runner, own.Package = cmp.Or(own.Runner, report.Runner), cmp.Or(own.Package, report.Package)
 	own.Task, own.Dir = cmp.Or(own.Task, report.Task), cmp.Or(own.Dir, report.Dir)
 	own.AllTests, own.AllFiles = own.AllTests || report.AllTests, own.AllFiles || report.AllFiles

@@ -25,17 +25,26 @@ func foldInto(known, others []*account) []*account {
 	pairEqual(known, others, related)
 
 	// One file per suite, beside one log.
-	pairEqual(known, sums(others, func(o evidence.Origin) evidence.Origin { return evidence.Origin{File: folderOf(o)} }), notEmpty)
-	pairEqual(known, sums(others, func(o evidence.Origin) evidence.Origin { return evidence.Origin{File: artifactOf(o)} }), notEmpty)
+	pairEqual(known, sums(others, sameFolder), notEmpty)
+	pairEqual(known, sums(others, sameArtifact), notEmpty)
 	// One report, beside a step with one execution per target.
-	pairEqual(sums(known, func(o evidence.Origin) evidence.Origin {
-		return evidence.Origin{Job: o.Job, File: o.File, Step: o.Step}
-	}), others, notEmpty)
+	pairEqual(sums(known, sameStep), others, notEmpty)
 
 	pairEqual(known, others, notEmpty)
+	gatherPieces(known, others)
+	// One file per suite beside one execution per target, and nothing tells which is whose.
+	pairEqual(sums(known, sameStep), sums(others, sameFolder), notEmpty)
+	pairEqual(sums(known, sameStep), sums(others, sameArtifact), notEmpty)
+
 	pairUp(known, others, func(r *account) bucket { return bucket{anchor: r.folderPackage(), job: r.job} }, explains)
 	pairUp(known, others, func(r *account) bucket { return bucket{anchor: r.folderPackage()} }, explains)
 	return unpaired(others)
+}
+
+func sameFolder(o evidence.Origin) evidence.Origin   { return evidence.Origin{File: folderOf(o)} }
+func sameArtifact(o evidence.Origin) evidence.Origin { return evidence.Origin{File: artifactOf(o)} }
+func sameStep(o evidence.Origin) evidence.Origin {
+	return evidence.Origin{Job: o.Job, File: o.File, Step: o.Step}
 }
 
 // bucket gathers the accounts that may be paired in one pass.
@@ -112,11 +121,23 @@ func (r *account) take(other *account) {
 	}
 }
 
+func disagree(a, b string) bool { return a != "" && b != "" && a != b }
+
+// conflict reports whether two accounts come from different places, whatever tests they hold.
+func conflict(known, other *account) bool {
+	otherRunner := disagree(string(known.Runner), string(other.Runner)) && !writtenBy(known, other)
+	toldAlready := known.Forms.Has(other.Forms&^evidence.FromLog) && known.Format == other.Format
+	return otherRunner || toldAlready || disagree(known.pkg, other.pkg) || disagree(known.Task, other.Task) || otherLeg(known.job, other.job)
+}
+
+// writtenBy reports whether other has a dialect that known's runner writes.
+func writtenBy(known, other *account) bool {
+	return other.Runner != "" && (known.Runner == other.Runner || slices.Contains(catalog.Runner(known.Runner).ReportsAs, other.Runner))
+}
+
 // differ reports whether two accounts are plainly of different executions.
 func differ(a, b *account) bool {
-	disagree := func(a, b string) bool { return a != "" && b != "" && a != b }
-	if disagree(string(a.Runner), string(b.Runner)) || disagree(a.pkg, b.pkg) || disagree(a.Task, b.Task) ||
-		otherLeg(a.job, b.job) || a.Forms.Has(b.Forms&^evidence.FromLog) {
+	if conflict(a, b) {
 		return true
 	}
 	if a, b := a.traits().stems, b.traits().stems; len(a) > 0 && len(b) > 0 && !overlap(a, b) {
@@ -127,7 +148,7 @@ func differ(a, b *account) bool {
 
 // related reports whether more than their counts speaks for two accounts being one.
 func related(a, b *account) bool {
-	return a.Runner != "" && a.Runner == b.Runner || overlap(a.traits().stems, b.traits().stems) ||
+	return writtenBy(a, b) || overlap(a.traits().stems, b.traits().stems) ||
 		len(a.Tests) > 0 && len(b.Tests) > 0 && overlap(a.names(), b.names())
 }
 
@@ -139,6 +160,8 @@ func explains(known, other *account) bool {
 	a, b, runner := known.Counts, other.Counts, catalog.Runner(known.Runner)
 	switch {
 	case known.Uncounted && b.Total() > 0 && known.Clean():
+		return true
+	case other.Runner == "" && explainsUnknownDialect(known, other):
 		return true
 	case !related(known, other):
 		return false
@@ -160,6 +183,17 @@ func explains(known, other *account) bool {
 	}
 }
 
+// explainsUnknownDialect allows for a writer whose habits nobody knows. It may leave
+// out the tests that did not run, or list them as passed.
+func explainsUnknownDialect(known, other *account) bool {
+	if disagree(known.job, other.job) || other.Counts.Total() == 0 {
+		return false
+	}
+	a, b := shapeOf(known.Execution), shapeOf(other.Execution)
+	sameTotal, sameRun := known.Counts.Total() == other.Counts.Total(), a.passed+a.bad > 0 && a.passed+a.bad == b.passed+b.bad
+	return sameTotal || sameRun || known.HasFault(evidence.Incomplete)
+}
+
 // likeness ranks the candidates for a pair.
 func likeness(a, b *account) int {
 	ta, tb := a.traits(), b.traits()
@@ -170,70 +204,6 @@ func likeness(a, b *account) int {
 		}
 	}
 	return score
-}
-
-// sums adds up the unpaired accounts of one runner that share a place, where there are several.
-func sums(accounts []*account, placeOf func(evidence.Origin) evidence.Origin) []*account {
-	type source struct {
-		place  evidence.Origin
-		runner evidence.Runner
-	}
-	key := func(r *account) source { return source{placeOf(r.Origin), r.Runner} }
-	var totals []*account
-	accounts = unpaired(accounts)
-	groups := groupBy(accounts, key)
-	for _, first := range accounts {
-		parts := groups[key(first)]
-		if len(parts) < 2 || parts[0] != first {
-			continue
-		}
-		total := &account{Execution: evidence.Execution{Origin: first.Origin, Runner: first.Runner, AllTests: true, AllFiles: true}, job: first.job, parts: parts}
-		for _, part := range parts {
-			total.Forms |= part.Forms
-			total.Counts = total.Counts.Plus(part.Counts)
-			total.Uncounted = total.Uncounted || part.Uncounted
-			total.Tests = append(total.Tests, part.Tests...)
-			total.Files = append(total.Files, part.Files...)
-			total.Skips = append(total.Skips, part.Skips...)
-			total.Faults = append(total.Faults, part.Faults...)
-			total.AllTests, total.AllFiles = total.AllTests && part.AllTests, total.AllFiles && part.AllFiles
-		}
-		totals = append(totals, total)
-	}
-	return totals
-}
-
-// shareOut splits a report among the parts of a sum, by the tests and packages
-// that they name. Faults go to the first part, and stray failures to a failed one.
-func shareOut(sum *account, report evidence.Execution) []evidence.Execution {
-	if sum.parts == nil {
-		return nil
-	}
-	shares := make([]evidence.Execution, len(sum.parts))
-	var owners []int
-	ofPackage := map[string]int{}
-	for i, part := range sum.parts {
-		shares[i].Forms, ofPackage[part.Package] = report.Forms, i
-		owners = append(owners, slices.Repeat([]int{i}, len(part.Tests))...)
-	}
-	shares[0].Faults = report.Faults
-	failed := max(0, slices.IndexFunc(sum.parts, func(part *account) bool { return part.Failed() }))
-	for i, twin := range findTwins(sum.Tests, report.Tests) {
-		test := report.Tests[i]
-		owner, placed := ofPackage[test.Suite]
-		switch {
-		case twin != noTwin:
-			owner = owners[twin]
-		case placed && test.Suite != "":
-			test.Suite = ""
-		case test.Outcome.Bad():
-			owner = failed
-		default:
-			continue
-		}
-		shares[owner].Tests = append(shares[owner].Tests, test)
-	}
-	return shares
 }
 
 func unpaired(accounts []*account) []*account {

@@ -24,6 +24,10 @@ type Reader interface {
 
 // Stream finds the test executions in the output of one step or task.
 type Stream struct {
+	// Shared says that several programs write to the stream at once, so that one
+	// runner's run inside another's is real.
+	Shared bool
+
 	out *Sink
 	// busy holds, for each bank of the table, the cues of the readers that are not idle.
 	busy   []cueSet
@@ -88,7 +92,8 @@ func (s *Stream) Close() []evidence.Execution {
 	for i, r := range runs {
 		around = slices.DeleteFunc(around, func(outer *Run) bool { return outer.Last < r.First })
 		interrupts := i+1 < len(runs) && r.interrupts(runs[i+1])
-		if r.Withdrawn || interrupts || slices.ContainsFunc(around, r.printedBy) {
+		printedBy := func(outer *Run) bool { return r.printedBy(outer) && (!s.Shared || outer.Runner == r.Runner) }
+		if r.Withdrawn || interrupts || slices.ContainsFunc(around, printedBy) {
 			continue
 		}
 		if r.Headed && r.ended {
