@@ -19,7 +19,7 @@ var foreignFolders = ".git .hg .svn __macosx testdata test-data test_data fixtur
 	"__snapshots__ __mocks__ " + known.Installed + " " + known.Private + " " + known.Scratch
 
 func isManifest(name string) bool {
-	return known.Manifests.Has(name) || slices.ContainsFunc(catalog.Packaged, func(l *tool.Language) bool { return l.Packaging.Manifests.Has(name) })
+	return known.Manifests.Has(name) || slices.ContainsFunc(catalog.Packaged, func(l *tool.Language) bool { return l.Packaging.IsManifest(name) })
 }
 
 func isForeignFolder(name string) bool { return foreignFolders.Has(strings.ToLower(name)) }

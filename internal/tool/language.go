@@ -62,6 +62,9 @@ type Naming struct {
 	// Modules is set when runners do too, and Main is then their name for the file that was started.
 	Dotted, Modules bool
 	Main            string
+	// Classes is set when runners name a test's class and not its file. A Test's Suite and a TestFile's
+	// Path are then a class, which stands for the source file of that name: "com.acme.CartTest", "com/acme/CartTest".
+	Classes bool
 	// Split parts a runner's name for a test into what holds the test, and its own name.
 	// Without it, " > " stands between them.
 	Split func(evidence.Test) (outer, name string)

@@ -14,7 +14,7 @@ import (
 
 // Packaging is how a language's code is cut into packages.
 type Packaging struct {
-	// Manifests make their folder a package or a module.
+	// Manifests make their folder a package or a module. One that starts with '*' is an ending.
 	Manifests words.List
 	// Companions matches the names of its tools' other files, such as lock files.
 	Companions Pattern
@@ -31,6 +31,16 @@ type Packaging struct {
 	TestScript words.List
 }
 
+// IsManifest reports whether a file of this name is one of the Manifests.
+func (p *Packaging) IsManifest(name string) bool {
+	for manifest := range strings.FieldsSeq(string(p.Manifests)) {
+		if ending, isEnding := strings.CutPrefix(manifest, "*"); name == manifest || isEnding && strings.HasSuffix(name, ending) {
+			return true
+		}
+	}
+	return false
+}
+
 // Repository is a tree, as the Packaging of one language sees it.
 type Repository interface {
 	// Paths lists every file that is no fixture, sorted.
@@ -40,6 +50,8 @@ type Repository interface {
 	ManifestDirs() []string
 	// Manifest reads a file. It reports false for a folder that the change does not lie in, to save requests.
 	Manifest(dir, name string) ([]byte, bool)
+	// Read reads a file wherever it lies, while the budget of requests lasts.
+	Read(file string) ([]byte, bool)
 	// RunsOtherWork reports whether a script only lints, builds, or tests another language.
 	RunsOtherWork(script string) bool
 }
@@ -56,6 +68,8 @@ type Package struct {
 	Tests    Presence
 	// Manifest is the name of the file that tells its build tool, in a language that has several.
 	Manifest string
+	// TestedBy are the packages that hold its tests, where those lie outside its own folder.
+	TestedBy []*Package
 	// Scripts are the commands that its manifest names.
 	Scripts map[string]string
 	// Loose is set when nothing says that its tests belong to its code: the root

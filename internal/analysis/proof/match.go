@@ -24,6 +24,9 @@ func (o Oracle) dir() string {
 
 // holdsFile reports whether a file that the execution printed is, or lies in, the oracle's path.
 func (o Oracle) holdsFile(e *evidence.Execution, printed string) bool {
+	if reach.IsStrayClass(e, printed) {
+		return reach.DeclaresClass(o.Tests, printed)
+	}
 	file := e.Path(printed)
 	if !o.Folder {
 		return evidence.SameFile(file, o.Path) && !slices.Contains(o.Namesakes, file)
@@ -38,13 +41,14 @@ func (o Oracle) holdsFile(e *evidence.Execution, printed string) bool {
 
 // inReachOf reports whether the execution could have run the oracle at all.
 func (o Oracle) inReachOf(e *evidence.Execution) bool {
-	language, own := catalog.LanguageTestedBy(e.Runner), catalog.LanguageOf(o.Path)
-	if language != tool.Unknown && !o.Folder && own != tool.Unknown && language != own {
+	runner, own := catalog.Runner(e.Runner), catalog.LanguageOf(o.Path)
+	inOtherLanguage := runner.Language != nil && own != tool.Unknown && runner.Language != own
+	if inOtherLanguage && !o.Folder && !runner.CountsPrograms {
 		return false
 	}
 	dir, placed := reach.PlaceOf(e)
 
-	if catalog.Runner(e.Runner).Unit != tool.ByFolder {
+	if runner.Unit != tool.ByFolder {
 		return !placed || slash.Within(o.Path, dir) || o.Folder && slash.Within(dir, o.Path)
 	}
 	if placed {
@@ -89,6 +93,9 @@ func (o Oracle) isModuleOf(suite string) bool {
 }
 
 func (o Oracle) namesTest(e *evidence.Execution, test evidence.Test) bool {
+	if split := catalog.LanguageOf(o.Path).Naming.Split; split != nil && catalog.Runner(e.Runner).Unit == tool.ByProgram {
+		test.Suite, test.Name = split(test)
+	}
 	name := join.Key(*e, test).Name
 	if catalog.Runner(e.Runner).Subtests == tool.Slashed {
 		name, _, _ = strings.Cut(name, "/")

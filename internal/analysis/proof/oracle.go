@@ -163,6 +163,9 @@ func (o Oracle) runBy(e *evidence.Execution) Run {
 
 // namesEveryPass reports whether a test that is not named cannot have passed.
 func namesEveryPass(e *evidence.Execution) bool {
+	if catalog.Runner(e.Runner).CountsPrograms {
+		return false
+	}
 	passed := list.Filter(e.Tests, func(test evidence.Test) bool { return test.Outcome == evidence.Passed })
 	return e.AllTests || !e.Uncounted && len(passed) > 0 && len(passed) == e.Counts.Passed
 }

@@ -80,8 +80,7 @@ func (c *Change) newSourceRecord(file string) *TestFile {
 	}
 	for _, f := range c.records.placedRuns {
 		_, named := f.files[file]
-		otherLanguage := f.language != tool.Unknown && f.language != catalog.LanguageOf(file)
-		if named || !otherLanguage && (r.Owner == nil || f.reaches(r.Owner, c.Workspace) != notCollected) {
+		if named || !f.cannotTest(catalog.LanguageOf(file)) && (r.Owner == nil || f.reaches(r.Owner, c.Workspace) != notCollected) {
 			r.observe(f)
 		}
 	}

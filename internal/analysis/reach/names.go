@@ -18,7 +18,7 @@ type testFinder struct {
 	byName map[string][]int
 	// inside holds the tests under each suite or parent test, by its full name.
 	inside map[string][]int
-	// patterns are the tests whose titles have placeholders or parameters.
+	// patterns are the tests whose titles have placeholders or parameters, or that runners call otherwise.
 	patterns []int
 }
 
@@ -35,7 +35,7 @@ func newTestFinder(file string, tests []testsource.Test) testFinder {
 			outer := strings.Join(test.Suites[:depth+1], " > ")
 			finder.inside[outer] = append(finder.inside[outer], i)
 		}
-		if test.Parametrized {
+		if test.Parametrized || len(test.Titles) > 0 {
 			finder.patterns = append(finder.patterns, i)
 		}
 	}
@@ -86,4 +86,10 @@ func (f testFinder) fitsSuites(test testsource.Test, outer, name string) bool {
 	return outer == "" || !slices.ContainsFunc(test.Suites, func(suite string) bool {
 		return !strings.ContainsAny(suite, "%$") && !strings.Contains(outer+" "+name, suite)
 	})
+}
+
+// DeclaresClass reports whether any of a file's tests lies in a class that a runner listed.
+func DeclaresClass(tests []testsource.Test, listed string) bool {
+	name := listed[strings.LastIndexAny(listed, `./\`)+1:]
+	return slices.ContainsFunc(tests, func(test testsource.Test) bool { return slices.Contains(test.Suites, name) })
 }

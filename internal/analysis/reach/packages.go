@@ -74,8 +74,29 @@ type PackageResult struct {
 	Doubt string
 }
 
-// ResultOf says whether a package's tests ran, by the executions or else by its task.
+// bestLast orders the statuses by how much they say for a package.
+var bestLast = []report.PackageStatus{
+	"", report.PackageHasNoTests, report.PackageNeverStarted, report.PackageSkipped, report.PackageUnknown, report.PackageCached, report.PackageRan,
+}
+
+func isBetter(a, b report.PackageStatus) bool {
+	return slices.Index(bestLast, a) > slices.Index(bestLast, b)
+}
+
+// ResultOf says whether a package's tests ran, be they its own or those of a package that tests it.
 func (c *Change) ResultOf(p *tool.Package) PackageResult {
+	best := c.ownResult(p)
+	for _, tester := range p.TestedBy {
+		if other := c.ownResult(tester); isBetter(other.Row.Status, best.Row.Status) {
+			best = other
+		}
+	}
+	best.Row.Name, best.Row.Dir = p.Title(), p.Dir
+	return best
+}
+
+// ownResult goes by the executions or else by the package's task.
+func (c *Change) ownResult(p *tool.Package) PackageResult {
 	result, reached := c.resultOfExecutions(p)
 	if result.Row.Status == report.PackageRan || result.Row.Status == report.PackageCached {
 		return result
@@ -162,11 +183,10 @@ func (c *Change) SkipsIn(p *tool.Package) []analysis.Skip {
 
 // TaskStatus returns the best that a task runner says of a package's test tasks, or "".
 func (c *Change) TaskStatus(p *tool.Package) (best report.PackageStatus, origin evidence.Origin) {
-	order := []report.PackageStatus{"", report.PackageNeverStarted, report.PackageUnknown, report.PackageCached, report.PackageRan}
 	for _, run := range c.Evidence.TaskRuns {
 		var statuses []report.PackageStatus
 		for _, task := range run.Tasks {
-			if (p.IsCalled(task.Package()) || task.Dir == p.Dir) && analysis.IsTestTask(task) {
+			if c.isTaskOf(run, task, p) && analysis.IsTestTask(task) {
 				statuses = append(statuses, statusOfTask(task.State))
 			}
 		}
@@ -174,12 +194,26 @@ func (c *Change) TaskStatus(p *tool.Package) (best report.PackageStatus, origin 
 			statuses = append(statuses, unnamedTaskStatus(run, p))
 		}
 		for _, status := range statuses {
-			if slices.Index(order, status) > slices.Index(order, best) {
+			if isBetter(status, best) {
 				best, origin = status, run.Origin
 			}
 		}
 	}
 	return best, origin
+}
+
+// isTaskOf reports whether a task is the package's. Another language's task runner may have
+// a namesake, so its task counts only as a script in the package's folder that showed no other tests.
+func (c *Change) isTaskOf(run evidence.TaskRun, task evidence.Task, p *tool.Package) bool {
+	language := catalog.LanguageTestedBy(run.Runner)
+	if language == tool.Unknown || language == p.Language {
+		return p.IsCalled(task.Package()) || task.Dir == p.Dir
+	}
+	inItsFolder := task.Dir == p.Dir || slices.ContainsFunc(c.Workspace.At(p.Dir), func(other *tool.Package) bool {
+		return other.Language == language && other.IsCalled(task.Package())
+	})
+	return inItsFolder && language.Packaging.TestScript != "" &&
+		!slices.ContainsFunc(c.Records().placedRuns, func(f PlacedRun) bool { return f.Task == task.ID && f.cannotTest(p.Language) })
 }
 
 func statusOfTask(state evidence.TaskState) report.PackageStatus {
@@ -231,7 +265,7 @@ func (c *Change) unreadTests(language *tool.Language) string {
 // mayTestLanguage reports whether a test command may run a package's own tests in this language.
 func mayTestLanguage(command purpose.Command, language *tool.Language) bool {
 	if runner := command.Runner(); runner != "" {
-		return catalog.LanguageTestedBy(runner) == language
+		return catalog.LanguageTestedBy(runner) == language || catalog.Runner(runner).Language == nil
 	}
 	return !namesBrowserRunner(strings.Join(command.Program, " "))
 }

@@ -1,6 +1,7 @@
 package reach
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -23,13 +24,16 @@ const (
 // PlacedRun is an execution, sorted by the repository's files and packages.
 type PlacedRun struct {
 	*evidence.Execution
-	runner   *tool.Runner
+	runner *tool.Runner
+	// language is that of its tests, or tool.Unknown.
 	language *tool.Language
 	// files holds the files that it names. The counts are zero where it gives none.
 	files map[string]evidence.Counts
 	// tests holds its named tests by file. Those without a file are under "".
 	tests    map[string][]*evidence.Test
 	packages map[*tool.Package]evidence.Counts
+	// strays are the classes that it names and whose files were not found.
+	strays []string
 }
 
 func placeRuns(executions []evidence.Execution, w workspace.Workspace) []PlacedRun {
@@ -42,7 +46,7 @@ func placeRuns(executions []evidence.Execution, w workspace.Workspace) []PlacedR
 
 func placeRun(e *evidence.Execution, w workspace.Workspace) PlacedRun {
 	f := PlacedRun{
-		Execution: e, runner: catalog.Runner(e.Runner), language: catalog.LanguageTestedBy(e.Runner), files: map[string]evidence.Counts{},
+		Execution: e, runner: catalog.Runner(e.Runner), files: map[string]evidence.Counts{},
 		tests: map[string][]*evidence.Test{}, packages: map[*tool.Package]evidence.Counts{},
 	}
 	paths := map[string]string{}
@@ -61,13 +65,17 @@ func placeRun(e *evidence.Execution, w workspace.Workspace) PlacedRun {
 		f.files[file] = counts
 	}
 	for _, file := range e.Files {
+		if IsStrayClass(e, file.Path) {
+			f.strays = append(f.strays, file.Path)
+		}
 		if name := sourceFileOf(e, file.Path); file.Counts.Total() > 0 || f.files[name].Total() == 0 {
 			f.files[name] = file.Counts
 		}
 	}
 	delete(f.files, "")
+	f.language = cmp.Or(f.runner.Language, languageOfFiles(f.files))
 	for file, counts := range f.files {
-		if owner := w.Owner(file); owner != nil && f.placed() {
+		if owner := w.Owner(file); owner != nil && f.placed() && f.isTestOf(file, owner) {
 			f.packages[owner] = f.packages[owner].Plus(counts)
 		}
 	}
@@ -77,10 +85,40 @@ func placeRun(e *evidence.Execution, w workspace.Workspace) PlacedRun {
 // sourceFileOf returns the path of the file that holds a test, or "". Some runners
 // name a target or a package, whose tests may lie in any of its files.
 func sourceFileOf(e *evidence.Execution, printed string) string {
-	if catalog.Runner(e.Runner).Unit != tool.ByFile {
+	tellsFiles := catalog.Runner(e.Runner).Unit == tool.ByFile || catalog.LanguageTestedBy(e.Runner).Naming.Classes
+	if !tellsFiles || IsStrayClass(e, printed) {
 		return ""
 	}
 	return e.Path(printed)
+}
+
+// IsStrayClass reports whether what the execution lists as a file is a class that no file is named after.
+func IsStrayClass(e *evidence.Execution, printed string) bool {
+	return printed != "" && catalog.LanguageTestedBy(e.Runner).Naming.Classes && catalog.WrittenIn(printed) == nil
+}
+
+// languageOfFiles returns the one language that the files are written in, or tool.Unknown.
+func languageOfFiles(files map[string]evidence.Counts) *tool.Language {
+	var only *tool.Language
+	for file := range files {
+		language := catalog.WrittenIn(file)
+		if language == nil || only != nil && language != only {
+			return tool.Unknown
+		}
+		only = language
+	}
+	return cmp.Or(only, tool.Unknown)
+}
+
+// isTestOf reports whether a file that ran is in the language of the package that it lies in.
+// One that is no source code, such as a document with examples, is in the runner's language.
+func (f PlacedRun) isTestOf(file string, owner *tool.Package) bool {
+	return cmp.Or(catalog.WrittenIn(file), f.language) == owner.Language
+}
+
+// cannotTest reports whether its tests are known to be in another language.
+func (f PlacedRun) cannotTest(language *tool.Language) bool {
+	return f.language != tool.Unknown && f.language != language
 }
 
 // placed reports whether the execution's folder in the repository is known.
@@ -89,7 +127,7 @@ func (f PlacedRun) placed() bool { return f.Dir != "" && !evidence.IsAbs(f.Dir) 
 // listsEveryFile reports whether a file that it does not name was not collected.
 func (f PlacedRun) listsEveryFile() bool {
 	everyTestHasFile := f.AllTests && len(f.tests[""]) == 0
-	return f.placed() && len(f.files) > 0 && (f.AllFiles || everyTestHasFile)
+	return f.placed() && len(f.files) > 0 && len(f.strays) == 0 && (f.AllFiles || everyTestHasFile)
 }
 
 // listsExecutedFiles reports whether no test ran in a file that it does not name.
@@ -99,31 +137,49 @@ func (f PlacedRun) listsExecutedFiles() bool {
 		executed += counts.Executed()
 	}
 	accountsForAll := executed == f.Counts.Executed() || f.runner.ListsFiles
-	explainsItsCount := f.placed() && len(f.files) > 0 && f.Clean() && accountsForAll
+	explainsItsCount := f.placed() && len(f.files) > 0 && len(f.strays) == 0 && f.Clean() && accountsForAll
 	return f.listsEveryFile() || explainsItsCount
 }
 
 // reaches weighs what the execution says of a package, the surest sign first: its
-// files, then its task, then its folder, then its name.
+// files, then its language, then its task, then its folder or name.
 func (f PlacedRun) reaches(p *tool.Package, w workspace.Workspace) certainty {
-	if _, named := f.packages[p]; named {
+	switch _, named := f.packages[p]; {
+	case named:
 		return collected
-	}
-	switch {
+	case f.cannotTest(p.Language) && f.runner.CountsPrograms && f.mayWrap(p):
+		return mayHaveCollected
+	case f.cannotTest(p.Language):
+		return notCollected
 	case f.Task != "" && p.IsCalled(evidence.Task{ID: f.Task}.Package()) && !p.Loose:
 		return collected
-	case f.language != tool.Unknown && f.language != p.Language, f.listsEveryFile():
+	case f.listsEveryFile():
 		return notCollected
+	case len(f.Shares) > 0 && f.runner.Unit == tool.ByProgram:
+		return f.reachByTargets(p, w)
 	case len(f.Shares) > 0:
 		return f.reachByShares(p)
+	case f.language == tool.Unknown && !w.TestsOnlyIn(p.Language):
+		// Wherever they ran, the tests may be those of another language.
+		return min(f.reachByPlace(p, w), mayHaveCollected)
+	default:
+		return f.reachByPlace(p, w)
+	}
+}
+
+func (f PlacedRun) reachByPlace(p *tool.Package, w workspace.Workspace) certainty {
+	switch {
 	case f.placed() && f.runner.Unit == tool.ByFile:
 		return f.reachByFolder(p, w)
 	case p.IsCalled(f.Owner()):
 		return collected
 	case f.namesOtherPackage(p):
 		return notCollected
-	case f.placed() && f.Dir == p.Dir && f.runner.Unit == tool.ByTarget:
+	case f.placed() && f.Dir == p.Dir && f.runner.Unit == tool.ByTarget && len(f.packages) == 0:
 		return collected
+	case f.Owner() != "" && len(f.packages) > 0 && f.runner.Unit == tool.ByTarget:
+		// It is one package's, and its files have told which.
+		return notCollected
 	case slices.ContainsFunc(w.Packages, func(other *tool.Package) bool { return other != p && f.mayBeFrom(other) }):
 		return mayHaveCollected
 	default:
@@ -182,7 +238,7 @@ func (f PlacedRun) namesOtherPackage(p *tool.Package) bool {
 }
 
 func (f PlacedRun) mayBeFrom(p *tool.Package) bool {
-	return p.Tests != tool.HasNoTests && (f.language == tool.Unknown || f.language == p.Language)
+	return p.Tests != tool.HasNoTests && len(p.TestedBy) == 0 && !f.cannotTest(p.Language)
 }
 
 // share returns the counts of a package that the execution reaches. exact is

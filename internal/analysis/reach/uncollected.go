@@ -37,6 +37,9 @@ func (r *TestFile) ranUnderOtherName() bool {
 		}) {
 			return true
 		}
+		if slices.ContainsFunc(f.strays, func(class string) bool { return DeclaresClass(r.Tests, class) }) {
+			return true
+		}
 		for file := range f.files {
 			compiled := path.Ext(file) != path.Ext(r.Path) && slash.Stem(file) == slash.Stem(r.Path)
 			if compiled || !f.placed() && evidence.SameFile(file, r.Path) {

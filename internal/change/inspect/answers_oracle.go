@@ -67,7 +67,12 @@ func (t *answerTree) expand(refs []prtemplate.Reference) []prtemplate.Reference 
 }
 
 // dottedEndings are what a dotted name may have left out. The empty one stands for a folder.
-var dottedEndings = append(list.Map(list.Filter(catalog.All.Languages, func(l *tool.Language) bool { return l.Naming.Dotted }), (*tool.Language).Extension), "")
+var dottedEndings = func() (endings []string) {
+	for _, language := range list.Filter(catalog.All.Languages, func(l *tool.Language) bool { return l.Naming.Dotted }) {
+		endings = append(endings, language.Extensions.Fields()...)
+	}
+	return append(endings, "")
+}()
 
 func (t *answerTree) undotted(ref prtemplate.Reference) prtemplate.Reference {
 	if ref.Path == "" || strings.Contains(ref.Path, "/") || len(t.locate(ref.Path)) > 0 {

@@ -21,12 +21,14 @@ type layout struct {
 	byBase      map[string][]string
 	// named holds the folders of the packages whose names are known.
 	named map[string][]string
+	// classes holds the files of languages whose runners name classes, by each ending of their path without its extension.
+	classes map[string][]string
 }
 
 func newLayout(w workspace.Workspace, paths []string) layout {
 	l := layout{
 		Workspace: w, files: map[string]bool{}, dirs: map[string]bool{".": true},
-		byBase: map[string][]string{}, named: map[string][]string{},
+		byBase: map[string][]string{}, named: map[string][]string{}, classes: map[string][]string{},
 	}
 	for _, file := range paths {
 		if l.files[file] {
@@ -34,6 +36,7 @@ func newLayout(w workspace.Workspace, paths []string) layout {
 		}
 		l.files[file] = true
 		l.byBase[path.Base(file)] = append(l.byBase[path.Base(file)], file)
+		l.indexClass(file)
 		for dir := path.Dir(file); !l.dirs[dir] && dir != "/"; dir = path.Dir(dir) {
 			l.dirs[dir] = true
 		}
@@ -59,6 +62,10 @@ func (l layout) place(set *evidence.Set) {
 	}
 	for i := range set.Executions {
 		e := &set.Executions[i]
+		if catalog.Runner(e.Runner).Unit == tool.ByProgram {
+			e.Dir = ""
+			continue
+		}
 		eachFile(e, l.uninstall)
 		for _, language := range catalog.Packaged {
 			if mayRunIt := e.Runner == "" || catalog.LanguageTestedBy(e.Runner) == language; mayRunIt && language.Naming.Modules {
@@ -74,6 +81,7 @@ func (l layout) place(set *evidence.Set) {
 		if dir != "" {
 			l.move(e, dir)
 		}
+		l.nameClasses(e)
 	}
 }
 

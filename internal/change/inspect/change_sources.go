@@ -137,7 +137,7 @@ func (r *sourceReader) skippedFiles(paths []string) (certain, suspects []string)
 			func(e evidence.Execution) bool { return e.Dir == p.Dir && e.Ran() })
 	}
 	for _, e := range r.facts.Evidence.Executions {
-		byTarget := catalog.Runner(e.Runner).Unit == tool.ByTarget
+		byTarget := catalog.Runner(e.Runner).Unit == tool.ByTarget && !catalog.LanguageTestedBy(e.Runner).Naming.Classes
 		for _, file := range e.Files {
 			ran[e.Path(file.Path)] = !byTarget
 		}

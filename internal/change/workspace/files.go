@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/greenproof/greenproof/internal/change/testsource"
 	"github.com/greenproof/greenproof/internal/kit/lazyre"
 	"github.com/greenproof/greenproof/internal/kit/list"
 	"github.com/greenproof/greenproof/internal/kit/slash"
@@ -25,9 +26,14 @@ var (
 
 // IsManifest reports whether the file makes its folder a package or a module.
 func IsManifest(file string) bool {
+	language := manifestLanguage(file)
+	if language == nil || catalog.IsFixture(file) {
+		return false
+	}
 	// tests/fixture-app/MANIFEST is a test's input, but tests/MANIFEST may be a package.
-	inTests := slash.Under(path.Dir(file), "test tests __tests__")
-	return manifestLanguage(file) != nil && !inTests && !catalog.IsFixture(file)
+	// So may one that carries its project's name, since such projects keep their tests apart.
+	namedAfterProject := !language.Packaging.Manifests.Has(path.Base(file))
+	return namedAfterProject || !slash.Under(path.Dir(file), "test tests __tests__")
 }
 
 // IsInert reports whether no test can depend on the file: a licence, a list of
@@ -76,7 +82,7 @@ func languageOf(file string) *tool.Language {
 }
 
 func manifestLanguage(file string) *tool.Language {
-	return packagedAt(slices.IndexFunc(catalog.Packaged, func(l *tool.Language) bool { return l.Packaging.Manifests.Has(path.Base(file)) }))
+	return packagedAt(slices.IndexFunc(catalog.Packaged, func(l *tool.Language) bool { return l.Packaging.IsManifest(path.Base(file)) }))
 }
 
 func companionLanguage(file string) *tool.Language {
@@ -101,4 +107,20 @@ func isUnpackaged(file string) bool {
 // IsUnmapped reports whether the file is code in a language whose tests only a JUnit report can show.
 func IsUnmapped(file string) bool {
 	return isUnpackaged(file) && !catalog.WrittenIn(file).TestedFromOthers
+}
+
+// testLanguages returns the languages that the repository may have tests in. Scripts among tests count as tool.Unknown.
+func testLanguages(paths []string) map[*tool.Language]bool {
+	found := map[*tool.Language]bool{}
+	for _, file := range paths {
+		switch language := catalog.WrittenIn(file); {
+		case language == nil:
+			if catalog.All.Files.Scripts.Has(path.Ext(file)) && testsource.AmongTests(file) {
+				found[tool.Unknown] = true
+			}
+		case !found[language] && (IsUnmapped(file) || catalog.IsTestFile(file)):
+			found[language] = true
+		}
+	}
+	return found
 }

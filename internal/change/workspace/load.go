@@ -48,6 +48,7 @@ func Load(ctx context.Context, tree change.Tree, changed []string) (Workspace, e
 	}
 	w := Of(packages...)
 	w.Incomplete = !complete
+	w.testLanguages = testLanguages(l.own)
 	l.findTests(w)
 	return w, l.err
 }
@@ -84,7 +85,7 @@ func (r repository) RunsOtherWork(script string) bool {
 func (r repository) ManifestDirs() []string {
 	var dirs []string
 	for _, file := range r.own {
-		if r.language.Packaging.Manifests.Has(path.Base(file)) && IsManifest(file) {
+		if r.language.Packaging.IsManifest(path.Base(file)) && IsManifest(file) {
 			dirs = append(dirs, path.Dir(file))
 		}
 	}
@@ -104,10 +105,10 @@ func (l *loader) Manifest(dir, name string) ([]byte, bool) {
 	if !l.wanted[dir] {
 		return nil, false
 	}
-	return l.read(path.Join(dir, name))
+	return l.Read(path.Join(dir, name))
 }
 
-func (l *loader) read(file string) ([]byte, bool) {
+func (l *loader) Read(file string) ([]byte, bool) {
 	if l.err != nil || l.reads == MaxReads || !l.Has(file) {
 		return nil, false
 	}
@@ -133,6 +134,9 @@ func (l *loader) findTests(w Workspace) {
 		}
 	}
 	for _, p := range w.Packages {
+		if slices.ContainsFunc(p.TestedBy, func(other *tool.Package) bool { return other.Tests == tool.HasTests }) {
+			p.Tests = tool.HasTests
+		}
 		if p.Language.InlineTests != "" && p.Tests != tool.HasTests && l.wanted[p.Dir] {
 			p.Tests = l.inlineTests(w, p)
 		}
@@ -160,7 +164,7 @@ func (l *loader) inlineTests(w Workspace, p *tool.Package) tool.Presence {
 			return tool.MayHaveTests
 		}
 		searched[file] = true
-		if src, ok := l.read(file); !ok {
+		if src, ok := l.Read(file); !ok {
 			return tool.MayHaveTests
 		} else if len(catalog.Parse(file, src).Tests) > 0 {
 			return tool.HasTests

@@ -20,7 +20,8 @@ type Workspace struct {
 	// packages and test files may be missing.
 	Incomplete bool
 
-	byDir map[string][]*tool.Package
+	byDir         map[string][]*tool.Package
+	testLanguages map[*tool.Language]bool
 }
 
 // Of returns the workspace that consists of these packages.
@@ -34,6 +35,11 @@ func Of(packages ...*tool.Package) Workspace {
 
 // At returns the packages whose folder is dir, one for each language at most.
 func (w Workspace) At(dir string) []*tool.Package { return w.byDir[dir] }
+
+// TestsOnlyIn reports whether the repository shows no tests in any other language.
+func (w Workspace) TestsOnlyIn(language *tool.Language) bool {
+	return len(w.testLanguages) == 0 || len(w.testLanguages) == 1 && w.testLanguages[language]
+}
 
 // Owner returns the package that a file belongs to, or nil. That is the nearest
 // one of the file's language or, failing that, the nearest of any.
@@ -51,6 +57,14 @@ func (w Workspace) Owner(file string) *tool.Package {
 	default:
 		return cmp.Or(w.nearest(dir, func(p *tool.Package) bool { return p.Language == language && canOwn(p) }), w.nearest(dir, canOwn))
 	}
+}
+
+// Holders returns the packages of the nearest folder, at or above this one, that has any.
+func (w Workspace) Holders(dir string) []*tool.Package {
+	if p := w.nearest(dir, func(*tool.Package) bool { return true }); p != nil {
+		return w.At(p.Dir)
+	}
+	return nil
 }
 
 // Around returns the nearest package of a language at or above a folder, or nil.

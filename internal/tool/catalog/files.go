@@ -72,8 +72,11 @@ func IsFixture(file string) bool { return slash.Under(file, dataFolders) }
 
 var testAffix = lazyre.New(`^test[_-]|([._-](integration|int|unit|e2e|db|internal))*([._-](test|spec))?$`)
 
+// classAffix is testAffix for files that are named after their class.
+var classAffix = lazyre.New(`^Test([A-Z].*)|(?:Integration|Unit|Functional)?(?:Tests?|TestCase|IT|ITCase|Specs?|Suite)$`)
+
 // NamedAfter reports whether a test file carries a source file's name, as
-// todos.integration.test and test_todos carry that of todos.
+// todos.integration.test and test_todos carry that of todos, and CartTest that of Cart.
 func NamedAfter(testFile, source string) bool {
 	test, name := slash.Stem(testFile), slash.Stem(source)
 	if name != "" && name == LanguageOf(source).FolderFile && !strings.Contains(test, name) {
@@ -83,7 +86,7 @@ func NamedAfter(testFile, source string) bool {
 		return false
 	}
 	return name == strings.TrimSuffix(strings.TrimPrefix(test, "test_"), "_test") ||
-		strings.HasPrefix(test, name+".test") || name == testAffix.ReplaceAllString(test, "")
+		strings.HasPrefix(test, name+".test") || name == testAffix.ReplaceAllString(test, "") || name == classAffix.ReplaceAllString(test, "$1")
 }
 
 // Parse reads a source file in the language that its path tells. It accepts any
