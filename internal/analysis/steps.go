@@ -2,7 +2,9 @@ package analysis
 
 import (
 	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/policy"
 	"github.com/greenproof/greenproof/internal/purpose"
+	"github.com/greenproof/greenproof/internal/read/taught"
 )
 
 // Step is a step and what it printed. A log can hold tens of thousands
@@ -26,7 +28,11 @@ type Steps struct {
 }
 
 // scriptCache holds each script, with its shell, parsed once.
-type scriptCache map[[2]string]purpose.Script
+type scriptCache struct {
+	// runners are those that the policy teaches, whose commands run tests.
+	runners []policy.Runner
+	parsed  map[[2]string]purpose.Script
+}
 
 // view is evidence with its steps. A derivation that leaves something out makes a new one.
 type view struct {
@@ -35,6 +41,9 @@ type view struct {
 }
 
 func newView(set evidence.Set, scripts scriptCache) view {
+	if scripts.parsed == nil {
+		scripts.parsed = map[[2]string]purpose.Script{}
+	}
 	steps := &Steps{byOrigin: map[evidence.Origin]*Step{}, scripts: scripts}
 	entry := func(origin evidence.Origin) *Step {
 		key := stepKey(origin)
@@ -73,10 +82,10 @@ func (s Step) printed() bool { return len(s.executions)+len(s.taskRuns) > 0 }
 // Script returns a step's commands.
 func (st *Steps) Script(step evidence.Step) purpose.Script {
 	key := [2]string{step.Script, step.Shell}
-	script, ok := st.scripts[key]
+	script, ok := st.scripts.parsed[key]
 	if !ok {
-		script = purpose.Parse(step.Script, step.Shell)
-		st.scripts[key] = script
+		script = taught.Script(st.scripts.runners, purpose.Parse(step.Script, step.Shell))
+		st.scripts.parsed[key] = script
 	}
 	return script
 }

@@ -15,8 +15,8 @@ type Execution struct {
 	// Digest identifies the bytes of the report that it was read from, so that
 	// a second copy is known. It is 0 for a log.
 	Digest uint64
-	// Format tells apart reports of one Form, of which one run may write several.
-	// It is empty for JUnit XML.
+	// Format tells apart the records of one Form, of which one run may leave several.
+	// It is empty for JUnit XML and for a known runner's log.
 	Format string
 	// Task is the id of the task that it ran under: "@demo/api#test".
 	Task string

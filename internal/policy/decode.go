@@ -147,6 +147,11 @@ func decodeScalar(node *yaml.Node, into reflect.Value, key string) *Error {
 	if want := setScalar(strings.TrimSpace(node.Value), into); want != "" {
 		return faultAt(node, "%s must be %s, not %s", key, want, describe(node))
 	}
+	if checked, ok := into.Interface().(validator); ok {
+		if err := checked.validate(); err != nil {
+			return faultAt(node, "%s: %v", key, err)
+		}
+	}
 	if set, ok := into.Interface().(enum); ok && !slices.Contains(set.choices(), fmt.Sprint(set)) {
 		return faultAt(node, "%s cannot be %q; the nearest valid value is %q (of: %s)",
 			key, node.Value, nearest(node.Value, set.choices()), strings.Join(set.choices(), ", "))

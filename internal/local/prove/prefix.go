@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/greenproof/greenproof/internal/kit/lazyre"
+	"github.com/greenproof/greenproof/internal/read/taught"
 	"github.com/greenproof/greenproof/internal/read/text"
 	"github.com/greenproof/greenproof/internal/render"
 	"github.com/greenproof/greenproof/internal/tool/catalog"
@@ -15,7 +16,7 @@ import (
 
 // redPrefix starts every line of the red half. That half is meant to fail, so
 // no reader of a CI log may take it for a runner's or a task's output.
-const redPrefix = "(on base) "
+const redPrefix = taught.RedPrefix
 
 // maxLine is the length at which a line that does not end is shown anyway.
 const maxLine = 64 << 10

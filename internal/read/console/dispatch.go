@@ -96,6 +96,14 @@ func NewTable(formats []*Format) *Table {
 	return t
 }
 
+// With returns a table that also has these formats.
+func (t *Table) With(formats []*Format) *Table {
+	if len(formats) == 0 {
+		return t
+	}
+	return NewTable(slices.Concat(t.formats, formats))
+}
+
 func (b *bank) add(format int, cues []Cue) {
 	owner := cueOwner{format: format}
 	for i, c := range cues {

@@ -96,6 +96,8 @@ type Run struct {
 	SideBySide bool
 	// Withdrawn is set when a later line showed that another run tells of the same tests.
 	Withdrawn bool
+	// Yields is set for a guess, which gives way to any other run that covers its line.
+	Yields bool
 	// Shown is the number of result lines that were seen, and Claimed the number
 	// that the summary stands for. Only runners without a header need them.
 	Shown, Claimed int

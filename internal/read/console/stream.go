@@ -86,6 +86,7 @@ func (s *Stream) Close() []evidence.Execution {
 	}
 	runs := s.out.runs
 	slices.SortStableFunc(runs, func(a, b *Run) int { return cmp.Compare(a.First, b.First) })
+	withdrawGuesses(runs)
 
 	executions := slices.Grow([]evidence.Execution(nil), len(runs))
 	var around []*Run
@@ -102,6 +103,27 @@ func (s *Stream) Close() []evidence.Execution {
 		executions = append(executions, r.Execution)
 	}
 	return executions
+}
+
+// withdrawGuesses takes runs in order. A guess stays only to tell of a failure that
+// the other run's summary, on the same line, does not.
+func withdrawGuesses(runs []*Run) {
+	var cover *Run
+	next := 0
+	for _, guess := range runs {
+		if !guess.Yields {
+			continue
+		}
+		for ; next < len(runs) && runs[next].First <= guess.First; next++ {
+			if r := runs[next]; r.ended && !r.Yields && !r.Withdrawn && (cover == nil || r.Last > cover.Last) {
+				cover = r
+			}
+		}
+		if cover != nil && cover.Last >= guess.Last {
+			tellsWorse := cover.Last == guess.Last && guess.Failed() && !cover.Failed()
+			guess.Withdrawn = !tellsWorse
+		}
+	}
 }
 
 // printedBy reports whether r is only output of one of outer's tests.
