@@ -25,6 +25,8 @@ const (
 	String
 	Regexp
 	Comment
+	// Verbatim is a text without quotes around it, such as a here-document.
+	Verbatim
 )
 
 // EndLine is the line on which the token ends.
@@ -50,9 +52,10 @@ func (t Token) Value() string {
 type Syntax struct {
 	LineComment                   string
 	BlockComments, NestedComments bool
-	// Literal is asked at each quote and slash. It moves past the literal that
-	// starts there and returns its kind, or returns Punct. Without it, strings end on their line.
+	// Literal is asked at each quote and slash, and at each of the Openers. It moves past the literal
+	// that starts there and returns its kind, or returns Punct. Without it, strings end on their line.
 	Literal func(*Lexer) TokenKind
+	Openers string
 	// Prefixed moves past the string that follows a word such as "r", if there is one.
 	Prefixed func(l *Lexer, word string) bool
 }
@@ -68,7 +71,7 @@ func (s Syntax) Lex(src []byte) []Token {
 	}
 	for l.Pos < len(l.Src) {
 		start := l.Pos
-		if strings.IndexByte(" \t\r\n\f\v", l.Src[start]) >= 0 {
+		if strings.IndexByte(" \t\r\n\f\v", l.Src[start]) >= 0 && !l.atHeredoc() {
 			l.Pos++
 		} else {
 			kind := l.scan()
@@ -98,6 +101,36 @@ type Lexer struct {
 	// unclosed holds, for each quote, how far a search for its partner came to
 	// nothing. It keeps a line full of stray quotes from being searched again and again.
 	unclosed map[byte]int
+	// heredocs holds the closing words of the here-documents that begin after this line.
+	heredocs []string
+}
+
+// Heredoc notes that the lines after this one are text, up to one that starts with the word.
+func (l *Lexer) Heredoc(closing string) { l.heredocs = append(l.heredocs, closing) }
+
+func (l *Lexer) atHeredoc() bool { return len(l.heredocs) > 0 && l.At("\n") }
+
+// heredoc takes the line break before the text too, so that the token belongs to the line that opened it.
+func (l *Lexer) heredoc() TokenKind {
+	closing := l.heredocs[0]
+	l.heredocs = l.heredocs[1:]
+	for line := range strings.Lines(l.Src[l.Pos:]) {
+		rest, closes := strings.CutPrefix(strings.TrimLeft(line, " \t"), closing)
+		if closes && (rest == "" || !IsWordByte(rest[0])) {
+			l.Pos += len(line) - len(rest)
+			break
+		}
+		l.Pos += len(line)
+	}
+	return Verbatim
+}
+
+// RestOfLine moves to the end of the line, which is a comment.
+func (l *Lexer) RestOfLine() TokenKind {
+	for l.Pos < len(l.Src) && !l.At("\n") && !l.At("\r\n") {
+		l.Pos++
+	}
+	return Comment
 }
 
 // At reports whether the source goes on with this text.
@@ -107,17 +140,16 @@ func (l *Lexer) At(prefix string) bool { return strings.HasPrefix(l.Src[l.Pos:],
 func (l *Lexer) scan() TokenKind {
 	c := l.Src[l.Pos]
 	switch {
+	case l.atHeredoc():
+		return l.heredoc()
 	case l.syntax.LineComment != "" && l.At(l.syntax.LineComment):
-		for l.Pos < len(l.Src) && !l.At("\n") && !l.At("\r\n") {
-			l.Pos++
-		}
-		return Comment
+		return l.RestOfLine()
 	case l.syntax.BlockComments && l.At("/*"):
 		l.blockComment()
 		return Comment
 	case IsWordByte(c):
 		return l.word()
-	case strings.IndexByte("\"'`/", c) >= 0:
+	case strings.IndexByte("\"'`/", c) >= 0, strings.IndexByte(l.syntax.Openers, c) >= 0:
 		literal := (*Lexer).InlineString
 		if l.syntax.Literal != nil {
 			literal = l.syntax.Literal

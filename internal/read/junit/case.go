@@ -84,7 +84,8 @@ func (p *parser) endResult() {
 		}
 		return
 	case outcome.Bad():
-		if c.failures++; c.excused != evidence.NotRun {
+		harmless := p.writer.Harmless != nil && p.writer.Harmless(p.result)
+		if c.failures++; harmless || c.excused != evidence.NotRun {
 			return
 		}
 	default:

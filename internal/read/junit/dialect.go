@@ -12,6 +12,8 @@ import (
 type Dialect struct {
 	// Recognises looks for the writer's mark on a suite at depth 1 or 2.
 	Recognises func(suite *Tag, name string, depth int) bool
+	// Wrote looks for it on the first case of a suite.
+	Wrote func(testCase *Tag) bool
 
 	// These are asked of every report, because what they look for speaks for itself.
 
@@ -48,6 +50,8 @@ type Dialect struct {
 	Unnamed string
 	// Message finds a result's message where it is not in the usual place.
 	Message func(Result) string
+	// Harmless reports whether a <failure> or <error> leaves its test passed.
+	Harmless func(Result) bool
 	// Revise corrects the cases of a finished suite that only looked like passes.
 	Revise func(Suite)
 	// Finish completes the execution.
@@ -147,6 +151,9 @@ func (p *parser) noteProperty(t *Tag) {
 
 func (p *parser) noteFirstCase(t *Tag) {
 	for _, w := range p.writers.All {
+		if p.writer.Runner == "" && w.Wrote != nil && w.Wrote(t) {
+			p.writer = w
+		}
 		if s := p.suite(); w.FirstCase != nil && s.file == "" {
 			p.heed(w, w.FirstCase(s.name, t))
 		}

@@ -10,7 +10,6 @@ import (
 
 	"github.com/greenproof/greenproof/internal/evidence"
 	"github.com/greenproof/greenproof/internal/read/tally"
-	"github.com/greenproof/greenproof/internal/read/text"
 )
 
 // Sniff reports whether head is the start of a JUnit report. Only the root
@@ -41,20 +40,8 @@ func (w Writers) Read(origin evidence.Origin, r io.Reader) evidence.Set {
 	p := newParser(io.TeeReader(r, &digest), w)
 	p.file = origin.File
 	err := p.parse()
-
-	var set evidence.Set
 	if err != nil {
 		p.abandon()
-		set.Problems = []evidence.Problem{text.Problem(origin, err)}
-		set.Problems[0].Origin.Line = p.scanner.line()
 	}
-	for _, run := range p.executions() {
-		run.Origin, run.Forms, run.Digest = origin, evidence.FromJUnit, digest.Sum64()
-		if err == nil {
-			set.Executions = append(set.Executions, run)
-		} else if run, ok := tally.Partial(run); ok {
-			set.Executions = append(set.Executions, run)
-		}
-	}
-	return set
+	return p.scanner.outcome(origin, p.executions(), digest, err)
 }
