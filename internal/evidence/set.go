@@ -18,6 +18,7 @@ type Set struct {
 	TaskRuns   []TaskRun
 	Problems   []Problem
 	Receipts   []Receipt
+	SilentLogs []SilentLog
 }
 
 // kinds is the one place besides Set that names each kind of evidence. The first
@@ -29,6 +30,7 @@ var kinds = []kind{
 	kindOf(func(s *Set) *[]TaskRun { return &s.TaskRuns }, func(run *TaskRun) *Origin { return &run.Origin }),
 	kindOf(func(s *Set) *[]Problem { return &s.Problems }, func(p *Problem) *Origin { return &p.Origin }),
 	kindOf(func(s *Set) *[]Receipt { return &s.Receipts }, func(r *Receipt) *Origin { return &r.Origin }),
+	kindOf(func(s *Set) *[]SilentLog { return &s.SilentLogs }, func(log *SilentLog) *Origin { return &log.Origin }),
 }
 
 type kind struct {
@@ -120,6 +122,13 @@ func (s *Set) JobAt(origin Origin) (Run, Job, bool) {
 		}
 	}
 	return Run{}, Job{}, false
+}
+
+// SilentLog is plain output that the user named, and in which no result was found.
+type SilentLog struct {
+	Origin Origin
+	// FailureLine is a line near its end that counts failed tests, if there is one.
+	FailureLine string
 }
 
 // Problem is a log, report or archive that could not be read in full.

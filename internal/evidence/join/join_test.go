@@ -267,6 +267,13 @@ func TestJoinPairs(t *testing.T) {
 			[]told{logged("unit", python.Pytest, evidence.Counts{Skipped: 2}), logged("db", js.Jest, five), uploaded("db/r.xml", "", two)},
 			[]string{"db/r.xml X 2/0/0", "db L 5/0/0", "unit L 0/0/2"},
 		},
+		"a report that lists as skipped what a filter left out": {
+			[]told{logged("test", js.Jest, evidence.Counts{Passed: 1, Deselected: 5}), uploaded("r.xml", js.Jest, evidence.Counts{Passed: 1, Skipped: 5})},
+			[]string{"test LX 1/0/0"},
+		},
+		"a taught runner that writes a known dialect": {
+			[]told{logged("test", "specs", five), uploaded("r.xml", js.Jest, five)}, []string{"test LX 5/0/0"},
+		},
 		"two formats of XML": {
 			[]told{logged("test", byClass, five), uploaded("r.xml", "", five), uploaded("r.trx", byClass, five).format("TRX")},
 			[]string{"test LX 5/0/0"},

@@ -125,7 +125,8 @@ func disagree(a, b string) bool { return a != "" && b != "" && a != b }
 
 // conflict reports whether two accounts come from different places, whatever tests they hold.
 func conflict(known, other *account) bool {
-	otherRunner := disagree(string(known.Runner), string(other.Runner)) && !writtenBy(known, other)
+	// A runner that the policy teaches may write any dialect.
+	otherRunner := disagree(string(catalog.Runner(known.Runner).Name), string(other.Runner)) && !writtenBy(known, other)
 	toldAlready := known.Forms.Has(other.Forms&^evidence.FromLog) && known.Format == other.Format
 	return otherRunner || toldAlready || disagree(known.pkg, other.pkg) || disagree(known.Task, other.Task) || otherLeg(known.job, other.job)
 }
@@ -179,7 +180,8 @@ func explains(known, other *account) bool {
 	default:
 		otherOutcomes := a.Total() == b.Total() && (other.Failed() || a.Todo+a.XFailed+a.XPassed > 0)
 		listsEachTry := a.Flaky > 0 && b.Total() > a.Total() && a.Skipped == b.Skipped
-		return otherOutcomes || listsEachTry
+		listsDeselected := a.Deselected > 0 && a.Total()+a.Deselected == b.Total() && a.Executed() == b.Executed()
+		return otherOutcomes || listsEachTry || listsDeselected
 	}
 }
 
