@@ -43,7 +43,7 @@ func (h *header) reset() *header {
 func (h *header) add(rec *record) {
 	// The empty lines count too, as each takes a record.
 	h.size += len(rec.text) + 100
-	h.records = append(h.records, record{text: h.hold(rec.text), number: rec.number, stamp: h.hold(rec.stamp), scriptColour: rec.scriptColour})
+	h.records = append(h.records, record{text: h.hold(rec.text), number: rec.number, stamp: h.hold(rec.stamp), scriptColour: rec.scriptColour, starred: rec.starred})
 }
 
 func (h *header) hold(text []byte) []byte {
@@ -57,6 +57,7 @@ func (h *header) step(trimmed bool) (evidence.Step, bool) {
 	title := strings.TrimSpace(string(h.records[0].text[len(headerStart):]))
 	step := evidence.Step{Started: h.records[0].time()}
 	var body []string
+	coloured := h.coloured()
 	for _, rec := range h.records[1:] {
 		if isInputs(body) {
 			break
@@ -67,7 +68,9 @@ func (h *header) step(trimmed bool) (evidence.Step, bool) {
 			}
 			return step, true
 		}
-		body = append(body, string(rec.text))
+		if !coloured || !rec.isStray() {
+			body = append(body, string(rec.text))
+		}
 	}
 	switch {
 	case (len(body) == 0 || isInputs(body)) && actionName.MatchString(title):
@@ -81,6 +84,15 @@ func (h *header) step(trimmed bool) (evidence.Step, bool) {
 	}
 	return step, true
 }
+
+func (h *header) coloured() bool {
+	return slices.ContainsFunc(h.records, func(rec record) bool { return rec.scriptColour })
+}
+
+var setting = lazyre.New(`^(?:with:|env:|shell: .*|  [\w.-]+:(?: .*)?)$`)
+
+// isStray reports whether a line of a header is the output of a step in the background.
+func (r *record) isStray() bool { return len(r.stamp) > 0 && !r.scriptColour && !setting.Match(r.text) }
 
 func isInputs(body []string) bool {
 	return len(body) > 0 && (body[0] == "with:" || body[0] == "env:")

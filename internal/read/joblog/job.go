@@ -2,22 +2,12 @@ package joblog
 
 import (
 	"slices"
-	"strconv"
 
 	"github.com/greenproof/greenproof/internal/evidence"
-	"github.com/greenproof/greenproof/internal/kit/lazyre"
+	"github.com/greenproof/greenproof/internal/read/masks"
 	"github.com/greenproof/greenproof/internal/read/output"
 	"github.com/greenproof/greenproof/internal/read/text"
 )
-
-var (
-	exitError = lazyre.New(`^(?:Process completed|Docker .* failed) with exit code (-?\d{1,10})\.?\s*$`)
-	stopError = lazyre.New(`^(?:The operation was canceled|The action (?:'.*' )?has timed out|` +
-		`The job (?:running on runner .* )?has exceeded the maximum execution time|The runner has received a shutdown signal)`)
-)
-
-// maxMarkers bounds what is held of the markers that one step's output imitates.
-const maxMarkers = 1000
 
 // job reads the records of one job.
 type job struct {
@@ -29,6 +19,13 @@ type job struct {
 	stepName string
 	history  history
 	set      evidence.Set
+	masks    masks.Restorer
+
+	// trail holds the steps so far. While group is set, current reads for all of its steps.
+	trail   []*trace
+	group   *group
+	tape    tape
+	replays int
 
 	header  *header
 	spare   header
@@ -46,7 +43,12 @@ type job struct {
 // step is the step that is being read. Before the first header it has number 0.
 type step struct {
 	evidence.Step
+	// script is nil before the first header, and for a group.
+	script *script
 	intent intent
+	tapeAt int
+	// printed is set by any output, and starred by output with a mask in it.
+	printed, starred bool
 	// output is nil for a step that only prints text.
 	output output.Reader
 	// markers seem to end it, but are believed only once it is known that no
@@ -55,14 +57,6 @@ type step struct {
 	// errorLast is set while the last record is an error, which is all that
 	// shows of an action's failure.
 	errorLast bool
-}
-
-// marker is a failure, or else the start of a post step.
-type marker struct {
-	line     int
-	exitCode int
-	stopped  bool
-	post     *evidence.Step
 }
 
 func newJob(origin evidence.Origin, readers *output.Log, scripts *scripts) *job {
@@ -98,17 +92,41 @@ func (j *job) acceptHeader() bool {
 		j.releaseHeader()
 		return false
 	}
-	j.closeStep()
+	j.keepStrays()
+	joins := j.group != nil && !j.group.finished
+	if !joins {
+		j.closeStep()
+		j.windTape()
+	}
+	next.Script = j.masks.Script(next.Script)
 	next.Name, next.Origin = j.stepName, j.stepOrigin(j.header.records[0].number)
 	j.sawShell = j.sawShell || next.Shell != ""
 	script := j.scripts.of(next)
 	next.Script = script.source
-	j.current = step{Step: next, intent: j.history.intentOf(next, script)}
-	if j.current.intent.role != printsText {
+	s := step{Step: next, script: script, intent: j.history.intentOf(next, script), tapeAt: len(j.tape.data)}
+	j.header, j.inMessage, j.ended = nil, false, false
+	if joins {
+		j.joinGroup(s)
+		return true
+	}
+	if j.current = s; s.intent.role != printsText {
 		j.current.output = j.readers.NewReader(next.Origin)
 	}
-	j.header, j.inMessage, j.ended = nil, false, false
 	return true
+}
+
+// keepStrays saves what a step in the background printed in the middle of a header.
+func (j *job) keepStrays() {
+	mayBeStray := j.group != nil || j.tape.held || j.current.script != nil && !j.current.printed
+	for _, rec := range j.header.records[1:] {
+		if !mayBeStray || !rec.isStray() {
+			continue
+		}
+		line := j.masks.Output(rec.text)
+		if j.tape.add(line, rec.number); j.group != nil {
+			j.current.feed(line, rec.number)
+		}
+	}
 }
 
 // releaseHeader passes on a group that turned out to be a program's own.
@@ -144,8 +162,24 @@ func (j *job) feedOutput(rec *record) {
 	default:
 		j.current.errorLast = false
 	}
-	if s := &j.current; s.output != nil && !s.intent.echoes.matches(line) {
-		s.output.Feed(line, rec.number)
+	s := &j.current
+	s.printed = true
+	if rec.starred {
+		// The script that echoes a line is masked as the line is.
+		if s.starred = true; s.intent.echoes.matches(line) {
+			return
+		}
+		line = j.masks.Output(line)
+	}
+	if !j.tape.full && (j.group != nil || !s.intent.quotes()) {
+		j.tape.add(line, rec.number)
+	}
+	s.feed(line, rec.number)
+}
+
+func (s *step) feed(line []byte, number int) {
+	if s.output != nil && !s.intent.echoes.matches(line) {
+		s.output.Feed(line, number)
 	}
 }
 
@@ -155,12 +189,16 @@ func (j *job) feedRunnerLine(rec *record) bool {
 	case "Prepare workflow directory":
 		j.began = j.began || j.current.Origin.Step == 0
 	case "Post job cleanup.":
+		if j.group != nil && j.group.finished {
+			j.closeGroup()
+		}
 		j.mark(marker{line: rec.number, post: &evidence.Step{Name: j.stepName, Started: rec.time(), Post: true}})
 		j.ended = true
 	case "Cleaning up orphan processes", "Evaluate and set job outputs":
 		j.ended = true
 	default:
-		return false
+		mayTellOfWait := j.group != nil || len(rec.text) > 0 && (rec.text[0] == 'W' || rec.text[0] == 'C')
+		return mayTellOfWait && j.feedWait(rec.text)
 	}
 	return true
 }
@@ -186,76 +224,12 @@ func (j *job) command(rec *record) []byte {
 		}
 		j.inMessage = len(rec.stamp) > 0
 	default:
+		j.history.nest(name)
 		j.inMessage = len(rec.stamp) > 0 && name == "debug"
 		return nil
 	}
 	j.scratch = append(append(append(append(j.scratch[:0], "::"...), name...), "::"...), message...)
 	return j.scratch
-}
-
-func (j *job) markFailure(message []byte, line int) bool {
-	if match := exitError.FindSubmatch(message); match != nil {
-		code, _ := strconv.Atoi(string(match[1]))
-		j.mark(marker{line: line, exitCode: code})
-		return true
-	}
-	if stopError.Match(message) {
-		j.mark(marker{line: line, stopped: true})
-		return true
-	}
-	return false
-}
-
-func (j *job) mark(m marker) {
-	s := &j.current
-	if m.post != nil && s.errorLast && s.Action != "" && len(s.markers) == 0 {
-		s.markers = append(s.markers, marker{line: m.line})
-	}
-	s.errorLast = false
-	s.markers = append(s.markers[max(0, len(s.markers)-maxMarkers):], m)
-}
-
-func (j *job) closeStep() {
-	s := j.current
-	var results evidence.Set
-	if s.output != nil {
-		results = s.output.Close()
-	}
-	lastResult := lastResultLine(results)
-	s.Failed = s.errorLast && s.Action != "" && len(s.markers) == 0
-	steps := []evidence.Step{s.Step}
-	for _, m := range s.markers {
-		switch last := &steps[len(steps)-1]; {
-		case m.line < lastResult && !m.stopped && s.Origin.Step > 0:
-			// Only a stopped step goes on printing after its end.
-		case m.post != nil:
-			m.post.Origin.Line = m.line
-			steps = append(steps, *m.post)
-		default:
-			last.Failed, last.Stopped, last.ExitCode = true, last.Stopped || m.stopped, m.exitCode
-		}
-	}
-	for _, done := range steps {
-		if done.Post {
-			done.Origin = j.stepOrigin(done.Origin.Line)
-		}
-		// Lines before any header are a step only if they end in a failure.
-		if done.Origin.Step > 0 || done.Failed {
-			j.set.Steps = append(j.set.Steps, done)
-		}
-	}
-	j.history.admit(&j.set, results, s.intent)
-}
-
-func lastResultLine(results evidence.Set) int {
-	last := 0
-	for _, e := range results.Executions {
-		last = max(last, e.Origin.Line)
-	}
-	for _, run := range results.TaskRuns {
-		last = max(last, run.Origin.Line)
-	}
-	return last
 }
 
 func (j *job) close() evidence.Set {

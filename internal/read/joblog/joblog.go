@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/read/masks"
 	"github.com/greenproof/greenproof/internal/read/repeats"
 	"github.com/greenproof/greenproof/internal/read/text"
 	"github.com/greenproof/greenproof/internal/tool/catalog"
@@ -102,8 +103,11 @@ func (l *log) feed(line *text.Line) {
 	rec := record{number: line.Number, stamp: rest[:stamp]}
 	if stamp > 0 {
 		rest = rest[min(len(rest), stamp+1):]
-		rec.scriptColour = text.HasPrefix(rest, "\x1b[36;1m") || text.HasPrefix(rest, "^[[36;1m")
 	}
+	if rec.starred = line.MayHaveStars() && masks.Holds(rest); rec.starred {
+		rest = l.job.masks.Frame(rest)
+	}
+	rec.scriptColour = stamp > 0 && (text.HasPrefix(rest, "\x1b[36;1m") || text.HasPrefix(rest, "^[[36;1m"))
 	rec.text = line.Strip(rest)
 	// Logs that were saved one after another.
 	if rec.beginsJob() && (l.job.began || l.job.ended) && l.origin.Job.ID == 0 {
@@ -118,8 +122,11 @@ func (l *log) feed(line *text.Line) {
 
 func (l *log) boundSteps() {
 	if j := l.job; len(j.set.Steps) > maxJobSteps {
+		if j.group != nil {
+			j.closeGroup()
+		}
 		l.keep(j.set)
-		j.firstStep, j.set = j.firstStep+len(j.set.Steps), evidence.Set{}
+		j.firstStep, j.set, j.trail = j.firstStep+len(j.set.Steps), evidence.Set{}, nil
 	}
 	l.stopped = l.overLimit()
 }
@@ -158,6 +165,7 @@ func (l *log) nextJob(name string) {
 		origin.Job.Name = name
 	}
 	next := newJob(origin, l.job.readers, l.job.scripts)
+	next.tape.data = l.job.tape.data[:0]
 	// No two steps of a log share a number.
 	next.firstStep = l.job.firstStep + len(results.Steps)
 	l.job, l.stopped = next, l.overLimit()

@@ -15,6 +15,8 @@ type record struct {
 	stamp []byte
 	// scriptColour is set on a line in the colour in which the runner echoes a script.
 	scriptColour bool
+	// starred is set on a line in which a secret may have been masked.
+	starred bool
 }
 
 func (r *record) time() time.Time {

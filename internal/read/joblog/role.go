@@ -30,19 +30,58 @@ type intent struct {
 	repeats bool
 	// excerpts is set when the step shows only part of a file, perhaps without its end.
 	excerpts bool
-	echoes   echoes
+	// reviews is set for a review bot, which quotes whatever it has read.
+	reviews bool
+	echoes  echoes
 }
+
+// quotes reports whether the step prints other runs' results as its own output.
+func (i intent) quotes() bool { return i.reviews || i.role == showsSaved }
 
 // history is what the earlier steps of a job did.
 type history struct {
 	mayHaveTested bool
 	echoes        echoes
+	// reviewer is the review bot's action whose own steps may follow, without its version.
+	reviewer string
+	// depth counts the composite actions' steps that are open, and reviewerDepth those around the reviewer.
+	depth, reviewerDepth int
+	// marked is set once the runner has marked one of the reviewer's steps.
+	marked bool
+}
+
+// ofReviewer reports whether the step is one of those that make up a review bot's composite action.
+func (h *history) ofReviewer(step evidence.Step, s *script) bool {
+	switch {
+	case h.reviewer != "" && h.depth > h.reviewerDepth:
+		return true
+	case step.Action != "" && s.intent.reviews:
+		h.reviewer, _, _ = strings.Cut(step.Action, "@")
+		h.reviewerDepth, h.marked = h.depth, false
+	case step.Action != "" && s.mayTest, s.tests, h.marked && h.depth == h.reviewerDepth:
+		h.reviewer = ""
+	}
+	// An older runner does not mark such steps. They start the action's own files.
+	return h.reviewer != "" && (strings.Contains(step.Script, "ACTION_PATH") || strings.Contains(step.Script, "_actions/"+h.reviewer))
+}
+
+// nest follows the runner's marks around each step of a composite action.
+func (h *history) nest(command string) {
+	switch {
+	case strings.HasPrefix(command, "start-action "):
+		h.depth, h.marked = h.depth+1, true
+	case strings.HasPrefix(command, "end-action "):
+		h.depth = max(0, h.depth-1)
+	}
 }
 
 // fetchAction matches GitHub's own actions, which surely run no test.
 var fetchAction = lazyre.New(`^actions/(?:checkout|cache(?:/\w+)?|setup-\w+|(?:up|down)load-artifact)@`)
 
 func (h *history) intentOf(step evidence.Step, s *script) intent {
+	if h.ofReviewer(step, s) {
+		return intent{role: printsText, reviews: true}
+	}
 	h.mayHaveTested = h.mayHaveTested || s.mayTest
 	if step.Action != "" {
 		return s.intent
@@ -60,6 +99,9 @@ type script struct {
 	source  string
 	intent  intent
 	mayTest bool
+	// tests is set when it plainly runs tests, and runners holds those that it starts directly.
+	tests   bool
+	runners []evidence.Runner
 }
 
 // scripts reads each script of a log once, however many jobs share it.
@@ -83,16 +125,24 @@ func (s *scripts) of(step evidence.Step) *script {
 
 func readScript(step evidence.Step) *script {
 	if step.Action != "" {
-		s := &script{mayTest: purpose.Logged(step).Kind() != purpose.Chore}
-		if fetchAction.MatchString(step.Action) {
+		kind := purpose.Logged(step).Kind()
+		s := &script{mayTest: kind != purpose.Chore, tests: kind == purpose.Tests}
+		if s.intent.reviews = purpose.Logged(step).Reviews(); s.intent.reviews || fetchAction.MatchString(step.Action) {
 			s.intent.role = printsText
 		}
 		return s
 	}
 	parsed := purpose.Parse(step.Script, step.Shell)
 	s := &script{source: step.Script, intent: intent{role: mayRun, echoes: echoesOf(step.Script, parsed), repeats: showsOwnOutput(parsed.Commands)}}
+	for _, c := range parsed.Tests() {
+		if s.tests = true; c.Runner() != "" {
+			s.runners = append(s.runners, c.Runner())
+		}
+	}
 
 	switch {
+	case parsed.Reviews():
+		s.intent.role, s.intent.reviews = printsText, true
 	case parsed.Opaque || parsed.Has(func(c purpose.Command) bool { return !c.IsChore() && !showsFile(c) }):
 		s.mayTest = true
 	case parsed.Has(showsFile) && !parsed.Has(fetches):

@@ -76,6 +76,8 @@ type Log struct {
 	budget   console.Budget
 	tasks    []Splitter
 	programs int
+	// shared is set while the newest Reader is one of NewSharedReader.
+	shared bool
 }
 
 // NewLog starts on a log.
@@ -85,7 +87,13 @@ func (s *Syntax) NewLog() *Log {
 
 // NewReader returns a Reader for the output of one command or step.
 func (l *Log) NewReader(origin evidence.Origin) Reader {
-	l.programs = 0
+	l.programs, l.shared = 0, false
+	return l.reader(origin, 0)
+}
+
+// NewSharedReader returns a Reader for the output of several steps that ran at once.
+func (l *Log) NewSharedReader(origin evidence.Origin) Reader {
+	l.programs, l.shared = 0, true
 	return l.reader(origin, 0)
 }
 

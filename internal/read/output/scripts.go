@@ -54,6 +54,7 @@ func (s *scripts) Feed(line []byte, number int) {
 	}
 	if s.stream == nil {
 		s.stream = s.log.runners.NewStream(s.origin, &s.log.budget)
+		s.stream.Shared = s.log.shared
 	}
 	s.stream.Feed(line, number)
 }

@@ -19,8 +19,11 @@ type Line struct {
 	Text   []byte
 	Number int
 	// The flags are unset for a line that surely has no such byte.
-	escapes, carets bool
+	escapes, carets, stars bool
 }
+
+// MayHaveStars is false for most lines that hold no "*".
+func (l *Line) MayHaveStars() bool { return l.stars }
 
 // Strip is StripEscapes for a part of Text. It is faster, as most lines need no search.
 func (l *Line) Strip(part []byte) []byte {
@@ -45,7 +48,7 @@ func EachLine(r io.Reader, visit func(*Line)) error {
 	for {
 		n, err := r.Read(buffer[held:])
 		rest := s.split(buffer[:held+n], held)
-		s.line.escapes, s.line.carets = true, true
+		s.line.escapes, s.line.carets, s.line.stars = true, true, true
 		if err != nil {
 			if len(rest) > 0 {
 				s.emit(rest)
@@ -76,7 +79,7 @@ type splitter struct {
 // bytes are known to hold no line feed.
 func (s *splitter) split(data []byte, searched int) []byte {
 	// Each rare byte is sought once up to its next place, not once in each line.
-	start, nextEscape, nextCaret, nextReturn := 0, -1, -1, -1
+	start, nextEscape, nextCaret, nextStar, nextReturn := 0, -1, -1, -1, -1
 	for end := find(data, searched, '\n'); end < len(data); end = find(data, start, '\n') {
 		if nextEscape < start {
 			nextEscape = find(data, start, escape)
@@ -84,10 +87,13 @@ func (s *splitter) split(data []byte, searched int) []byte {
 		if nextCaret < start {
 			nextCaret = find(data, start, '^')
 		}
+		if nextStar < start {
+			nextStar = find(data, start, '*')
+		}
 		if nextReturn < start {
 			nextReturn = find(data, start, '\r')
 		}
-		s.sawFeed, s.line.escapes, s.line.carets = true, nextEscape < end, nextCaret < end
+		s.sawFeed, s.line.escapes, s.line.carets, s.line.stars = true, nextEscape < end, nextCaret < end, nextStar < end
 		if last := min(end, nextReturn); last >= end-1 {
 			s.line.Text = data[start:last:last]
 			s.visit(&s.line)
