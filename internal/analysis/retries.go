@@ -165,7 +165,7 @@ func (v view) lastExecutions(all []evidence.Execution) (kept []evidence.Executio
 			later := executions[j]
 			otherFolder := later.Dir != first.Dir && later.Dir != "" && first.Dir != ""
 			switch {
-			case dropped[j], otherFolder, !ComesAfter(later.Origin, first.Origin), v.otherEnvironment(later, first):
+			case dropped[j], otherFolder, !ComesAfter(later.Origin, first.Origin), v.otherEnvironment(later, first), v.ranAtOnce(later, first):
 				continue
 			case repeatsSuite(later, first) || v.repeatsCommand(later, first):
 				dropped[i] = true
@@ -202,6 +202,11 @@ func (v view) otherEnvironment(later, first evidence.Execution) bool {
 		return false
 	}
 	return step.Failed || tests[0].Mask == shell.ByOr || tests[0].Mask == shell.ByPipe
+}
+
+// ranAtOnce reports whether two steps printed them side by side, so that neither is a retry.
+func (v view) ranAtOnce(a, b evidence.Execution) bool {
+	return !a.Origin.SameStep(b.Origin) && v.StepAt(a.Origin).Step.Concurrent && v.StepAt(b.Origin).Step.Concurrent
 }
 
 // retryTarget is equal for executions of which one can be a retry of the other.

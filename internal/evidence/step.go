@@ -28,6 +28,8 @@ type Step struct {
 	Concurrent bool
 	// Masked is set when a secret turned the braces or brackets of its output into "***".
 	Masked bool
+	// FailureLine is a line that counts failed tests, whatever the runner. It is sought only where no exit code would tell.
+	FailureLine string
 }
 
 // Title is the step's name or, failing that, what it ran first.

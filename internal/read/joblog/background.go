@@ -2,6 +2,7 @@ package joblog
 
 import (
 	"bytes"
+	"cmp"
 	"slices"
 
 	"github.com/greenproof/greenproof/internal/evidence"
@@ -159,6 +160,7 @@ func (j *job) takeBack(g *group, steps []*trace) {
 func (j *job) share(t *trace) {
 	all := &j.current.intent
 	all.role, all.repeats = min(all.role, t.intent.role), all.repeats || t.intent.repeats
+	all.losesExit = all.losesExit || t.intent.losesExit
 	all.echoes = all.echoes.with(t.intent.echoes)
 }
 
@@ -195,6 +197,9 @@ func (j *job) closeGroup() {
 		step := &j.set.Steps[t.index]
 		besideTests = besideTests || t.running && t.script.tests
 		step.Concurrent, step.Masked = step.Concurrent || t.running || besideTests, step.Masked || s.Masked
+		if t.intent.losesExit && t.results == 0 {
+			step.FailureLine = cmp.Or(step.FailureLine, s.FailureLine)
+		}
 		ended := allEnded || slices.Contains(named, t) || step.Failed || t.results > 0 && !t.wentWrong
 		t.shared, t.running = true, t.running && !ended
 	}

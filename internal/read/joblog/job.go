@@ -1,9 +1,11 @@
 package joblog
 
 import (
+	"bytes"
 	"slices"
 
 	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/read/console"
 	"github.com/greenproof/greenproof/internal/read/masks"
 	"github.com/greenproof/greenproof/internal/read/output"
 	"github.com/greenproof/greenproof/internal/read/text"
@@ -178,8 +180,12 @@ func (j *job) feedOutput(rec *record) {
 }
 
 func (s *step) feed(line []byte, number int) {
-	if s.output != nil && !s.intent.echoes.matches(line) {
-		s.output.Feed(line, number)
+	if s.output == nil || s.intent.echoes.matches(line) {
+		return
+	}
+	s.output.Feed(line, number)
+	if s.intent.losesExit && s.FailureLine == "" && console.CountsFailures(line) {
+		s.FailureLine = console.Keep(string(bytes.TrimSpace(line)))
 	}
 }
 

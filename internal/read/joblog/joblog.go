@@ -9,8 +9,10 @@ import (
 	"slices"
 
 	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/policy"
 	"github.com/greenproof/greenproof/internal/read/masks"
 	"github.com/greenproof/greenproof/internal/read/repeats"
+	"github.com/greenproof/greenproof/internal/read/taught"
 	"github.com/greenproof/greenproof/internal/read/text"
 	"github.com/greenproof/greenproof/internal/tool/catalog"
 )
@@ -23,12 +25,13 @@ const (
 	maxJobSteps = 1000
 )
 
-// Read reads a log in UTF-8.
-func Read(origin evidence.Origin, r io.Reader) evidence.Set {
-	l := log{origin: origin, job: newJob(origin, catalog.Syntax().NewLog(), new(scripts))}
+// Read reads a log in UTF-8. runners are those that the policy teaches.
+func Read(origin evidence.Origin, r io.Reader, runners ...policy.Runner) evidence.Set {
+	l := log{origin: origin, job: newJob(origin, catalog.Syntax().With(taught.Formats(runners)).NewLog(), &scripts{runners: runners})}
 	err := text.EachLine(r, l.feed)
 	l.keep(l.job.close())
 	set := l.kept.Close()
+	taught.Admit(runners, &set)
 	if l.overLimit() {
 		err = text.LimitError(fmt.Sprintf("the log has more than %d steps, or more than %d MiB of scripts", maxSteps, maxScripts>>20))
 	}

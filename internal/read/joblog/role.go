@@ -8,7 +8,10 @@ import (
 	"github.com/greenproof/greenproof/internal/evidence/join"
 	"github.com/greenproof/greenproof/internal/kit/lazyre"
 	"github.com/greenproof/greenproof/internal/kit/words"
+	"github.com/greenproof/greenproof/internal/policy"
 	"github.com/greenproof/greenproof/internal/purpose"
+	"github.com/greenproof/greenproof/internal/purpose/shell"
+	"github.com/greenproof/greenproof/internal/read/taught"
 )
 
 // role says what a test summary in a step's output can be.
@@ -30,6 +33,8 @@ type intent struct {
 	repeats bool
 	// excerpts is set when the step shows only part of a file, perhaps without its end.
 	excerpts bool
+	// losesExit is set when a command that may run tests can fail without failing the step.
+	losesExit bool
 	// reviews is set for a review bot, which quotes whatever it has read.
 	reviews bool
 	echoes  echoes
@@ -106,7 +111,8 @@ type script struct {
 
 // scripts reads each script of a log once, however many jobs share it.
 type scripts struct {
-	known map[[3]string]*script
+	runners []policy.Runner
+	known   map[[3]string]*script
 	// size counts the bytes of those that were read.
 	size int
 }
@@ -118,12 +124,12 @@ func (s *scripts) of(step evidence.Step) *script {
 		if s.known == nil || len(s.known) == maxKnown {
 			s.known = map[[3]string]*script{}
 		}
-		s.known[key], s.size = readScript(step), s.size+len(step.Script)
+		s.known[key], s.size = readScript(step, s.runners), s.size+len(step.Script)
 	}
 	return s.known[key]
 }
 
-func readScript(step evidence.Step) *script {
+func readScript(step evidence.Step, runners []policy.Runner) *script {
 	if step.Action != "" {
 		kind := purpose.Logged(step).Kind()
 		s := &script{mayTest: kind != purpose.Chore, tests: kind == purpose.Tests}
@@ -132,8 +138,9 @@ func readScript(step evidence.Step) *script {
 		}
 		return s
 	}
-	parsed := purpose.Parse(step.Script, step.Shell)
+	parsed := taught.Script(runners, purpose.Parse(step.Script, step.Shell))
 	s := &script{source: step.Script, intent: intent{role: mayRun, echoes: echoesOf(step.Script, parsed), repeats: showsOwnOutput(parsed.Commands)}}
+	s.intent.losesExit = parsed.Has(func(c purpose.Command) bool { return c.Mask != shell.Unmasked && !c.IsChore() })
 	for _, c := range parsed.Tests() {
 		if s.tests = true; c.Runner() != "" {
 			s.runners = append(s.runners, c.Runner())

@@ -70,6 +70,13 @@ func NewSyntax(runners []*console.Format, marks ...Marks) *Syntax {
 	return s
 }
 
+// With returns a syntax that also knows these formats.
+func (s *Syntax) With(formats []*console.Format) *Syntax {
+	more := *s
+	more.runners = s.runners.With(formats)
+	return &more
+}
+
 // Log makes the Readers of one log, and bounds the memory that they take together.
 type Log struct {
 	*Syntax
