@@ -61,10 +61,21 @@ func marking(format tool.Report) readFunc {
 	return func(origin evidence.Origin, r io.Reader) evidence.Set {
 		set := format.Read(origin, r)
 		for i := range set.Executions {
-			set.Executions[i].Format = cmp.Or(set.Executions[i].Format, string(format.Writers))
+			e := &set.Executions[i]
+			e.Format, e.Runner = cmp.Or(e.Format, string(format.Writers)), knownRunner(e.Runner)
 		}
 		return set
 	}
+}
+
+// knownRunner returns the catalog's spelling of a name that a report gave itself, or "".
+func knownRunner(name evidence.Runner) evidence.Runner {
+	for _, runner := range catalog.All.Runners {
+		if strings.EqualFold(string(runner.Name), string(name)) {
+			return runner.Name
+		}
+	}
+	return ""
 }
 
 func isZip(head []byte) bool {
