@@ -274,6 +274,10 @@ func TestJoinPairs(t *testing.T) {
 		"a taught runner that writes a known dialect": {
 			[]told{logged("test", "specs", five), uploaded("r.xml", js.Jest, five)}, []string{"test LX 5/0/0"},
 		},
+		"a report that lists as passed what a filter left out": {
+			[]told{logged("test", js.Jest, evidence.Counts{Passed: 1, Deselected: 1}), uploaded("r.xml", js.Jest, two).naming(passed("a"), passed("b"))},
+			[]string{"test LX 1/0/0"},
+		},
 		"two formats of XML": {
 			[]told{logged("test", byClass, five), uploaded("r.xml", "", five), uploaded("r.trx", byClass, five).format("TRX")},
 			[]string{"test LX 5/0/0"},

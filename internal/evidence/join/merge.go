@@ -12,8 +12,8 @@ import (
 // knows. The runner's numbers stand, unless they would hide a failure.
 func merge(own, report evidence.Execution) evidence.Execution {
 	report = withoutRetriedFailures(own, inTermsOf(own, report))
-	if own.HasFault(evidence.Incomplete) {
-		// Beside a run that died, a report may be an old one or list unrun tests as passed.
+	if listsDeselected := own.Counts.Deselected > 0 && !own.Uncounted && report.Counts.Passed > own.Counts.Passed; listsDeselected || own.HasFault(evidence.Incomplete) {
+		// Beside a run that died or was filtered, a report may be an old one or list unrun tests as passed.
 		report = onlyFailures(report)
 	} else if own.Uncounted && !report.Uncounted && report.Counts.Total() > 0 {
 		report.Counts.Deselected = max(report.Counts.Deselected, own.Counts.Deselected)

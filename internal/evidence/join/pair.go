@@ -172,6 +172,9 @@ func explains(known, other *account) bool {
 	case known.Failed():
 		// Failed imports and hooks are counted in a different way by every form.
 		return other.Failed() || a.Passed == b.Passed || a.Total() == b.Total()
+	case a.Deselected > 0 && a.Total()+a.Deselected == b.Total():
+		// Its report also lists what a filter left out, as skipped or even as passed.
+		return true
 	case runner.ReportOmitsSkips && b.Skipped == 0 && b.Total() > 0:
 		return a.Executed() == b.Executed()+b.Errors
 	case runner.Subtests == tool.Nested:
@@ -180,8 +183,7 @@ func explains(known, other *account) bool {
 	default:
 		otherOutcomes := a.Total() == b.Total() && (other.Failed() || a.Todo+a.XFailed+a.XPassed > 0)
 		listsEachTry := a.Flaky > 0 && b.Total() > a.Total() && a.Skipped == b.Skipped
-		listsDeselected := a.Deselected > 0 && a.Total()+a.Deselected == b.Total() && a.Executed() == b.Executed()
-		return otherOutcomes || listsEachTry || listsDeselected
+		return otherOutcomes || listsEachTry
 	}
 }
 

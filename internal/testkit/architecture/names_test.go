@@ -1,6 +1,7 @@
 package architecture
 
 import (
+	"bytes"
 	"go/scanner"
 	"go/token"
 	"iter"
@@ -87,7 +88,7 @@ func namesAndStrings(t *testing.T, name string) iter.Seq2[token.Position, string
 			if kind == token.STRING {
 				text, _ = strconv.Unquote(text)
 			}
-			isLibrary := strings.HasPrefix(text, "golang.org/")
+			isLibrary := strings.HasPrefix(text, "golang.org/") || bytes.HasSuffix(source[:file.Offset(at)], []byte("syntax."))
 			if (kind == token.STRING || kind == token.IDENT) && !isLibrary && !yield(file.Position(at), text) {
 				return
 			}
