@@ -7,7 +7,6 @@ import (
 	"github.com/greenproof/greenproof/internal/evidence"
 	"github.com/greenproof/greenproof/internal/kit/list"
 	"github.com/greenproof/greenproof/internal/purpose"
-	"github.com/greenproof/greenproof/internal/purpose/shell"
 )
 
 // TestCommands returns the step's test commands. In a step that printed
@@ -24,27 +23,9 @@ func (rs *Results) TestCommands(step evidence.Step) []purpose.Command {
 	return unknown
 }
 
-// IsTestStep reports whether the step's output or its script shows tests.
+// IsTestStep reports whether the step's output, its script or its name shows tests.
 func (rs *Results) IsTestStep(step evidence.Step) bool {
-	return len(rs.StepAt(step.Origin).executions) > 0 || len(rs.Script(step).Tests()) > 0
-}
-
-// HasResults reports whether any evidence can be the command's: its step's
-// output, a later step that shows what it redirected, or an uploaded report.
-func (rs *Results) HasResults(step evidence.Step, command purpose.Command) bool {
-	redirected := len(CuttingFilters(command)) < len(command.Filters) || command.Mask == shell.ByBackground
-	return rs.receiptShowsResults(step) || rs.StepAt(step.Origin).printed() || slices.ContainsFunc(rs.Evidence.Executions, func(e evidence.Execution) bool {
-		uploaded := !e.Origin.SameLog(step.Origin) && e.Origin.Job.Run == step.Origin.Job.Run && e.Origin.Job.Name == ""
-		return uploaded || redirected && ComesAfter(e.Origin, step.Origin)
-	})
-}
-
-// SilentTestSteps returns the steps that call a test command and show no result.
-func (rs *Results) SilentTestSteps() []evidence.Step {
-	return list.Filter(rs.Evidence.Steps, func(step evidence.Step) bool {
-		tests := rs.Script(step).Tests()
-		return len(tests) > 0 && !step.Failed && !tests[0].MeantToFail && !rs.HasResults(step, tests[0])
-	})
+	return len(rs.StepAt(step.Origin).executions) > 0 || len(rs.Script(step).Tests()) > 0 || rs.isNamedForTests(step)
 }
 
 // HasUnseenTests reports whether tests may have run that left no execution.

@@ -37,7 +37,7 @@ func (a *app) readCommand() *cobra.Command {
 		},
 	}
 	format := formatFlag(cmd)
-	policyPath := cmd.Flags().String("policy", "", "policy `FILE` to judge by, instead of the defaults")
+	policyPath := cmd.Flags().String("policy", "", "policy `FILE` to judge by, instead of the defaults; its runners are read too")
 	cmd.RunE = func(_ *cobra.Command, paths []string) error {
 		facts := analysis.Facts{Subject: analysis.Files, Now: time.Now(), Policy: policy.Default(), PolicyPath: policy.DefaultPath}
 		if *policyPath != "" {
@@ -47,7 +47,7 @@ func (a *app) readCommand() *cobra.Command {
 			}
 			facts.Policy, facts.PolicyPath = chosen, *policyPath
 		}
-		set, err := read.Paths(paths, a.Stdin)
+		set, err := read.Paths(paths, a.Stdin, facts.Policy.Runners...)
 		if err != nil {
 			return err
 		}

@@ -14,6 +14,7 @@ import (
 	"github.com/greenproof/greenproof/internal/kit/lazyre"
 	"github.com/greenproof/greenproof/internal/kit/words"
 	"github.com/greenproof/greenproof/internal/local/receipt"
+	"github.com/greenproof/greenproof/internal/policy"
 	"github.com/greenproof/greenproof/internal/read/joblog"
 	"github.com/greenproof/greenproof/internal/read/junit"
 	"github.com/greenproof/greenproof/internal/read/text"
@@ -34,12 +35,12 @@ type readFunc func(evidence.Origin, io.Reader) evidence.Set
 // report, a task runner's summary or plan, or a receipt.
 func IsReport(head []byte) bool {
 	decoded, _ := text.Head(text.Decode(bytes.NewReader(head)), headSize)
-	return reportReader(decoded) != nil
+	return reportReader(decoded, nil) != nil
 }
 
-func reportReader(head []byte) readFunc {
+func reportReader(head []byte, runners []policy.Runner) readFunc {
 	if receipt.Sniff(head) {
-		return readReceipt
+		return func(origin evidence.Origin, r io.Reader) evidence.Set { return readReceipt(origin, r, runners) }
 	}
 	return keptReportReader(head)
 }
@@ -105,7 +106,7 @@ var (
 	// jsonLines is the start of a tool's output as events.
 	jsonLines = lazyre.New(`(?m)^\{"(?:` + known.EventKeys.Pattern() + `)":"`)
 	// reportName is a name that promises a test report, whatever the file holds.
-	reportName = lazyre.New(`(?i)^(?:test-.*|.*(?:[jx]unit|` + catalog.All.Names.Reports.Pattern() + `|test[-_.]?(?:results?|reports?)).*|results?|report)\.xml$`)
+	reportName = lazyre.New(`(?i)^(?:test-.*|.*(?:[jx]unit|` + catalog.All.Names.Reports.Pattern() + `|test[-_.]?(?:results?|reports?)).*|results?|report)\.xml$|\.trx$|^ctrf-report\.json$`)
 	xmlElement = lazyre.New(`<[A-Za-z][^<>]*>`)
 )
 
@@ -123,7 +124,7 @@ func (s source) isLog(head []byte) bool {
 		return true
 	case extension == ".json":
 		return jsonLines.Match(head) || s.named && !bytes.ContainsAny(bytes.TrimSpace(head)[:1], "{[")
-	case extension == ".xml" || xmlStart.Match(head):
+	case extension == ".xml" || extension == ".trx" || xmlStart.Match(head):
 		return false
 	case s.named:
 		return extension != ".zip" && (len(head) == headSize || !jsonDocument.Match(head) || jsonLines.Match(head))

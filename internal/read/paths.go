@@ -10,18 +10,19 @@ import (
 	"path/filepath"
 
 	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/policy"
 )
 
 // Paths reads files, folders and, for "-", standard input. A file that is
 // reached twice is read once. It is an error when a path cannot be opened.
-func Paths(paths []string, stdin io.Reader) (evidence.Set, error) {
-	d := disk{seen: map[string]bool{}}
+func Paths(paths []string, stdin io.Reader, runners ...policy.Runner) (evidence.Set, error) {
+	d := disk{runners: runners, seen: map[string]bool{}}
 	var folders []string
 	// Named files come first: they are held to more than those found in a folder.
 	for _, name := range paths {
 		if name == "-" {
 			if d.firstVisit(name) {
-				d.set.Take(File(evidence.Origin{File: "standard input"}, stdin))
+				d.set.Take(File(evidence.Origin{File: "standard input"}, stdin, runners...))
 			}
 			continue
 		}
@@ -44,8 +45,9 @@ func Paths(paths []string, stdin io.Reader) (evidence.Set, error) {
 }
 
 type disk struct {
-	set  evidence.Set
-	seen map[string]bool
+	runners []policy.Runner
+	set     evidence.Set
+	seen    map[string]bool
 }
 
 func (d *disk) firstVisit(key string) bool {
@@ -72,7 +74,7 @@ func (d *disk) readFile(name string, named bool) (evidence.Set, error) {
 	if named && info.Size() > defaultLimits.fileSize {
 		return problem(src.origin, defaultLimits.fileTooLarge()), nil
 	}
-	return newReader(defaultLimits).read(src, r), nil
+	return newReader(defaultLimits, d.runners...).read(src, r), nil
 }
 
 func (d *disk) readFolder(root string) error {

@@ -7,28 +7,28 @@ import (
 	"bytes"
 	"compress/gzip"
 	"io"
-	"path"
 
 	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/policy"
 	"github.com/greenproof/greenproof/internal/read/joblog"
 	"github.com/greenproof/greenproof/internal/read/text"
 )
 
 // File reads one source of any format that the user named. If it is empty or
-// of no known format, that is a Problem.
-func File(origin evidence.Origin, r io.Reader) evidence.Set {
-	return newReader(defaultLimits).read(source{origin: origin, named: true}, r)
+// of no known format, that is a Problem. Here and below, runners are those that the policy teaches.
+func File(origin evidence.Origin, r io.Reader, runners ...policy.Runner) evidence.Set {
+	return newReader(defaultLimits, runners...).read(source{origin: origin, named: true}, r)
 }
 
 // Log reads a job's log, the output of gh run view --log, or plain output.
-func Log(origin evidence.Origin, r io.Reader) evidence.Set {
-	return joblog.Read(origin, text.Decode(defaultLimits.file(r)))
+func Log(origin evidence.Origin, r io.Reader, runners ...policy.Runner) evidence.Set {
+	return joblog.Read(origin, text.Decode(defaultLimits.file(r)), runners...)
 }
 
 // Artifact reads the reports, receipts and saved logs in an artifact, which is
 // an archive or a single file. Fixtures and unrelated files are passed over.
-func Artifact(origin evidence.Origin, r io.ReaderAt, size int64) evidence.Set {
-	return newReader(defaultLimits).read(source{origin: origin}, io.NewSectionReader(r, 0, size))
+func Artifact(origin evidence.Origin, r io.ReaderAt, size int64, runners ...policy.Runner) evidence.Set {
+	return newReader(defaultLimits, runners...).read(source{origin: origin}, io.NewSectionReader(r, 0, size))
 }
 
 // source is a file on its way to a reader.
@@ -43,14 +43,15 @@ type source struct {
 
 // reader reads one file or artifact, with all that is packed inside it.
 type reader struct {
-	limits limits
+	limits  limits
+	runners []policy.Runner
 	// unpacked and entries are what its archives may still yield.
 	unpacked budget
 	entries  int
 }
 
-func newReader(l limits) *reader {
-	return &reader{limits: l, unpacked: l.unpackedBudget(), entries: l.entries}
+func newReader(l limits, runners ...policy.Runner) *reader {
+	return &reader{limits: l, runners: runners, unpacked: l.unpackedBudget(), entries: l.entries}
 }
 
 func (rd *reader) read(src source, r io.Reader) evidence.Set {
@@ -88,13 +89,10 @@ func (rd *reader) readText(src source, r io.Reader) evidence.Set {
 	watched := &countingReader{source: rd.limits.file(r)}
 	head, whole := text.Head(text.Decode(watched), headSize)
 	var set evidence.Set
-	if read := reportReader(head); read != nil {
+	if read := reportReader(head, rd.runners); read != nil {
 		set = read(src.origin, whole)
 	} else if src.isLog(head) {
-		set = joblog.Read(src.origin, whole)
-		if src.named && path.Ext(src.base()) == ".json" && len(set.Executions)+len(set.TaskRuns) == 0 {
-			set.Add(problem(src.origin, errUnknownJSON))
-		}
+		set = rd.readLog(src, whole)
 	} else if err := src.refusal(head); err != nil {
 		set = problem(src.origin, err)
 	} else {

@@ -12,16 +12,18 @@ import (
 	"github.com/greenproof/greenproof/internal/evidence/join"
 	"github.com/greenproof/greenproof/internal/kit/slash"
 	"github.com/greenproof/greenproof/internal/local/receipt"
+	"github.com/greenproof/greenproof/internal/policy"
 	"github.com/greenproof/greenproof/internal/purpose"
 	"github.com/greenproof/greenproof/internal/purpose/shell"
 	"github.com/greenproof/greenproof/internal/read/joblog"
 	"github.com/greenproof/greenproof/internal/read/tally"
+	"github.com/greenproof/greenproof/internal/read/taught"
 	"github.com/greenproof/greenproof/internal/read/text"
 )
 
 // readReceipt reads a receipt as one step with its results. Line numbers count
 // the lines of the command's output.
-func readReceipt(origin evidence.Origin, r io.Reader) evidence.Set {
+func readReceipt(origin evidence.Origin, r io.Reader, runners []policy.Runner) evidence.Set {
 	var digest tally.Digest
 	reader, err := receipt.NewReader(io.TeeReader(r, &digest))
 	if err != nil {
@@ -35,7 +37,8 @@ func readReceipt(origin evidence.Origin, r io.Reader) evidence.Set {
 		return evidence.Set{Problems: []evidence.Problem{{Origin: origin, Kind: evidence.Unread, Detail: detail}}}
 	}
 	var printed printedOutput
-	set := readOutput(origin, reader.Output(printed.see))
+	set := readOutput(origin, reader.Output(printed.see), runners)
+	taught.AdmitCommand(runners, &set, reader.Header().Argv)
 	for report, content, ok := reader.NextReport(); ok; report, content, ok = reader.NextReport() {
 		set.Add(readKeptReport(origin, report, content))
 	}
@@ -48,7 +51,7 @@ func readReceipt(origin evidence.Origin, r io.Reader) evidence.Set {
 	set.TaskRuns = slices.DeleteFunc(set.TaskRuns, func(run evidence.TaskRun) bool { return run.Forms == evidence.FromPlan })
 
 	origin.Step = 1
-	script := purpose.FromArgv(stored.Argv)
+	script := taught.Script(runners, purpose.FromArgv(stored.Argv))
 	switch {
 	case stored.Kind == receipt.KindProve && !headIsEvidence(stored, set):
 		set = evidence.Set{}
@@ -79,12 +82,12 @@ func readReceipt(origin evidence.Origin, r io.Reader) evidence.Set {
 }
 
 // readOutput reads what a command printed, which may itself be a report.
-func readOutput(origin evidence.Origin, output io.Reader) evidence.Set {
+func readOutput(origin evidence.Origin, output io.Reader, runners []policy.Runner) evidence.Set {
 	head, whole := text.Head(text.Decode(output), headSize)
 	if read := keptReportReader(head); read != nil {
 		return read(origin, whole)
 	}
-	return joblog.Read(origin, whole)
+	return joblog.Read(origin, whole, runners...)
 }
 
 func readKeptReport(origin evidence.Origin, report receipt.Report, content io.Reader) evidence.Set {

@@ -7,6 +7,7 @@ import (
 	"github.com/greenproof/greenproof/internal/evidence"
 	"github.com/greenproof/greenproof/internal/policy"
 	"github.com/greenproof/greenproof/internal/report"
+	"github.com/greenproof/greenproof/internal/tool/python"
 )
 
 func exampleNoEvidence() analysis.Facts {
@@ -27,5 +28,36 @@ func TestNoEvidence(t *testing.T) {
 		}), report.Pending, ""},
 		{"an exempt list that was cut short", greenJobScene().changing("README.md").with(func(s *scene) { s.Change.Truncated = true }), report.Fail, "block"},
 		{"code renamed into docs", greenJobScene().changing("docs/a.py").with(func(s *scene) { s.Change.Files[0].OldPath = "src/a.py" }), report.Fail, "block"},
+	})
+}
+
+func TestASilentStepIsNamedBesideOthers(t *testing.T) {
+	named := func(name string) func(*scene) {
+		return func(s *scene) { s.Evidence.Steps[len(s.Evidence.Steps)-1].Name = name }
+	}
+	printsFailures := func(s *scene) { s.Evidence.Steps[len(s.Evidence.Steps)-1].FailureLine = "3 passed, 2 failed" }
+	uploads := func(runner evidence.Runner) func(*scene) {
+		return func(s *scene) {
+			s.Evidence.Executions = append(s.Evidence.Executions, evidence.Execution{
+				Origin: evidence.Origin{Job: evidence.JobRef{Run: s.here.Job.Run}, File: "reports/junit.xml"},
+				Forms:  evidence.FromJUnit, Runner: runner, Counts: evidence.Counts{Passed: 3},
+			})
+		}
+	}
+	eight := pytestRun(evidence.Counts{Passed: 8})
+	checkScenes(t, "no-evidence", []sceneCase{
+		{"a step that only its name shows to be tests", greenScene().step("./ci.sh").with(named("Integration tests")), report.Pass, "warn"},
+		{"a step that prepares for tests", greenScene().step("./ci.sh").with(named("Start the test database")), report.Pass, ""},
+		{"a second command in one step", greenJobScene().step("pytest\n./run-tests.sh").ran(eight), report.Pass, "warn"},
+		{"a second command that may have run the same runner", greenJobScene().step("pytest\n./run-tests.sh").ran(eight).ran(eight), report.Pass, ""},
+		{"a command in another branch", greenJobScene().step("if [ -n \"$A\" ]; then pytest; else ./run-tests.sh; fi").ran(eight), report.Pass, ""},
+		{"hidden output before another runner's step", greenJobScene().step("./run-tests.sh > out.log").step("pytest").ran(eight), report.Pass, "warn"},
+		{"hidden output that a later step shows", greenJobScene().step("./run-tests.sh > out.log").step("cat out.log").ran(eight), report.Pass, ""},
+		{"a report that may be its own", greenJobScene().step("./run-tests.sh").with(uploads(python.Pytest)), report.Pass, ""},
+		{"a report of another language", greenJobScene().step("npx jest").with(uploads(python.Pytest)), report.Pass, "warn"},
+		{"a report of another step", greenJobScene().step("pytest > out.log").step("./run-tests.sh").with(uploads(python.Pytest)), report.Pass, "warn"},
+		{"a failure behind a lost exit code", greenScene().step("./ci.sh || true").with(printsFailures), report.Fail, "block"},
+		{"a failure beside a runner in one step", greenJobScene().step("./run-tests.sh || true\npytest").with(printsFailures).ran(eight), report.Fail, "block"},
+		{"a silent step beside a runner that ran nothing", greenJobScene().step("pytest").ran(pytestRun(evidence.Counts{})).step("./run-tests.sh"), report.Fail, "warn"},
 	})
 }

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/greenproof/greenproof/internal/kit/lazyre"
+	"github.com/greenproof/greenproof/internal/kit/words"
 	"github.com/greenproof/greenproof/internal/local/git"
 	"github.com/greenproof/greenproof/internal/local/receipt"
 	"github.com/greenproof/greenproof/internal/read"
@@ -137,7 +138,9 @@ func (s reportSearch) storeOne(path string, report receipt.Report) (written bool
 	return written, errors.Join(err, record.Close())
 }
 
-// unnamed lists the XML and JSON files that are uncommitted or ignored.
+const reportExtensions words.List = ".xml .json .trx"
+
+// unnamed lists the files that are uncommitted or ignored, and named like a report.
 func (s reportSearch) unnamed(after *git.Snapshot) []string {
 	var files, folders []string
 	for _, file := range after.Uncommitted {
@@ -151,7 +154,7 @@ func (s reportSearch) unnamed(after *git.Snapshot) []string {
 		}
 	}
 	return slices.DeleteFunc(append(files, filesUnder(folders)...), func(path string) bool {
-		return filepath.Ext(path) != ".xml" && filepath.Ext(path) != ".json"
+		return !reportExtensions.Has(strings.ToLower(filepath.Ext(path)))
 	})
 }
 

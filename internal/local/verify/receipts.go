@@ -13,6 +13,7 @@ import (
 	"github.com/greenproof/greenproof/internal/local/git"
 	"github.com/greenproof/greenproof/internal/local/receipt"
 	"github.com/greenproof/greenproof/internal/local/record"
+	"github.com/greenproof/greenproof/internal/policy"
 	"github.com/greenproof/greenproof/internal/read"
 )
 
@@ -39,9 +40,6 @@ type stored struct {
 // readReceipts sorts the receipts into evidence and refusals. For each command,
 // the newest receipt of this tree counts.
 func (c *checkout) readReceipts(ctx context.Context, facts *analysis.Facts) error {
-	if err := c.load(facts); err != nil {
-		return err
-	}
 	settled, refused := map[string]bool{}, map[string]analysis.RefusedReceipt{}
 	var counted []stored
 	sets := map[string]evidence.Set{}
@@ -55,7 +53,7 @@ func (c *checkout) readReceipts(ctx context.Context, facts *analysis.Facts) erro
 		if !stale {
 			// Whatever it shows, it is the last word of this command on this tree.
 			settled[identity] = true
-			set, err := readEvidence(r)
+			set, err := readEvidence(r, facts.Policy)
 			if err != nil {
 				return err
 			}
@@ -131,10 +129,10 @@ func (c *checkout) attempted() bool {
 	})
 }
 
-func readEvidence(r stored) (evidence.Set, error) {
+func readEvidence(r stored, p policy.Policy) (evidence.Set, error) {
 	file, err := receipt.Open(r.path)
 	if err != nil {
 		return evidence.Set{}, err
 	}
-	return read.File(r.origin, file), file.Close()
+	return read.File(r.origin, file, p.Runners...), file.Close()
 }

@@ -61,15 +61,18 @@ func Judge(ctx context.Context, request Request) (report.Report, error) {
 		Subject: analysis.WorkTree, Now: request.Now, SHA: snapshot.Commit, Description: request.Claim,
 		PolicyPath: policy.DefaultPath, ReceiptFacts: analysis.ReceiptFacts{MaxAge: request.MaxAge},
 	}
-	if err := checkout.readReceipts(ctx, &facts); err != nil {
+	if err := checkout.load(&facts); err != nil {
 		return report.Report{}, err
 	}
-	facts.Evidence = join.Accounts(facts.Evidence)
 	work := checkout.work()
 	trees, err := checkout.readChange(ctx, work, &facts)
 	if err != nil {
 		return report.Report{}, err
 	}
+	if err := checkout.readReceipts(ctx, &facts); err != nil {
+		return report.Report{}, err
+	}
+	facts.Evidence = join.Accounts(facts.Evidence)
 	// A change that needs no tests still has to bear out those that were claimed or tried.
 	if facts.Exempt() && (checkout.attempted() || claims.AssertsGreen(claims.Extract(request.Claim))) {
 		if facts.NeedsLive() {

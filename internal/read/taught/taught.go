@@ -75,6 +75,16 @@ func Admit(runners []policy.Runner, set *evidence.Set) {
 	})
 }
 
+// AdmitCommand is Admit for the output of one command.
+func AdmitCommand(runners []policy.Runner, set *evidence.Set, argv []string) {
+	script := purpose.FromArgv(argv)
+	set.Executions = slices.DeleteFunc(set.Executions, func(e evidence.Execution) bool {
+		return e.Format == format && !slices.ContainsFunc(runners, func(r policy.Runner) bool {
+			return r.Name == string(e.Runner) && mayRun(evidence.Step{}, script, r)
+		})
+	})
+}
+
 // mayRun also accepts a test target such as "make test", whose commands cannot be seen.
 func mayRun(step evidence.Step, script purpose.Script, runner policy.Runner) bool {
 	return runner.Command == "" || runner.Command.Matches(step.Action, strings.TrimSpace(step.Script)) ||
