@@ -57,7 +57,7 @@ func (v view) repairedSteps(retries []Retry) []evidence.Step {
 	return list.Map(v.Evidence.Steps, func(step evidence.Step) evidence.Step {
 		key := sameStep{logKey(step.Origin), step.Name, step.Script}
 		testsPassedLater := repaired[stepKey(step.Origin)] && anyPassed[key.log] > step.Origin.Line
-		stepPassedLater := step.Script != "" && samePassed[key] > step.Origin.Line
+		stepPassedLater := step.Script != "" && !step.Concurrent && samePassed[key] > step.Origin.Line
 		if madeUpFor := testsPassedLater || stepPassedLater; madeUpFor && !v.StepAt(step.Origin).WentWrong {
 			step.Failed = false
 		}

@@ -87,9 +87,17 @@ func (p *prefixed) program(prefix *Prefix, name, rest []byte) *Program {
 
 func (p *prefixed) Close() evidence.Set {
 	set := p.rest.Close()
+	// A build tool puts its log level before the lines of what it starts: other
+	// runners, which count, and builds that its own tests run, which do not.
+	builds := map[evidence.Runner]bool{}
+	for _, run := range set.TaskRuns {
+		builds[run.Runner] = true
+	}
 	lastUnprefixed := -1
-	if n := len(set.Executions); n > 0 {
-		lastUnprefixed = set.Executions[n-1].Origin.Line
+	for _, e := range set.Executions {
+		if !builds[e.Runner] {
+			lastUnprefixed = max(lastUnprefixed, e.Origin.Line)
+		}
 	}
 	for _, prog := range p.programs {
 		results := prog.reader.Close()
@@ -98,7 +106,10 @@ func (p *prefixed) Close() evidence.Set {
 		}
 		// A doubtful prefix is a test's own output if a runner ended after it.
 		if !prog.Announced {
-			results.Executions = slices.DeleteFunc(results.Executions, func(e evidence.Execution) bool { return e.Origin.Line <= lastUnprefixed })
+			results.Executions = slices.DeleteFunc(results.Executions, func(e evidence.Execution) bool {
+				return builds[e.Runner] || e.Origin.Line <= lastUnprefixed
+			})
+			results.TaskRuns = slices.DeleteFunc(results.TaskRuns, func(run evidence.TaskRun) bool { return builds[run.Runner] })
 		}
 		set.Add(results)
 	}

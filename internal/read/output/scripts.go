@@ -46,6 +46,7 @@ type scripts struct {
 	stream  *console.Stream
 	reports evidence.Set
 	banners []Banner
+	symbols text.Ungarbler
 }
 
 func (s *scripts) Feed(line []byte, number int) {
@@ -56,7 +57,7 @@ func (s *scripts) Feed(line []byte, number int) {
 		s.stream = s.log.runners.NewStream(s.origin, &s.log.budget)
 		s.stream.Shared = s.log.shared
 	}
-	s.stream.Feed(line, number)
+	s.stream.Feed(s.symbols.Line(line), number)
 }
 
 // takeNotice reports whether the line was a whole report, which no runner's reader need see.

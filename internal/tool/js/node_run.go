@@ -39,6 +39,8 @@ type nodeRun struct {
 	// points counts every point, and dropped is set when one was not kept.
 	points  int
 	dropped bool
+	// flat is set when several runs print, so that a point's indentation does not tell its parent.
+	flat bool
 	// listed counts the tests among the points as node does, subtests included.
 	listed evidence.Counts
 }
@@ -53,6 +55,9 @@ func (r *nodeRun) addPoint(point nodePoint) *nodePoint {
 	if point.depth > console.MaxDepth || !r.Budget.Take(len(point.name)+len(point.message), limit) {
 		r.dropped = true
 		return nil
+	}
+	if r.flat {
+		point.depth = 0
 	}
 	kept := new(point)
 	kept.name, kept.message = console.Keep(point.name), console.Keep(point.message)

@@ -25,6 +25,8 @@ type nodeTAP struct {
 	// planned is set when its plan was printed, so that it was not cut off.
 	planned bool
 	summary nodeSummary
+	// crowd is set once the open run holds the lines of several.
+	crowd *nodeCrowd
 
 	// described is the point whose YAML block is being read, at this indentation.
 	described *nodePoint
@@ -34,16 +36,14 @@ type nodeTAP struct {
 }
 
 func (n *nodeTAP) Feed(l *console.Line) bool {
-	if n.yamlAt > 0 && l.Indent >= n.yamlAt {
+	if n.yamlAt > 0 && l.Indent >= n.yamlAt && (n.crowd == nil || !l.Starts("ok ") && !l.Starts("not ok ")) {
 		n.yaml(l)
 		return true
 	}
 	switch l.Text[0] {
 	case 'T':
 		if l.Indent == 0 && l.Is("TAP version 13") {
-			n.Close()
-			n.open = &nodeRun{Run: begin(n.out, NodeTest, l.Place)}
-			n.open.Headed = true
+			n.header(l)
 		}
 	case '#':
 		return l.Indent == 0 && l.Starts("# ") && n.comment(l)
@@ -59,8 +59,30 @@ func (n *nodeTAP) Feed(l *console.Line) bool {
 	return false
 }
 
+func (n *nodeTAP) header(l *console.Line) {
+	if !n.unfinished() {
+		n.Close()
+		n.open = &nodeRun{Run: begin(n.out, NodeTest, l.Place)}
+		n.open.Headed = true
+		return
+	}
+	if n.crowd == nil {
+		n.crowd = &nodeCrowd{runs: 1}
+		n.open.flatten()
+	}
+	n.crowd.runs++
+}
+
+// unfinished reports whether a run of node's has begun and not ended.
+func (n *nodeTAP) unfinished() bool {
+	return n.open != nil && (n.own || n.crowd != nil || !n.planned && n.open.points == 0)
+}
+
 func (n *nodeTAP) Close() {
-	if n.open != nil && (n.own || !n.planned && n.open.points == 0) {
+	switch {
+	case n.crowd != nil:
+		n.crowd.finish(n.open, n.out)
+	case n.unfinished():
 		n.open.abandon(n.out)
 	}
 	*n = nodeTAP{out: n.out}
@@ -78,6 +100,14 @@ func (n *nodeTAP) comment(l *console.Line) bool {
 	// Before the plan a comment is a test's output.
 	if n.open != nil && !n.planned {
 		return false
+	}
+	if c, r := n.crowd, n.open; c != nil {
+		known := c.read(text, l.Place)
+		if c.allEnded() {
+			n.Close()
+			n.ended = r.Run
+		}
+		return known
 	}
 	known, complete := n.summary.read(text, l.Place)
 	if complete {

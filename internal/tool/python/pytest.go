@@ -54,6 +54,8 @@ func (p *pytest) Feed(l *console.Line) bool {
 	case last == '=' && l.Has(pytestBanner), last == ')' && l.Starts(sugarBanner):
 		p.banner(l)
 		return true
+	case isPytestMark(first) && (len(p.open) == 0 || !p.current().bannered) && p.unglue(l):
+		return true
 	case l.Indent == 0 && mayBeSummary(first, last):
 		if summary, ok := parsePytestSummary(l); ok {
 			p.summary(summary, l.String())
@@ -152,7 +154,7 @@ func mayBeSummary(first, last byte) bool {
 
 func (p *pytest) banner(l *console.Line) {
 	s := p.current()
-	quietRunEnded := s != nil && !s.bannered && !s.captured && (s.full() || !s.Headed)
+	quietRunEnded := s != nil && !s.bannered && !s.captured && (s.full() || !s.Headed || s.crowd != nil)
 	if s != nil && s.fits || quietRunEnded {
 		p.finishCurrent()
 	}
@@ -173,6 +175,18 @@ func (p *pytest) progress(l *console.Line) bool {
 	}
 	s := p.current()
 	if s != nil && s.Parallel {
+		return true
+	}
+	isRow := len(body) == 0 || arePytestMarks(body)
+	if isRow && s.crowdedBy(percent) && s.crowd == nil {
+		p.startCrowd(s)
+	}
+	if isRow && s != nil && s.crowd != nil {
+		phase := s.phase
+		s.progress(body, percent)
+		s.crowd.advance(percent)
+		// Another run may be in the middle of its report.
+		s.phase = phase
 		return true
 	}
 	running := s != nil && !s.fits && s.phase != pytestReport
@@ -223,6 +237,12 @@ func (p *pytest) summary(summary pytestSummary, text string) {
 	repeated := text == p.lastSummary
 	p.lastSummary = console.Keep(text)
 
+	if s := p.current(); s != nil && s.crowd != nil && !summary.barred {
+		if p.leaveCrowd(s, summary); s.leftOver() == 0 {
+			p.finishCurrent()
+		}
+		return
+	}
 	p.resumeHost(summary)
 	p.splitAtSummary(summary)
 	switch i, current := p.owner(summary), p.current(); {

@@ -36,6 +36,9 @@ func cutPytestPercent(text []byte) (body []byte, percent int, ok bool) {
 	return bytes.TrimRight(body, " "), done, done <= 100
 }
 
+// isPytestMark accepts the letters of outcomes.
+func isPytestMark(c byte) bool { return c < 128 && pytestMarkOutcomes[c] != evidence.NotRun }
+
 // arePytestMarks accepts one letter for each test, rerun and subtest.
 func arePytestMarks(text []byte) bool {
 	for _, c := range text {

@@ -27,6 +27,7 @@ type pytestSession struct {
 	bannered bool
 	// hosted is set once another session has begun in it.
 	hosted bool
+	crowd  *pytestCrowd
 
 	// selected is the number of tests to run, or -1 when the log does not say.
 	selected int
@@ -175,7 +176,7 @@ func (s *pytestSession) report(l *console.Line) bool {
 func (s *pytestSession) accepts(summary pytestSummary) bool {
 	counts := summary.counts
 	switch {
-	case s.bannered && !summary.barred:
+	case s.bannered && !summary.barred, s.crowd != nil:
 		return false
 	case summary.collectOnly:
 		return s.certain.Total() == 0
@@ -222,6 +223,9 @@ func (s *pytestSession) finish(out *console.Sink) {
 	s.mergeEntries()
 	passesTooMany := s.summary != nil && s.selected >= 0 && !s.summary.red() && s.summary.counts.Passed > s.selected
 	switch {
+	case s.crowd != nil:
+		s.finishCrowd(out)
+		return
 	case s.summary != nil && (s.fits || !passesTooMany):
 		s.conclude(*s.summary)
 	case !s.bannered && s.Headed && s.summary == nil && s.seen.Failed+s.seen.Errors == 0 && len(s.Tests) > 0 && s.certain.Total() == 0:

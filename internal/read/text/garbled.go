@@ -1,0 +1,52 @@
+package text
+
+import (
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/charmap"
+)
+
+// Ungarbler repairs the symbols of a program whose UTF-8 a Windows console took
+// for its own code page, so that "✔" became "Γ£ö". The zero value is ready.
+type Ungarbler struct {
+	// page is known once a line has begun with a garbled symbol.
+	page    *charmap.Charmap
+	scratch []byte
+}
+
+// symbolLeads are what the first byte of most symbols becomes in each code page.
+var symbolLeads = map[rune]*charmap.Charmap{'Γ': charmap.CodePage437, 'Ô': charmap.CodePage850, 'â': charmap.Windows1252}
+
+// Line returns the line as it was printed. The result is valid until the next call.
+func (u *Ungarbler) Line(line []byte) []byte {
+	page := u.page
+	if page == nil {
+		indent := 0
+		for indent < len(line) && line[indent] == ' ' {
+			indent++
+		}
+		if indent == len(line) || line[indent] != 0xC3 && line[indent] != 0xCE {
+			return line
+		}
+		first, _ := utf8.DecodeRune(line[indent:])
+		if page = symbolLeads[first]; page == nil {
+			return line
+		}
+	}
+	u.scratch = u.scratch[:0]
+	for _, char := range string(line) {
+		b, ok := page.EncodeRune(char)
+		// Windows gives the bytes that its code page leaves out the control characters of the same number.
+		if isControl := char >= 0x80 && char < 0xA0; isControl {
+			b = byte(char)
+		} else if !ok {
+			return line
+		}
+		u.scratch = append(u.scratch, b)
+	}
+	if !utf8.Valid(u.scratch) {
+		return line
+	}
+	u.page = page
+	return u.scratch
+}
