@@ -111,7 +111,7 @@ func (p *parser) start(t *Tag) role {
 		return p.startResult(t, evidence.Failed)
 	case "error":
 		return p.startResult(t, evidence.Errored)
-	case "skipped", "ignored":
+	case "skipped", "ignored", "aborted":
 		return p.startResult(t, evidence.Skipped)
 	case "flakyFailure", "flakyError":
 		p.noteAttempt(false)

@@ -1,0 +1,9 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<testsuite xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance" xsi:noNamespaceSchemaLocation="https://maven.apache.org/surefire/maven-surefire-plugin/xsd/surefire-test-report.xsd" name="demo.TextTest" time="0.536" tests="2" errors="0" skipped="0" failures="0">
+  <properties>
+    <property name="basedir" value="/home/runner/work/demo/demo/api"/>
+    <property name="java.version" value="17.0.15"/>
+  </properties>
+  <testcase name="joins" classname="demo.TextTest" time="0.291"/>
+  <testcase name="trims" classname="demo.TextTest" time="0.015"/>
+</testsuite>

@@ -1,0 +1,23 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<testsuite xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance" xsi:noNamespaceSchemaLocation="https://maven.apache.org/surefire/maven-surefire-plugin/xsd/surefire-test-report.xsd" name="demo.TotalTest" time="0.005" tests="4" errors="0" skipped="0" failures="3">
+  <properties>
+    <property name="basedir" value="/home/runner/work/demo/demo"/>
+    <property name="java.version" value="17.0.15"/>
+  </properties>
+  <testcase name="rounds" classname="demo.TotalTest" time="0">
+    <failure message="expected:&lt;4&gt; but was:&lt;3&gt;" type="java.lang.AssertionError"><![CDATA[java.lang.AssertionError: expected:<4> but was:<3>
+	at demo.TotalTest.rounds(TotalTest.java:5)
+]]></failure>
+    <rerunFailure message="expected:&lt;4&gt; but was:&lt;3&gt;" type="java.lang.AssertionError">
+      <stackTrace><![CDATA[java.lang.AssertionError: expected:<4> but was:<3>
+	at demo.TotalTest.rounds(TotalTest.java:5)
+]]></stackTrace>
+    </rerunFailure>
+    <rerunFailure message="expected:&lt;4&gt; but was:&lt;3&gt;" type="java.lang.AssertionError">
+      <stackTrace><![CDATA[java.lang.AssertionError: expected:<4> but was:<3>
+	at demo.TotalTest.rounds(TotalTest.java:5)
+]]></stackTrace>
+    </rerunFailure>
+  </testcase>
+  <testcase name="sums" classname="demo.TotalTest" time="0"/>
+</testsuite>

@@ -1,0 +1,12 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<testsuite xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance" xsi:noNamespaceSchemaLocation="https://maven.apache.org/surefire/maven-surefire-plugin/xsd/surefire-test-report.xsd" name="demo.CalcTest" time="10.604" tests="3" errors="0" skipped="1" failures="0">
+  <properties>
+    <property name="basedir" value="/home/runner/work/demo/demo"/>
+    <property name="java.version" value="17.0.15"/>
+  </properties>
+  <testcase name="adds" classname="demo.CalcTest" time="0.044"/>
+  <testcase name="addsZero" classname="demo.CalcTest" time="0"/>
+  <testcase name="stores" classname="demo.CalcTest" time="0">
+    <skipped message="needs a database"/>
+  </testcase>
+</testsuite>
