@@ -1,6 +1,8 @@
 package analysis
 
 import (
+	"slices"
+
 	"github.com/greenproof/greenproof/internal/evidence"
 	"github.com/greenproof/greenproof/internal/policy"
 	"github.com/greenproof/greenproof/internal/purpose"
@@ -76,8 +78,13 @@ func (st *Steps) StepAt(origin evidence.Origin) Step {
 	return Step{}
 }
 
-// printed reports whether the step shows any result.
-func (s Step) printed() bool { return len(s.executions)+len(s.taskRuns) > 0 }
+// printed reports whether the step shows any result. Green tasks that may not be tests are none.
+func (s Step) printed() bool {
+	return len(s.executions) > 0 || slices.ContainsFunc(s.taskRuns, func(run *evidence.TaskRun) bool {
+		foundNothing := run.Total == 0 && len(run.Tasks) == 0
+		return !run.Complete() || foundNothing || slices.ContainsFunc(run.Targets, IsTestTarget) || slices.ContainsFunc(run.Tasks, IsTestTask)
+	})
+}
 
 // Script returns a step's commands.
 func (st *Steps) Script(step evidence.Step) purpose.Script {

@@ -22,6 +22,9 @@ type Execution struct {
 	Task string
 	// Package is the runner's name for the code under test.
 	Package string
+	// Variant is what the tests were built for, where one command runs them for several: "net8.0".
+	// A pass in one variant is no retry of a failure in another.
+	Variant string
 	// Shares splits Counts by package for a runner that tests several as one.
 	// It holds only the tests that were named.
 	Shares Shares

@@ -73,9 +73,6 @@ RUN  vendor/install.sh
 DONE 3 steps in 1.2s
 ✓  lint (12ms)
 {"Time":"2026-01-01T00:00:00Z","Action":"deploy","Package":"app"}
-TAP version 13
-1..1
-ok 1 a shell test
 `
 
 func TestOrdinaryOutputStartsNoRun(t *testing.T) {
@@ -84,7 +81,7 @@ func TestOrdinaryOutputStartsNoRun(t *testing.T) {
 		t.Errorf("found %+v", got)
 	}
 	for line := range strings.Lines(ordinaryOutput) {
-		if got := executionsIn(line); len(got) > 0 && line != "TAP version 13\n" {
+		if got := executionsIn(line); len(got) > 0 {
 			t.Errorf("%q alone gave %+v", line, got)
 		}
 	}

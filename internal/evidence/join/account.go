@@ -77,7 +77,7 @@ func (r *account) traits() *traits {
 	if pkg := r.folderPackage(); pkg != "" {
 		t.anchor = pkg
 	}
-	t.words = tellingWords(r.Origin.Job.Name, r.Origin.File, r.Task, r.Package, evidence.RepoPath(r.Dir), evidence.RepoPath(firstFile))
+	t.words = tellingWords(r.Origin.Job.Name, r.Origin.File, r.Task, r.Package, r.Variant, evidence.RepoPath(r.Dir), evidence.RepoPath(firstFile))
 	r.cachedTraits = t
 	return t
 }

@@ -36,7 +36,7 @@ func merge(own, report evidence.Execution) evidence.Execution {
 	}
 	own.Forms, own.Format = own.Forms|report.Forms, report.Format
 	own.Runner, own.Package = cmp.Or(own.Runner, report.Runner), cmp.Or(own.Package, report.Package)
-	own.Task, own.Dir = cmp.Or(own.Task, report.Task), cmp.Or(own.Dir, report.Dir)
+	own.Task, own.Dir, own.Variant = cmp.Or(own.Task, report.Task), cmp.Or(own.Dir, report.Dir), cmp.Or(own.Variant, report.Variant)
 	own.AllTests, own.AllFiles = own.AllTests || report.AllTests, own.AllFiles || report.AllFiles
 	own.Replayed, own.Filtered = own.Replayed || report.Replayed, own.Filtered || report.Filtered
 	own.RerunsFailures = own.RerunsFailures || report.RerunsFailures

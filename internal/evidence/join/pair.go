@@ -128,7 +128,8 @@ func conflict(known, other *account) bool {
 	// A runner that the policy teaches may write any dialect.
 	otherRunner := disagree(string(catalog.Runner(known.Runner).Name), string(other.Runner)) && !writtenBy(known, other)
 	toldAlready := known.Forms.Has(other.Forms&^evidence.FromLog) && known.Format == other.Format
-	return otherRunner || toldAlready || disagree(known.pkg, other.pkg) || disagree(known.Task, other.Task) || otherLeg(known.job, other.job)
+	otherTarget := disagree(known.pkg, other.pkg) || disagree(known.Task, other.Task) || disagree(known.Variant, other.Variant)
+	return otherRunner || toldAlready || otherTarget || otherLeg(known.job, other.job)
 }
 
 // writtenBy reports whether other has a dialect that known's runner writes.

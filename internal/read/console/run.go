@@ -98,6 +98,9 @@ type Run struct {
 	Withdrawn bool
 	// Yields is set for a guess, which gives way to any other run that covers its line.
 	Yields bool
+	// YieldsUntil is set for a run that is known only by a protocol which many runners speak. It is
+	// dropped if a run that knows its runner begins between First and this position.
+	YieldsUntil int
 	// Shown is the number of result lines that were seen, and Claimed the number
 	// that the summary stands for. Only runners without a header need them.
 	Shown, Claimed int

@@ -86,6 +86,7 @@ func (s *Stream) Close() []evidence.Execution {
 	}
 	runs := s.out.runs
 	slices.SortStableFunc(runs, func(a, b *Run) int { return cmp.Compare(a.First, b.First) })
+	withdrawProtocols(runs)
 	withdrawGuesses(runs)
 
 	executions := slices.Grow([]evidence.Execution(nil), len(runs))
@@ -103,6 +104,21 @@ func (s *Stream) Close() []evidence.Execution {
 		executions = append(executions, r.Execution)
 	}
 	return executions
+}
+
+// withdrawProtocols takes runs in order.
+func withdrawProtocols(runs []*Run) {
+	for i, r := range runs {
+		if r.YieldsUntil == 0 {
+			continue
+		}
+		for i > 0 && runs[i-1].First == r.First {
+			i--
+		}
+		for ; i < len(runs) && runs[i].First <= r.YieldsUntil && !r.Withdrawn; i++ {
+			r.Withdrawn = runs[i].YieldsUntil == 0 && !runs[i].Yields && !runs[i].Withdrawn
+		}
+	}
 }
 
 // withdrawGuesses takes runs in order. A guess stays only to tell of a failure that

@@ -27,7 +27,7 @@ func fingerprint(set evidence.Set) uint64 {
 		e := &set.Executions[i]
 		write(&h, source(e.Origin))
 		write(&h, e.Forms)
-		write(&h, [...]string{string(e.Runner), e.Task, e.Package, e.Dir})
+		write(&h, [...]string{string(e.Runner), e.Task, e.Package, e.Variant, e.Format, e.Dir})
 		write(&h, [...]evidence.Counts{e.Counts, e.Subtests})
 		write(&h, [...]bool{e.Uncounted, e.AllTests, e.AllFiles, e.Replayed, e.Filtered, e.RerunsFailures, e.NoTestFiles})
 		writeAll(&h, e.Tests)
