@@ -24,9 +24,12 @@ own='{"pull_request": {"head": {"repo": {"full_name": "octo/demo"}}}}'
 on_pull='"issue": {"pull_request": {"url": "x"}}'
 override='"/greenproof override abcdef0 why"'
 want starts pull_request "$own"
-want skips pull_request "$own" --actor 'dependabot[bot]'
+want starts pull_request "$own" --actor 'dependabot[bot]'
 want skips pull_request "${own/octo/fork}"
-want starts workflow_run '{"workflow_run": {"head_sha": "abcdef0"}}' --actor 'dependabot[bot]'
+want starts workflow_run '{"action": "completed", "workflow_run": {"head_sha": "abcdef0", "run_attempt": 1}}'
+want skips workflow_run '{"action": "in_progress", "workflow_run": {"head_sha": "abcdef0", "run_attempt": 1}}'
+want starts workflow_run '{"action": "in_progress", "workflow_run": {"head_sha": "abcdef0", "run_attempt": 2}}'
+want starts issue_comment "{$on_pull, \"comment\": {\"body\": \"/greenproof recheck\"}}"
 want starts merge_group '{}'
 want starts workflow_dispatch '{"inputs": {"pull-request": "7"}}'
 want starts issue_comment "{$on_pull, \"comment\": {\"body\": $override}}"

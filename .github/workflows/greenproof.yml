@@ -2,7 +2,7 @@ name: greenproof
 
 on:
   workflow_run:
-    # Name every workflow that runs on pull requests, or the status may stay pending.
+    # Name every workflow that runs tests, or that the policy requires.
     workflows: ["CI"]
     types: [in_progress, completed]
   pull_request:
@@ -20,13 +20,13 @@ permissions: {}
 
 jobs:
   gate:
-    # Skip ordinary comments. Forks and Dependabot get their status through workflow_run.
+    # Skip ordinary comments, and the start of a run that is no re-run. Forks get their status through workflow_run.
     if: >-
       (github.event_name != 'issue_comment' ||
         (github.event.issue.pull_request &&
           (startsWith(github.event.comment.body, '/greenproof') || startsWith(github.event.changes.body.from, '/greenproof')))) &&
-      (github.event_name != 'pull_request' ||
-        (github.event.pull_request.head.repo.full_name == github.repository && github.actor != 'dependabot[bot]'))
+      (github.event_name != 'workflow_run' || github.event.action == 'completed' || github.event.workflow_run.run_attempt > 1) &&
+      (github.event_name != 'pull_request' || github.event.pull_request.head.repo.full_name == github.repository)
     runs-on: ubuntu-latest
     timeout-minutes: 15
     # One commit's workflow_run events queue up, and the newest always runs.

@@ -10,13 +10,15 @@ import (
 	"github.com/greenproof/greenproof/internal/tool/catalog"
 )
 
-// excusedJobs finds each job that was allowed to fail, where another job passed
-// the same tests or the job has none, and names the tests that failed in it.
+// excusedJobs finds each failed chore, and each job that was allowed to fail where
+// another job passed the same tests or the job has none. It names the tests that failed in it.
 func (v view) excusedJobs(p policy.Policy) map[evidence.JobRef][]string {
 	excused := map[evidence.JobRef][]string{}
 	for _, run := range v.Evidence.Runs {
 		for _, job := range run.Jobs {
-			if AllowedToFail(run, job) && !p.Jobs.Require.Matches(policy.JobNames(job.Ref.Name)...) && v.coveredElsewhere(run, job) {
+			if job.Chore && job.State.Bad() {
+				excused[job.Ref] = nil
+			} else if AllowedToFail(run, job) && !p.Jobs.Require.Matches(policy.JobNames(job.Ref.Name)...) && v.coveredElsewhere(run, job) {
 				excused[job.Ref] = slices.Concat(list.Map(v.Evidence.ExecutionsOf(job.Ref), failedTestLabels)...)
 			}
 		}
@@ -97,7 +99,7 @@ func (v view) plainlyRunsNoTests(job evidence.Job) bool {
 // MayYetBeExcused reports whether a job that is allowed to fail has failed
 // while the jobs that could make up for it are still running.
 func MayYetBeExcused(run evidence.Run, job evidence.Job) bool {
-	return job.MayFail && job.State.Bad() && run.State.Pending()
+	return job.MayFail && !job.Chore && job.State.Bad() && run.State.Pending()
 }
 
 // MayYetBeExcused is the function of that name, for the job that origin lies in.

@@ -49,6 +49,7 @@ type Facts struct {
 	// Signs are the lines of the diff that suggest an echo test or a weakened one.
 	Signs []difflint.Sign
 
+	RunFacts
 	ChangeFacts
 	AnswerFacts
 	ReceiptFacts

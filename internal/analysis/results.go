@@ -55,16 +55,23 @@ func (rs *Results) waitsForRuns() bool {
 		mayTest = mayTest || rs.Matters(run)
 		anyPending = anyPending || run.State.Pending()
 	}
-	// Runs register together, so once all have ended no test run is on its way.
-	mayRegister := anyPending || len(rs.Evidence.Runs) == 0
-	needsRuns := !rs.Exempt() || rs.NeedsLive()
-	return !mayTest && !rs.WaitEnded && needsRuns && mayRegister
+	switch needsRuns := !rs.Exempt() || rs.NeedsLive(); {
+	case rs.WaitEnded || !needsRuns:
+		return false
+	case len(rs.AbsentWith(Possible, Due)) > 0:
+		return true
+	case mayTest || rs.TriggersKnown:
+		return false
+	default:
+		// Runs register together, so once all have ended no test run is on its way.
+		return anyPending || len(rs.Evidence.Runs) == 0
+	}
 }
 
 // RunFailed reports whether a run that matters has already failed, whatever its logs will show.
 func (rs *Results) RunFailed() bool {
 	return slices.ContainsFunc(rs.Evidence.Runs, func(run evidence.Run) bool {
-		badJobs := list.Filter(run.Jobs, IsBadJob)
+		badJobs := list.Filter(run.Jobs, func(job evidence.Job) bool { return IsBadJob(job) && !job.Chore })
 		failed := run.State.Bad() || slices.ContainsFunc(badJobs, func(job evidence.Job) bool { return !MayYetBeExcused(run, job) })
 		// A job that was allowed to fail is judged on its log, with the others.
 		return failed && run.State != evidence.StateSucceeded && rs.Matters(run)

@@ -55,24 +55,30 @@ func (a *app) runAction(ctx context.Context, step *actions.Runtime) error {
 	access := github.FromEnv(a.Getenv)
 	access.Token, access.Progress = cmp.Or(step.Input("github-token"), access.Token), a.progress
 	step.Mask(access.Token)
+	inputs, inputsErr := readActionInputs(step)
+	access.Reserve, access.Patience = publish.Reserve, github.Unattended(max(inputs.wait, jobLife))
 	client, err := github.New(access)
 	if err != nil {
 		return err
 	}
 
-	inputs, err := readActionInputs(step)
-	post := publish.Options{Comment: inputs.comment, RunURL: step.RunURL()}
-	if err != nil {
-		return gate.Abandon(ctx, client, request, post, err)
+	post := publish.Options{Comment: inputs.comment, RunURL: step.RunURL(), StatusIsGate: !inputs.jobIsGate}
+	if inputsErr != nil {
+		return gate.Abandon(ctx, client, request, post, inputsErr)
 	}
 	result, err := gate.Run(ctx, client, request, gate.Options{
 		Options: collect.Options{
 			Wait: inputs.wait, PolicyPath: inputs.policy, Self: collect.SelfFromEnv(a.Getenv), Progress: a.progress,
+			EventDriven: !inputs.jobIsGate,
 		},
 		Post: &post, Trigger: trigger,
 	})
 	if err != nil {
 		return err
+	}
+	if result.Idle != "" {
+		a.progress("nothing to judge: %s", result.Idle)
+		return nil
 	}
 	if inputs.jobIsGate || !result.Posted.Status {
 		a.exitCode = exitCodeOf(result.Report.Verdict)

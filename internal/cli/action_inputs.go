@@ -15,6 +15,9 @@ import (
 // defaultJobWait is how long a job that is itself the gate waits for CI.
 const defaultJobWait = 30 * time.Minute
 
+// jobLife is how long any gate's job is taken to last. The workflow that init writes allows 15 minutes.
+const jobLife = 10 * time.Minute
+
 // actionInputs are the inputs of action.yml that say how to judge.
 type actionInputs struct {
 	jobIsGate, comment bool

@@ -49,6 +49,11 @@ func (a *app) checkCommand() *cobra.Command {
 		if err := flags.settle(cmd, args, &connection); err != nil {
 			return err
 		}
+		if flags.post {
+			connection.Reserve, connection.Patience = publish.Reserve, github.Unattended(flags.options.Wait)
+		} else if flags.options.Wait > 0 {
+			connection.Patience = github.Unattended(flags.options.Wait)
+		}
 		client, err := github.New(connection)
 		if err != nil {
 			return err

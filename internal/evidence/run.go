@@ -27,6 +27,9 @@ func (s State) Pending() bool {
 	return s == StateQueued || s == StateRunning || s == StateAwaitingApproval
 }
 
+// Underway reports whether the outcome will come without anyone's help.
+func (s State) Underway() bool { return s == StateQueued || s == StateRunning }
+
 // Bad reports whether it ended in anything but success or a skip.
 func (s State) Bad() bool {
 	return !s.Pending() && s != StateSucceeded && s != StateSkipped
@@ -65,6 +68,8 @@ type Job struct {
 	// MayFail is set when the workflow file says continue-on-error for the job. Its
 	// failure is no verdict until the run has ended.
 	MayFail bool
+	// Chore is set when the job plainly runs no tests, no test job needs it, and the policy does not require it.
+	Chore bool
 }
 
 // JobStep is a step as the API lists it. A failed step that was allowed to

@@ -20,13 +20,14 @@ func Irrelevant(event actions.Event) string {
 	case event.Issue.PullRequest == nil:
 		return "the comment is on an issue"
 	case !isCommand(event.Comment.Body) && !isCommand(event.Changes.Body.From):
-		return "the comment is no override"
+		return "the comment is no command"
 	default:
 		return ""
 	}
 }
 
-// isCommand leaves it to collect whether the override is well formed and holds.
+// isCommand takes any command for "/greenproof recheck". It leaves it to collect
+// whether an override is well formed and holds.
 func isCommand(comment string) bool {
 	return strings.HasPrefix(strings.ToLower(strings.TrimSpace(comment)), "/greenproof")
 }
@@ -41,15 +42,20 @@ func RequestOf(event actions.Event) (collect.Request, Trigger, error) {
 		return request, trigger, errors.New("GITHUB_EVENT_NAME is not set; outside GitHub Actions, use 'greenproof check'")
 	case "pull_request", "pull_request_target", "pull_request_review", "pull_request_review_comment":
 		request = collect.Request{Pull: event.PullRequest.Number, SHA: event.PullRequest.Head.SHA}
+		trigger = Trigger{Kind: Edited, Before: event.Before}
+		if event.Action == "opened" || event.Action == "synchronize" {
+			trigger.Kind = Proposed
+		}
 	case "issue_comment":
 		request.Pull = event.Issue.Number
 	case "workflow_run":
 		run := event.WorkflowRun
 		request.SHA = run.HeadSHA
-		trigger = Trigger{Run: run.ID, Attempt: run.Attempt, Completed: run.Status == "completed"}
+		trigger = Trigger{Kind: RunMoved, Run: run.ID, Attempt: run.Attempt, Completed: run.Status == "completed"}
 	case "merge_group":
 		group := event.MergeGroup
 		request = collect.Request{SHA: group.HeadSHA, GroupBase: group.BaseSHA, GroupBranch: group.BaseRef}
+		trigger.Kind = Proposed
 	case "push":
 		request.SHA = cmp.Or(event.HeadCommit.ID, event.SHA, event.After)
 	default:

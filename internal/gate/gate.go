@@ -23,7 +23,7 @@ type Options struct {
 	collect.Options
 	// Post is nil when nothing is to be written.
 	Post *publish.Options
-	// Trigger is the news of a run that started the gate, if that is what did.
+	// Trigger is the event that started the gate, if one did.
 	Trigger Trigger
 }
 
@@ -31,20 +31,29 @@ type Options struct {
 type Result struct {
 	Report report.Report
 	Posted publish.Outcome
+	// Idle says why there was nothing to judge. There is then no Report.
+	Idle string
 }
 
 // Run judges one commit. When it posts and then fails or is cancelled, it leaves
-// an error status in place of any earlier verdict.
+// an error status in place of any verdict from before it began.
 func Run(ctx context.Context, client *github.Client, request collect.Request, options Options) (Result, error) {
 	if options.Progress == nil {
 		options.Progress = func(string, ...any) {}
 	}
+	options.Options.Trigger = options.Trigger.Run
 	g := &gate{client: client, request: request, options: options, deadline: time.Now().Add(options.Wait)}
 	if options.Post == nil {
 		r, _, err := g.judge(ctx)
 		return Result{Report: r}, err
 	}
 	g.publisher = publish.New(client, *options.Post)
+	if options.EventDriven && options.Trigger.Kind != Asked && request.SHA != "" {
+		// What a glance cannot do, the full check tries again and reports.
+		if result, err := g.glance(ctx); err == nil && result != nil {
+			return *result, nil
+		}
+	}
 	result, err := g.judgeAndPost(ctx)
 	if err != nil {
 		return Result{}, g.withdraw(ctx, err)
@@ -63,6 +72,8 @@ type gate struct {
 	deadline  time.Time
 	// sha is the commit being judged, once it is known.
 	sha string
+	// caughtUp is set once the list of runs agrees with the trigger.
+	caughtUp bool
 }
 
 // judgeAndPost looks at the facts again both before and after it posts. So of
@@ -134,7 +145,11 @@ func (g *gate) begin(ctx context.Context, sha string) error {
 			return err
 		}
 	}
-	return g.options.Trigger.await(ctx, g.client, sha)
+	if g.options.Trigger.Run == 0 || g.caughtUp {
+		return nil
+	}
+	_, err := g.options.Trigger.await(ctx, g.client, sha)
+	return err
 }
 
 // Abandon is for a caller that cannot even start the gate. It takes back any

@@ -86,7 +86,7 @@ func NamesTests(name string) bool {
 // NamesChore reports whether a workflow's or job's name speaks of other work than tests, and of that alone.
 func NamesChore(name string) bool {
 	const chores words.List = "deploy deployment preview pages docs release publish title label labeler stale lint codeql cla " +
-		"changelog review triage scan security sonar sonarcloud sonarqube"
+		"audit autofix format changelog review triage scan security sonar sonarcloud sonarqube"
 	return chores.HasAny(letters(name)) && !words.List("ci build and verify smoke test tests").HasAny(letters(name)) && !catalog.NamesTests(name)
 }
 

@@ -30,7 +30,8 @@ var evidenceUnreadable = Rule{
 				}))
 				continue
 			}
-			if isSpare(c, problem) {
+			// If nothing else shows tests, no-evidence blocks.
+			if problem.Kind == evidence.Unread {
 				unread = append(unread, subject+": "+problem.Detail)
 				continue
 			}
@@ -57,22 +58,6 @@ var evidenceUnreadable = Rule{
 		}
 		return findings
 	},
-}
-
-// isSpare reports whether the problem is an unread artifact that the verdict can do without.
-func isSpare(c *Case, problem evidence.Problem) bool {
-	job := problem.Origin.Job
-	if problem.Kind == evidence.Unread {
-		// If nothing else shows tests, no-evidence blocks.
-		return true
-	}
-	isArtifact := job.Run != 0 && job.ID == 0
-	inRun := func(origin evidence.Origin) bool { return origin.Job.Run == job.Run && origin.Job.ID != 0 }
-	logsTell := slices.ContainsFunc(c.Evidence.Executions, func(e evidence.Execution) bool { return inRun(e.Origin) }) ||
-		slices.ContainsFunc(c.Evidence.TaskRuns, func(r evidence.TaskRun) bool { return inRun(r.Origin) })
-	mayHoldTests := slices.ContainsFunc(c.SilentTestSteps(), func(step evidence.Step) bool { return inRun(step.Origin) })
-	expired := problem.Kind == evidence.Unavailable && isArtifact
-	return expired && !mayHoldTests && (logsTell || c.TestsRan())
 }
 
 func unreadableAdvice(problem evidence.Problem) string {

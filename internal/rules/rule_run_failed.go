@@ -13,8 +13,8 @@ import (
 var runFailed = Rule{
 	ID:    "run-failed",
 	Level: report.Block,
-	When: "A run or job failed, timed out, or was cancelled with nothing replacing it. It only warns for a workflow that " +
-		"plainly runs no tests, and for a job that is allowed to fail when another job passed the same tests.",
+	When: "A run or job failed, timed out, or was cancelled with nothing replacing it. It only warns for a workflow or job that " +
+		"plainly runs no tests and that no test job needs, and for a job that is allowed to fail when another job passed the same tests.",
 	Harm:       "A job that dies before its tests leaves no failed test to find.",
 	Remedy:     "Fix the job, or run it again if the cause was outside the change.",
 	PolicyKeys: []string{"workflows.ignore", "jobs.ignore"},
@@ -74,7 +74,10 @@ func failedJob(c *Case, run evidence.Run, job evidence.Job) report.Finding {
 		Subject: job.Ref.Name, URL: job.URL, Where: "job " + job.Ref.Name, Message: ended + ".",
 		Fix: fmt.Sprintf("See why with `gh run view %d --log-failed`. If the cause is outside this change, run `gh run rerun %[1]d --failed`.", run.ID),
 	}
-	if failed, ok := c.Excused[job.Ref]; ok {
+	if job.Chore && c.Matters(run) {
+		finding.Level = report.Warn
+		finding.Message += " It runs no tests and no test job needs it, so this does not block."
+	} else if failed, ok := c.Excused[job.Ref]; ok && !job.Chore {
 		finding.Level, finding.Items = report.Warn, failed[:min(len(failed), maxNamedFailures)]
 		finding.Message += " It is allowed to fail, and holds no tests that another job did not pass."
 	} else if analysis.AllowedToFail(run, job) && c.Matters(run) {

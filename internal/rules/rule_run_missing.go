@@ -2,6 +2,8 @@ package rules
 
 import (
 	"fmt"
+	"path"
+	"strings"
 
 	"github.com/greenproof/greenproof/internal/analysis"
 	"github.com/greenproof/greenproof/internal/evidence"
@@ -11,12 +13,13 @@ import (
 )
 
 var runMissing = Rule{
-	ID:            "run-missing",
-	Level:         report.Block,
-	When:          "A workflow, job or step that the policy requires is absent or was skipped.",
+	ID:    "run-missing",
+	Level: report.Block,
+	When: "A workflow, job or step that the policy requires is absent or was skipped. Or a test workflow's triggers " +
+		"say that it starts for the commit, and it has no run when a wait ends.",
 	Harm:          "GitHub counts a skipped job as passed, and a workflow that never starts leaves nothing to fail.",
 	Remedy:        "Check the workflow's triggers, path filters and `if` conditions, or correct the name in the policy.",
-	PolicyKeys:    []string{"workflows.require", "jobs.require", "steps.require", "exempt"},
+	PolicyKeys:    []string{"workflows.require", "workflows.ignore", "jobs.require", "steps.require", "exempt"},
 	needsWholeRun: true,
 	check: func(c *Case) []report.Finding {
 		if c.Subject != analysis.Commit || c.Exempt() {
@@ -33,9 +36,59 @@ var runMissing = Rule{
 			}
 		}
 		findings := missing("workflow", c.Policy.Workflows.Require, workflows)
+		findings = append(explainAbsence(c, findings), overdue(c)...)
 		findings = append(findings, missing("job", c.Policy.Jobs.Require, jobs)...)
 		return append(findings, missing("step", c.Policy.Steps.Require, steps)...)
 	},
+}
+
+// recheckAdvice ends a remedy that starts no event.
+const recheckAdvice = "comment `/greenproof recheck`."
+
+// overdue reports the workflows that should have started, unless the policy's own demand already does.
+func overdue(c *Case) []report.Finding {
+	var findings []report.Finding
+	for _, w := range c.AbsentWith(analysis.Due) {
+		if c.Policy.Workflows.Require.Matches(policy.WorkflowNames(w.Path, w.Name)...) {
+			continue
+		}
+		finding := report.Finding{
+			Subject: path.Base(w.Path), Message: sayAbsent(w),
+			Fix: "Push a commit, or close and reopen the pull request, to start it. If it has started since, " + recheckAdvice,
+		}
+		if w.Cause != "" {
+			finding.Fix = "Remove that cause, and push a commit."
+		}
+		findings = append(findings, unlessNothingToTest(c, finding))
+	}
+	return findings
+}
+
+// explainAbsence adds what is known of why a required workflow did not start.
+func explainAbsence(c *Case, required []report.Finding) []report.Finding {
+	for i, finding := range required {
+		for _, w := range c.Absent {
+			if w.Cause != "" && policy.NameGlob(finding.Subject).Matches(policy.WorkflowNames(w.Path, w.Name)...) {
+				required[i].Message += " " + sayAbsent(w)
+			}
+		}
+	}
+	return required
+}
+
+func sayAbsent(w analysis.AbsentWorkflow) string {
+	file := report.Code(path.Base(w.Path))
+	if w.Cause == "" {
+		return fmt.Sprintf("The triggers of %s say that it starts for this commit, but GitHub lists no run of it.", file)
+	}
+	return fmt.Sprintf("%s did not test this commit: %s.", file, w.Cause)
+}
+
+// absenceCauses says why test workflows did not start, in sentences, or returns "".
+func absenceCauses(c *Case) string {
+	const most = 3
+	explained := list.Filter(c.Absent, func(w analysis.AbsentWorkflow) bool { return w.Cause != "" || w.Outlook == analysis.Due })
+	return strings.Join(list.Map(explained[:min(len(explained), most)], sayAbsent), " ")
 }
 
 // candidate is a workflow, job or step that may meet a requirement.

@@ -14,11 +14,12 @@ import (
 	"text/template"
 
 	"github.com/greenproof/greenproof/internal/description/prtemplate"
+	"github.com/greenproof/greenproof/internal/gate/workflow"
 	"github.com/greenproof/greenproof/internal/policy"
 )
 
 const (
-	workflowPath = workflowDir + "/greenproof.yml"
+	workflowPath = workflow.Dir + "/greenproof.yml"
 	templatePath = ".github/pull_request_template.md"
 	agentsPath   = "AGENTS.md"
 )
@@ -76,8 +77,8 @@ func (s *scaffolder) writeAll(action string) error {
 	}
 	s.Notes = unreadable
 	if len(workflows) == 0 {
-		workflows = []workflow{{path: "ci.yml", name: "CI"}}
-		s.note("No workflow runs on pushes or pull requests yet. The gate follows one named CI: add it, with your tests.")
+		workflows = []named{{path: "ci.yml", name: "CI"}}
+		s.note("No workflow runs tests on pushes or pull requests yet. The gate follows one named CI: add it, with your tests.")
 	}
 	values := settings{Action: action, Workflows: nameList(workflows), FirstFile: path.Base(workflows[0].path)}
 	workflowText, workflowErr := fill("workflow.yml", values)
@@ -111,15 +112,15 @@ func fill(name string, values settings) (string, error) {
 }
 
 // checkFollows notices workflows that were added since the gate's was written.
-func (s *scaffolder) checkFollows(workflows []workflow) {
+func (s *scaffolder) checkFollows(workflows []named) {
 	gate, err := readWorkflow(s.root.FS(), workflowPath)
 	if err != nil {
 		s.note("%s could not be read (%v).", workflowPath, err)
 		return
 	}
 	for _, w := range workflows {
-		if !gate.follows(w) {
-			s.note("%s does not follow %s. Add %s to its list of workflows.", workflowPath, w.path, nameList([]workflow{w}))
+		if !gate.On.Follows(w.name) {
+			s.note("%s does not follow %s. Add %s to its list of workflows.", workflowPath, w.path, nameList([]named{w}))
 		}
 	}
 }

@@ -10,10 +10,14 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/greenproof/greenproof/internal/description/prtemplate"
+	"github.com/greenproof/greenproof/internal/gate/workflow"
 	"github.com/greenproof/greenproof/internal/policy"
 )
 
-const ciWorkflow = "name: CI\non: [push, pull_request]\n"
+const (
+	testJob    = "jobs: {test: {steps: [run: make test]}}\n"
+	ciWorkflow = "name: CI\non: [push, pull_request]\n" + testJob
+)
 
 // initWith runs Init on a repository that holds these files.
 func initWith(t *testing.T, files map[string]string) (dir string, result Result) {
@@ -51,16 +55,17 @@ func wantNote(t *testing.T, result Result, part string) {
 	}
 }
 
-func TestFollowsEachWorkflowThatStartsForACommit(t *testing.T) {
+func TestFollowsEachWorkflowThatMayTestACommit(t *testing.T) {
 	t.Parallel()
 	dir, result := initWith(t, map[string]string{
-		workflowDir + "/ci.yml":      "\ufeffname: CI\r\n'on': pull_request\r\n",
-		workflowDir + "/ci-2.yml":    ciWorkflow,
-		workflowDir + "/cpp.yaml":    "name: 'C++ [linux], \"fast\"'\non:\n  merge_group:\n",
-		workflowDir + "/unnamed.yml": "on: {push: {branches: [main]}}\n",
-		workflowDir + "/nightly.yml": "name: Nightly\non: {schedule: [{cron: '0 0 * * *'}], workflow_call: }\n",
-		workflowDir + "/broken.yml":  "name: [\n",
-		workflowDir + "/notes.txt":   ciWorkflow,
+		workflow.Dir + "/ci.yml":      "\ufeffname: CI\r\n'on': pull_request\r\n" + testJob,
+		workflow.Dir + "/ci-2.yml":    ciWorkflow,
+		workflow.Dir + "/cpp.yaml":    "name: 'C++ [linux], \"fast\"'\non:\n  merge_group:\n" + testJob,
+		workflow.Dir + "/unnamed.yml": "on: {push: {branches: [main]}}\n" + testJob,
+		workflow.Dir + "/nightly.yml": "name: Nightly\non: {schedule: [{cron: '0 0 * * *'}], workflow_call: }\n" + testJob,
+		workflow.Dir + "/style.yml":   "on: pull_request\njobs: {style: {steps: [run: shellcheck x.sh]}}",
+		workflow.Dir + "/broken.yml":  "name: [\n",
+		workflow.Dir + "/notes.txt":   ciWorkflow,
 	})
 	const want = `workflows: [".github/workflows/unnamed.yml", "CI", "C\\+\\+ \\[linux\\], \"fast\""]`
 	if got := read(t, dir, workflowPath); !strings.Contains(got, want) {
@@ -74,8 +79,8 @@ func TestFollowsEachWorkflowThatStartsForACommit(t *testing.T) {
 func TestOverwritesNothing(t *testing.T) {
 	t.Parallel()
 	files := map[string]string{
-		workflowDir + "/ci.yml":         ciWorkflow,
-		workflowPath:                    "on: {workflow_run: {workflows: [Old]}}\n",
+		workflow.Dir + "/ci.yml":        ciWorkflow,
+		workflowPath:                    "on: {workflow_run: {workflows: [Old]}}\n" + testJob,
 		policy.DefaultPath:              "exempt: []\n",
 		"docs/PULL_REQUEST_TEMPLATE.md": "## Why\n",
 		agentsPath:                      "Use greenproof.\n",
@@ -109,12 +114,12 @@ func TestExtendsAgentsFileOnceInItsOwnLineEndings(t *testing.T) {
 func TestSaysSoWhenThereIsNothingToFollow(t *testing.T) {
 	t.Parallel()
 	_, result := initWith(t, nil)
-	wantNote(t, result, "No workflow runs on pushes or pull requests")
+	wantNote(t, result, "No workflow runs tests on pushes or pull requests")
 }
 
 func TestPolicyIsTheDefaultUntilUncommented(t *testing.T) {
 	t.Parallel()
-	dir, _ := initWith(t, map[string]string{workflowDir + "/tests.yml": ciWorkflow})
+	dir, _ := initWith(t, map[string]string{workflow.Dir + "/tests.yml": ciWorkflow})
 	written := read(t, dir, policy.DefaultPath)
 	if got, err := policy.Parse("policy", []byte(written), nil); err != nil || !cmp.Equal(got, policy.Default()) {
 		t.Errorf("got %+v, %v", got, err)
@@ -128,7 +133,7 @@ func TestPolicyIsTheDefaultUntilUncommented(t *testing.T) {
 
 func TestThisRepositoryShowsWhatInitWrites(t *testing.T) {
 	t.Parallel()
-	dir, _ := initWith(t, map[string]string{workflowDir + "/ci.yml": ciWorkflow})
+	dir, _ := initWith(t, map[string]string{workflow.Dir + "/ci.yml": ciWorkflow})
 	workflow := read(t, dir, workflowPath)
 	upToSteps, _, _ := strings.Cut(workflow, "    steps:")
 	for file, want := range map[string]string{

@@ -13,6 +13,11 @@ type Event struct {
 	// SHA is the commit that the workflow runs on, which is often not the one meant.
 	SHA string `json:"-"`
 
+	// Action is the kind of event within its name, such as "opened".
+	Action string
+	// Before is the commit that a push replaced.
+	Before string
+
 	PullRequest struct {
 		Number int
 		Head   struct{ SHA string }

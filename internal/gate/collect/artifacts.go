@@ -7,13 +7,16 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path"
 	"slices"
+	"strings"
 
 	"github.com/greenproof/greenproof/internal/evidence"
 	"github.com/greenproof/greenproof/internal/gate/github"
 	"github.com/greenproof/greenproof/internal/kit/list"
 	"github.com/greenproof/greenproof/internal/purpose"
 	"github.com/greenproof/greenproof/internal/read"
+	"github.com/greenproof/greenproof/internal/read/text"
 )
 
 // spoolAbove is the size beyond which an artifact waits on disk, not in memory.
@@ -25,6 +28,8 @@ type upload struct {
 	run run
 	// doubtful is set when either a job that counts or one that does not may have made it.
 	doubtful bool
+	// mayBeOnlyWord is set when a job that may have made it has a step whose log does not say what it did.
+	mayBeOnlyWord bool
 }
 
 func (u upload) origin() evidence.Origin {
@@ -40,7 +45,7 @@ func everyArtifact(upload) bool { return true }
 // readArtifacts reads those of the runs' artifacts that may hold reports and that wanted accepts.
 func (s *survey) readArtifacts(ctx context.Context, runs []run, wanted func(upload) bool) (evidence.Set, error) {
 	runs = list.Filter(runs, func(r run) bool {
-		return len(r.midway) > 0 || !r.noTests && slices.ContainsFunc(r.jobs, func(j job) bool { return !j.pending() && !j.neverStarted() })
+		return len(r.midway) > 0 || !r.noTests && !s.putOff[r.ID] && slices.ContainsFunc(r.jobs, func(j job) bool { return !j.pending() && !j.neverStarted() })
 	})
 	listed, err := concurrently(ctx, runs, s.listUploads)
 	if err != nil {
@@ -64,8 +69,7 @@ func (s *survey) readArtifacts(ctx context.Context, runs []run, wanted func(uplo
 // listUploads lists a run's artifacts without those of jobs that no longer count.
 func (s *survey) listUploads(ctx context.Context, r run) ([]upload, error) {
 	artifacts, err := s.client.Artifacts(ctx, r.ID)
-	// Where a job's results are not in its log, they may be in what could not be listed.
-	if err != nil && (!errors.Is(err, github.ErrNotFound) || s.hasSilentTests(r.jobs)) {
+	if err != nil {
 		return nil, err
 	}
 	var uploads []upload
@@ -94,7 +98,7 @@ func (s *survey) attribute(r run, a github.Artifact) (upload, bool) {
 	makers, others := list.Filter(counted, wasRunning), list.Filter(dropped, wasRunning)
 	if len(makers)+len(others) == 0 {
 		if r.Attempt == 1 || a.Created.IsZero() || !a.Created.Before(r.Started) {
-			return upload{Artifact: a, run: r}, true
+			return upload{Artifact: a, run: r, mayBeOnlyWord: !s.accountedFor(counted)}, true
 		}
 		// Older servers date an artifact by the end of its attempt.
 		makers, others = list.Filter(counted, func(j job) bool { return j.Started.Before(a.Created) }), dropped
@@ -102,10 +106,15 @@ func (s *survey) attribute(r run, a github.Artifact) (upload, bool) {
 	suspect := slices.ContainsFunc(others, func(j job) bool {
 		return (j.bad() || setAside(j)) && !j.declaredAs(purpose.Steps.RunNoTests)
 	})
-	accountedFor := !slices.ContainsFunc(makers, func(j job) bool {
+	accountedFor := s.accountedFor(makers)
+	return upload{Artifact: a, run: r, doubtful: suspect && accountedFor, mayBeOnlyWord: !accountedFor}, len(makers) > 0
+}
+
+// accountedFor reports whether the jobs' logs hold the results of every step that may run tests.
+func (s *survey) accountedFor(jobs []job) bool {
+	return !slices.ContainsFunc(jobs, func(j job) bool {
 		return j.pending() || hasSilentStep(s.logs[j.ID], purpose.Tests, purpose.UnknownScript)
 	})
-	return upload{Artifact: a, run: r, doubtful: suspect && accountedFor}, len(makers) > 0
 }
 
 // ranAt reports whether a job was running when an artifact was made.
@@ -119,6 +128,12 @@ func ranAt(j github.Job, a github.Artifact) bool {
 func (s *survey) readUpload(ctx context.Context, u upload) (evidence.Set, error) {
 	var set evidence.Set
 	err := s.client.DownloadArtifact(ctx, u.ID, func(stream io.Reader) error {
+		head, stream := text.Head(stream, sniffed)
+		// An upload that is not zipped has its file's name.
+		if isWebPage(head) && !strings.Contains(path.Ext(u.Name), "htm") {
+			set = u.problem(evidence.Malformed, notTheFile)
+			return nil
+		}
 		// The listed size is what was agreed to. Before upload-artifact v4 it was the unpacked one.
 		return spool(stream, 2*u.Size+spoolAbove, func(r io.ReaderAt, size int64) { set = read.Artifact(u.origin(), r, size) })
 	})
@@ -134,7 +149,7 @@ func (s *survey) readUpload(ctx context.Context, u upload) (evidence.Set, error)
 		return u.problem(evidence.Unread, "its failures seem to come from a job that was re-run or is ignored"), nil
 	}
 	for i, problem := range set.Problems {
-		if problem.Origin.File == u.Name && s.promiseOf(u) == unremarkable {
+		if problem.Origin.File == u.Name && s.promiseOf(u) >= unremarkable && problem.Detail != notTheFile {
 			set.Problems[i].Kind = evidence.Unread
 		}
 	}

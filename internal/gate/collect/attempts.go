@@ -22,6 +22,8 @@ type run struct {
 	// midway holds jobs that run tests and are now running greenproof.
 	midway  []job
 	noTests bool
+	// unfinished is the run's own state, whatever jobs are set aside.
+	unfinished bool
 }
 
 func (r run) origin(j job) evidence.Origin {
@@ -38,8 +40,10 @@ type job struct {
 	github.Job
 	// declared is what the workflow file may mean by the job's name.
 	declared []*workflow.Job
-	// firstID is the id under which a job that was carried over really ran.
+	// firstID and firstAttempt are those under which a job that was carried over really ran.
 	firstID      int64
+	firstAttempt int
+	chore        bool
 	failedBefore int
 	// unfinished is set on a job that has failed but is still running, so has no log.
 	unfinished bool
@@ -54,15 +58,16 @@ func newestAttempt(listed listedRun) run {
 			r.Attempt, r.State = j.Attempt, evidence.StateRunning
 		}
 	}
+	r.unfinished = r.State.Pending()
 	current := list.Filter(listed.allJobs, r.isCurrent)
 	for _, j := range current {
-		counted := job{Job: j, declared: r.file.Match(j.Name), firstID: j.ID}
+		counted := job{Job: j, declared: r.file.Match(j.Name), firstID: j.ID, firstAttempt: j.Attempt}
 		var failures []time.Time
 		for _, old := range listed.allJobs {
 			switch {
 			case old.Name != j.Name || slices.ContainsFunc(current, func(c github.Job) bool { return c.ID == old.ID }):
 			case isSameExecution(old, j):
-				counted.firstID = min(counted.firstID, old.ID)
+				counted.firstID, counted.firstAttempt = min(counted.firstID, old.ID), min(counted.firstAttempt, old.Attempt)
 			case isFailure(old.State) && (old.Started.IsZero() || !slices.Contains(failures, old.Started)):
 				failures = append(failures, old.Started)
 			}
@@ -162,3 +167,5 @@ func loggedSteps(log evidence.Set) purpose.Steps {
 	}
 	return steps
 }
+
+func (r run) isBad() bool { return r.State.Bad() || slices.ContainsFunc(r.jobs, job.bad) }

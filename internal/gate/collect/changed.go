@@ -13,7 +13,7 @@ import (
 // Snapshot is what a set of facts rested on.
 type Snapshot struct {
 	collector *collector
-	head      *survey
+
 	runs      string
 	overrides []github.Comment
 }
@@ -34,11 +34,11 @@ const (
 // PullEdited, resolve and collect again.
 func Changed(ctx context.Context, client *github.Client, snapshot Snapshot) (Drift, error) {
 	c := snapshot.collector
-	listed, err := snapshot.head.list(ctx)
+	listed, err := c.head.list(ctx)
 	if err != nil {
 		return Unchanged, err
 	}
-	if c.fingerprint(snapshot.head.settle(listed)) != snapshot.runs {
+	if c.fingerprint(c.head.settle(listed)) != snapshot.runs {
 		return RunsChanged, nil
 	}
 	was := c.target.Pull
@@ -71,9 +71,9 @@ func (c *collector) fingerprint(runs []run) string {
 	var text strings.Builder
 	fmt.Fprint(&text, standing)
 	for _, r := range runs {
-		bad := r.State.Bad() || slices.ContainsFunc(r.jobs, job.bad)
+
 		matters := r.opened && (!r.noTests || c.facts.Policy.Workflows.Require.Matches(policy.WorkflowNames(r.Path, r.Name)...))
-		if matters && (standing == finished || standing == failed && bad) {
+		if matters && (standing == finished || standing == failed && r.isBad()) {
 			fmt.Fprintf(&text, " %d.%d", r.ID, r.Attempt)
 		}
 	}

@@ -19,6 +19,8 @@ const (
 	// An artifact with an unremarkable name is a guess, so few and small ones are tried.
 	maxGuessSize = 5 << 20
 	maxGuesses   = 20
+	// maxBuildSize is for build output, which is tried only when tests left nothing in a log.
+	maxBuildSize = 50 << 20
 	// maxSpareReports is how many reports are read of a run whose logs leave no question.
 	maxSpareReports = 20
 )
@@ -74,9 +76,9 @@ func (s *survey) choose(r run, uploads []upload, budget *int64) (chosen []upload
 		switch {
 		case repeats[u.ID]:
 			unread.Add(u.problem(evidence.Unread, "the logs of all legs agree, and the reports of some were read"))
-		case promise == buildOutput:
+		case promise == buildOutput && !(silent && u.mayBeOnlyWord && u.Size <= maxBuildSize && guesses > 0):
 			unread.Add(u.problem(evidence.Unread, "its name suggests build output"))
-		case !questions && (promise == unremarkable || promise == likely && reports > maxSpareReports):
+		case !questions && (promise == unremarkable || promise == likely && (reports > maxSpareReports || s.failedElsewhere(r))):
 			unread.Add(u.problem(evidence.Unread, "the logs already give the results"))
 		case u.Expired:
 			unread.Add(s.expired(u))
@@ -90,7 +92,7 @@ func (s *survey) choose(r run, uploads []upload, budget *int64) (chosen []upload
 			unread.Add(u.problem(kind, fmt.Sprintf("at %s it is too large to download", mebibytes(u.Size))))
 		default:
 			chosen, *budget = append(chosen, u), *budget-u.Size
-			if promise == unremarkable {
+			if promise >= unremarkable {
 				guesses--
 			}
 		}
@@ -98,11 +100,16 @@ func (s *survey) choose(r run, uploads []upload, budget *int64) (chosen []upload
 	return chosen, unread
 }
 
+// failedElsewhere reports whether the verdict is settled, and not by this run.
+func (s *survey) failedElsewhere(r run) bool { return s.failed && !r.isBad() }
+
+// expired blocks unless the logs tell all that the artifact could.
 func (s *survey) expired(u upload) evidence.Set {
-	if s.promiseOf(u) == unremarkable && !s.hasSilentTests(u.run.jobs) {
-		return u.problem(evidence.Unread, "it has expired")
+	mayBeReport := s.promiseOf(u) <= likely && u.mayBeOnlyWord
+	if mayBeReport || s.promiseOf(u) != buildOutput && s.hasSilentTests(u.run.jobs) {
+		return u.problem(evidence.Unavailable, "it has expired")
 	}
-	return u.problem(evidence.Unavailable, "it has expired")
+	return u.problem(evidence.Unread, "it has expired")
 }
 
 // hasSilentTests reports whether any of the jobs ran tests, or may have, and

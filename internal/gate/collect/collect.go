@@ -29,6 +29,11 @@ type Options struct {
 	PolicyFile string
 	// Self is the job that greenproof runs in.
 	Self Self
+	// EventDriven is set when events start the gate, and nobody waits for its exit
+	// code. It then leaves a commit pending only if such an event is still to come.
+	EventDriven bool
+	// Trigger is the run whose event started the gate, if one did.
+	Trigger int64
 	// Progress is told what is being waited for.
 	Progress func(format string, args ...any)
 	// Now is the clock that facts are dated by. It defaults to time.Now.
@@ -47,7 +52,10 @@ func (o Options) withDefaults() Options {
 }
 
 // fileBudget is how many of the repository's files one check may fetch.
-const fileBudget = 100
+const fileBudget = 220
+
+// defaultBranch is how the API of trees knows it.
+const defaultBranch = "HEAD"
 
 // collector is the state of one call of Facts.
 type collector struct {
@@ -55,35 +63,53 @@ type collector struct {
 	client *github.Client
 	target Target
 	facts  analysis.Facts
+	files  *github.Trees
+	// policyRef names the branch that holds the policy.
+	policyRef string
+	head      *survey
+	// forecast is nil until the runs that there are no longer keep the verdict open.
+	forecast *forecast
+}
+
+func newCollector(client *github.Client, target Target, options Options) *collector {
+	c := &collector{Options: options.withDefaults(), client: client, target: target, files: client.Trees(fileBudget), policyRef: cmp.Or(target.BaseBranch, defaultBranch)}
+	c.facts = analysis.Facts{Subject: analysis.Commit, SHA: target.SHA, PolicyPath: c.PolicyPath}
+	if pull := target.Pull; pull != nil {
+		c.facts.Description = pull.Body
+		c.facts.PullRequest = &analysis.PullRequest{Number: pull.Number, URL: pull.URL, Author: pull.Author, Branch: pull.HeadBranch, Labels: pull.Labels}
+	}
+	return c
 }
 
 // Facts collects all that the rules need, and a snapshot for Changed.
 func Facts(ctx context.Context, client *github.Client, target Target, options Options) (analysis.Facts, Snapshot, error) {
-	c := &collector{Options: options.withDefaults(), client: client, target: target}
-	c.facts = analysis.Facts{Subject: analysis.Commit, SHA: target.SHA, PolicyPath: c.PolicyPath}
+	c := newCollector(client, target, options)
 	requests, err := c.readProposal(ctx)
 	if err != nil {
 		return analysis.Facts{}, Snapshot{}, err
 	}
-	head := c.survey(target.SHA, newWorkflowFiles(client, target))
-	runs, err := c.await(ctx, head)
+	c.head = c.survey(target.SHA, newWorkflowFiles(client, target))
+	runs, err := c.await(ctx)
 	if err != nil {
 		return analysis.Facts{}, Snapshot{}, err
 	}
-	if err := c.readEvidence(ctx, head, runs); err != nil {
+	c.facts.RunFacts = c.runFacts(runs)
+	snapshot := Snapshot{collector: c, runs: c.fingerprint(runs), overrides: requests}
+	if err := c.readEvidence(ctx, runs); err != nil {
 		return analysis.Facts{}, Snapshot{}, err
 	}
 	c.facts.Now = c.Now()
 	if err := inspect.Repository(ctx, &c.facts, c.trees()); err != nil {
 		return analysis.Facts{}, Snapshot{}, err
 	}
-	return c.facts, Snapshot{collector: c, head: head, runs: c.fingerprint(runs), overrides: requests}, nil
+	return c.facts, snapshot, nil
 }
 
 // readEvidence reads what the settled runs left, and then the other commits
 // that it is held against.
-func (c *collector) readEvidence(ctx context.Context, head *survey, runs []run) error {
-	standing := c.standing(runs)
+func (c *collector) readEvidence(ctx context.Context, runs []run) error {
+	head, standing := c.head, c.standing(runs)
+	head.failed = standing == failed
 	set := head.evidence(runs)
 	if standing != undecided {
 		uploaded, err := head.readArtifacts(ctx, runs, everyArtifact)
@@ -113,10 +139,9 @@ func (c *collector) readEvidence(ctx context.Context, head *survey, runs []run) 
 }
 
 func (c *collector) trees() inspect.Trees {
-	files := c.client.Trees(fileBudget)
-	trees := inspect.Trees{Head: files.At(c.target.SHA), At: files.At}
+	trees := inspect.Trees{Head: c.files.At(c.target.SHA), At: c.files.At, Tip: c.files.At(c.policyRef)}
 	if change := c.facts.Change; change != nil && change.Base != "" {
-		trees.Base = files.At(change.Base)
+		trees.Base = c.files.At(change.Base)
 	}
 	return trees
 }

@@ -224,6 +224,7 @@ func TestTheBaseIsTheMergeBaseAndHasABudget(t *testing.T) {
 	t.Parallel()
 	for legs, overBudget := range map[int]bool{3: false, 25: true} {
 		s := newScene(nil)
+		s.NoRunLogs = true
 		jobs := []fakehub.Job{fakehub.ScriptJob("lint", "ruff check", "")}
 		for leg := range legs {
 			jobs = append(jobs, green(t, fmt.Sprint("test ", leg)))

@@ -10,8 +10,10 @@ import (
 	"testing"
 	"time"
 
+	"github.com/greenproof/greenproof/internal/description/prtemplate"
 	"github.com/greenproof/greenproof/internal/gate/collect"
 	"github.com/greenproof/greenproof/internal/judge"
+	"github.com/greenproof/greenproof/internal/policy"
 	"github.com/greenproof/greenproof/internal/report"
 	"github.com/greenproof/greenproof/internal/testkit/fakehub"
 )
@@ -36,6 +38,7 @@ var oneFactScenes = map[string]struct {
 	}},
 	"a commit's trailer": {report.Fail, func(t *testing.T, s *scene) {
 		t.Helper()
+		s.Push("main", fakehub.Files{".github/pull_request_template.md": prtemplate.Blank(policy.Default().Template.Fields)})
 		s.head = s.AddCommit(fakehub.Commit{Branch: "fix", Message: "Fix\n\nMade-with: Cursor"})
 		s.ci(green(t, "test"))
 	}},
@@ -52,7 +55,7 @@ func TestNoFaultOnAnyCallGivesAWrongVerdict(t *testing.T) {
 	for name, c := range oneFactScenes {
 		build := func() *scene {
 			s := newScene(fakehub.Files{".github/workflows/ci.yml": "jobs: {test: {steps: [run: pytest]}}"})
-			s.Edit(func() { s.PageSize = 1 })
+			s.Edit(func() { s.PageSize, s.NoRunLogs = 1, name == "a log" })
 			s.AddRun(fakehub.Run{SHA: s.base, Event: "push", Jobs: []fakehub.Job{green(t, "test")}})
 			s.ci(green(t, "test"))
 			c.add(t, s)
@@ -76,7 +79,8 @@ func TestNoFaultOnAnyCallGivesAWrongVerdict(t *testing.T) {
 	}
 }
 
-// failCall wants the right verdict after a passing fault, and an error after a lasting one.
+// failCall wants the right verdict after a passing fault, and an error after a lasting
+// one. Only the zip of a run's logs can be done without.
 func failCall(t *testing.T, s *scene, call fakehub.Request, fault fakehub.Fault, lasting bool, want report.Verdict) {
 	t.Helper()
 	if fault == fakehub.Stall {
@@ -93,7 +97,7 @@ func failCall(t *testing.T, s *scene, call fakehub.Request, fault fakehub.Fault,
 	switch {
 	case !struck.Load():
 		t.Errorf("%s was never called", call)
-	case lasting && err == nil:
+	case lasting && err == nil && !call.Matches("/runs/ /logs") && !(call.Storage && call.Matches("/runs/")):
 		t.Errorf("%s always failed, and nothing noticed", call)
 	case !lasting && err != nil:
 		t.Errorf("%s failed once: %v", call, err)

@@ -42,17 +42,28 @@ func (w *workflowFiles) of(ctx context.Context, run github.Run, jobs []github.Jo
 		return w.at(ctx, fileAt{run.Path, ""})
 	}
 	declaresAll := func(file *workflow.File) bool {
-		return file != nil && !slices.ContainsFunc(jobs, func(job github.Job) bool { return len(file.Match(job.Name)) == 0 })
+		return file != nil && !slices.ContainsFunc(jobs, func(job github.Job) bool { return !isBare(job) && len(file.Match(job.Name)) == 0 })
 	}
 	head, err := w.at(ctx, fileAt{run.Path, w.target.SHA})
 	if err != nil || run.Event != "pull_request" || declaresAll(head) {
 		return head, err
 	}
-	base, err := w.at(ctx, fileAt{run.Path, w.target.BaseBranch})
+	base, err := w.at(ctx, fileAt{run.Path, w.target.mergesInto()})
 	if declaresAll(base) {
 		return base, err
 	}
 	return cmp.Or(head, base), err
+}
+
+// listed is at for a file that the tree shows, so that to be refused it is an error.
+func (w *workflowFiles) listed(ctx context.Context, at fileAt) (*workflow.File, error) {
+	file, err := w.at(ctx, at)
+	if file == nil && err == nil {
+		if _, err = w.client.File(ctx, at.path, at.ref); !github.Refused(err) {
+			err = nil
+		}
+	}
+	return file, err
 }
 
 func (w *workflowFiles) at(ctx context.Context, at fileAt) (*workflow.File, error) {

@@ -82,8 +82,10 @@ func (j job) isGateStep(listed github.Step) bool {
 // run the state that it would have without them and without the jobs that are
 // not waited for. It reports whether anything of the run is left.
 func (s *survey) setAside(r run, gates []job) (run, bool) {
-	var kept, aside, heeded []job
+	var kept, heeded []job
+	aside := r.strangers()
 	for _, j := range r.jobs {
+		j.chore = s.isChore(r, j)
 		switch {
 		case slices.ContainsFunc(gates, func(g job) bool { return g.ID == j.ID }):
 			if j.mayTest() && slices.ContainsFunc(j.Steps, func(step github.Step) bool { return step.State.Bad() }) && j.pending() {
@@ -96,7 +98,7 @@ func (s *survey) setAside(r run, gates []job) (run, bool) {
 			aside = append(aside, j)
 		case r.isHeldUp(j, gates):
 			aside = append(aside, j)
-		case s.isNotWaitedFor(j):
+		case s.isNotWaitedFor(j) || j.chore:
 			kept, aside = append(kept, j), append(aside, j)
 		default:
 			if forgiven, ok := s.withoutOldVerdict(j); ok {
@@ -111,6 +113,21 @@ func (s *survey) setAside(r run, gates []job) (run, bool) {
 	more := r.State.Pending() && s.awaitsUnlistedJobs(r, gates, aside)
 	r.State, r.jobs = stateWithout(r.State, heeded, aside, more), kept
 	return r, len(gates) == 0 || len(kept)+len(r.midway) > 0 || more
+}
+
+// isChore reports whether a job's failure says nothing of the tests: it runs
+// none, none wait for it, and the policy does not ask for it.
+func (s *survey) isChore(r run, j job) bool {
+	log, read := s.logs[j.ID]
+	switch {
+	case !j.bad() || r.State == evidence.StateCancelled || s.requiresRun(r.Run) || s.requiresJob(j.Name) || showsTests(log) || j.mayTest() || purpose.NamesTests(j.Name):
+		return false
+	case len(j.declared) > 0:
+		return list.All(j.declared, func(d *workflow.Job) bool { return d.IsChore() && !d.Steps.Has(purpose.Gate) && !r.file.ServesTests(d) })
+	default:
+		// Without the file, only a skipped job can show that it was needed.
+		return read && purpose.NamesChore(j.Name) && loggedSteps(log).RunNoTests() && !slices.ContainsFunc(r.jobs, job.skipped)
+	}
 }
 
 // isHeldUp reports whether a job's state is only an echo of a gate that it needs.

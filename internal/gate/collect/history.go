@@ -30,7 +30,8 @@ func (c *collector) readBase(ctx context.Context, files *workflowFiles) (*analys
 	}
 	covering := c.coveringJobs()
 	base := c.survey(c.facts.Change.Base, files)
-	base.opens = func(r github.Run) bool { return covering[r.Path] != nil }
+	base.opens, base.skims = func(r github.Run) bool { return covering[r.Path] != nil }, true
+	base.wants = func(l logOf) bool { return covering[l.run.Path][l.job.Name] }
 	runs, err := base.settled(ctx)
 	if err != nil {
 		return nil, err
@@ -43,7 +44,7 @@ func (c *collector) readBase(ctx context.Context, files *workflowFiles) (*analys
 	})
 	// Like is compared with like: reports are read only where the head has some.
 	reports := slices.ContainsFunc(c.facts.Evidence.Executions, func(e evidence.Execution) bool { return e.Forms != evidence.FromLog })
-	return base.sample(ctx, runs, baseDownloads, func(l logOf) bool { return covering[l.run.Path][l.job.Name] }, reports)
+	return base.sample(ctx, runs, baseDownloads, reports)
 }
 
 // coveringJobs names, by workflow, the head's jobs whose tests may lie in a changed package.
@@ -90,7 +91,8 @@ func (c *collector) readEarlier(ctx context.Context, files *workflowFiles) ([]an
 		if runs = list.Filter(runs, func(r run) bool { return !r.noTests && slices.ContainsFunc(r.jobs, failed) }); len(runs) == 0 {
 			continue
 		}
-		red, err := s.sample(ctx, runs, earlierDownloads, func(l logOf) bool { return failed(l.job) }, true)
+		s.wants = func(l logOf) bool { return failed(l.job) }
+		red, err := s.sample(ctx, runs, earlierDownloads, true)
 		if err != nil {
 			return nil, err
 		}
@@ -111,8 +113,9 @@ func (s *survey) settled(ctx context.Context) ([]run, error) {
 }
 
 // sample reads the wanted logs of the runs and perhaps their artifacts, up to budget of each.
-func (s *survey) sample(ctx context.Context, runs []run, budget int, wanted func(logOf) bool, artifacts bool) (*analysis.CommitEvidence, error) {
-	logs := list.Filter(s.unreadLogs(runs), wanted)
+func (s *survey) sample(ctx context.Context, runs []run, budget int, artifacts bool) (*analysis.CommitEvidence, error) {
+	s.readZips(ctx, list.Filter(s.unreadLogs(runs), s.wants))
+	logs := list.Filter(s.unreadLogs(runs), s.wants)
 	sampled := &analysis.CommitEvidence{SHA: s.sha, OverBudget: len(logs) > budget}
 	err := s.readLogs(ctx, logs[:min(len(logs), budget)])
 	var uploaded evidence.Set

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/greenproof/greenproof/internal/gate/github"
 	"github.com/greenproof/greenproof/internal/kit/lazyre"
@@ -16,6 +17,9 @@ var overrideCommand = lazyre.New(`(?is)^\s*/greenproof\s+override(?:\s+(\S+)(.*)
 
 // minOverrideSHA is as short as GitHub abbreviates a commit.
 const minOverrideSHA = 7
+
+// storingLag is how much later than its creation GitHub may date a comment that nobody edited.
+const storingLag = 2 * time.Second
 
 func parseOverride(comment string) (sha, reason string) {
 	parts := overrideCommand.FindStringSubmatch(comment)
@@ -70,7 +74,7 @@ func (c *collector) objectTo(request github.Comment, sha, reason string) string 
 		return "a bot cannot override"
 	case strings.EqualFold(request.Author, c.target.Pull.Author):
 		return "the author cannot override"
-	case request.Updated.After(request.Created):
+	case request.Updated.Sub(request.Created) > storingLag:
 		// Anyone with write access, the author included, can edit another's comment.
 		return "the comment was edited; write a new one"
 	default:

@@ -38,8 +38,29 @@ func (c *collector) readProposal(ctx context.Context) (requests []github.Comment
 	if err := group.Wait(); err != nil {
 		return nil, err
 	}
+	if errors.Is(policyErr, github.ErrNotFound) {
+		if err := c.confirmNoPolicy(ctx); err != nil {
+			return nil, err
+		}
+	}
 	c.facts.Policy, err = c.settlePolicy(policyText, policyErr)
 	return requests, err
+}
+
+// confirmNoPolicy holds a 404 against the tree, since the defaults may pass what the policy blocks.
+func (c *collector) confirmNoPolicy(ctx context.Context) error {
+	paths, _, err := c.files.At(c.target.SHA).Paths(ctx)
+	if err != nil {
+		return err
+	}
+	// The head's tree, which is listed anyway, speaks for the base branch unless they have parted.
+	if !slices.Contains(paths, c.PolicyPath) && !c.changes(c.PolicyPath) && !c.isBehind() {
+		return nil
+	}
+	if paths, _, err = c.files.At(c.policyRef).Paths(ctx); slices.Contains(paths, c.PolicyPath) {
+		return fmt.Errorf("GitHub lists the policy %s, but answers 404 for it; check that the token has `contents: read`", c.PolicyPath)
+	}
+	return err
 }
 
 func (c *collector) fetchPolicy(ctx context.Context) ([]byte, error) {
@@ -49,6 +70,7 @@ func (c *collector) fetchPolicy(ctx context.Context) ([]byte, error) {
 	text, err := c.client.File(ctx, c.PolicyPath, c.target.BaseBranch)
 	if failure, ok := errors.AsType[*github.Error](err); ok && strings.HasPrefix(failure.Said, "No commit found") {
 		// The base branch was deleted, which must not pass for having no policy.
+		c.policyRef = defaultBranch
 		return c.client.File(ctx, c.PolicyPath, "")
 	}
 	return text, err
@@ -98,8 +120,6 @@ func (c *collector) readChange(ctx context.Context) error {
 	if err != nil && !errors.Is(err, github.ErrNotFound) {
 		return err
 	}
-	c.facts.Description = pull.Body
-	c.facts.PullRequest = &analysis.PullRequest{Number: pull.Number, URL: pull.URL, Author: pull.Author, Branch: pull.HeadBranch, Labels: pull.Labels}
 	for _, commit := range commits {
 		c.facts.PullRequest.Commits = append(c.facts.PullRequest.Commits, analysis.PullCommit{SHA: commit.SHA, Author: commit.Author, Message: commit.Message})
 	}

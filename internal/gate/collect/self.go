@@ -18,6 +18,8 @@ type Self struct {
 	Job string
 	// Runner is the name of the machine.
 	Runner string
+	// Workflow is the path of the job's workflow file.
+	Workflow string
 }
 
 // SelfFromEnv reads the current job from what GitHub Actions sets. Outside a
@@ -25,7 +27,12 @@ type Self struct {
 func SelfFromEnv(getenv func(string) string) Self {
 	// A missing or odd number stays 0, which matches no run.
 	run, _ := strconv.ParseInt(getenv("GITHUB_RUN_ID"), 10, 64)
-	return Self{RunID: run, Job: getenv("GITHUB_JOB"), Runner: getenv("RUNNER_NAME")}
+	file, _, _ := strings.Cut(getenv("GITHUB_WORKFLOW_REF"), "@")
+	self := Self{RunID: run, Job: getenv("GITHUB_JOB"), Runner: getenv("RUNNER_NAME")}
+	if own, inRepository := strings.CutPrefix(file, getenv("GITHUB_REPOSITORY")+"/"); inRepository {
+		self.Workflow = own
+	}
+	return self
 }
 
 // find returns the id of the current job among the newest attempt's, or 0.

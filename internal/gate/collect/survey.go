@@ -6,6 +6,7 @@ import (
 	"maps"
 	"path"
 	"slices"
+	"sync"
 
 	"github.com/greenproof/greenproof/internal/evidence"
 	"github.com/greenproof/greenproof/internal/gate/github"
@@ -25,13 +26,33 @@ type survey struct {
 	sha    string
 	// opens chooses the runs whose jobs are worth listing.
 	opens func(github.Run) bool
+	// wants chooses the jobs whose logs are worth reading.
+	wants func(logOf) bool
 	logs  map[int64]evidence.Set
+	// registered holds every run of the latest listing, and ofBaseBranch those that test the base branch instead.
+	registered, ofBaseBranch []github.Run
+	// failed is set when the runs' states alone block.
+	failed bool
+	// putOff holds the runs that are left unread, since another has failed and a later look will read them.
+	putOff map[int64]bool
+	// skims is set when a green run's jobs may be taken from its logs, which saves listing them.
+	skims bool
+	// zipped holds the attempts whose zip has been asked for.
+	zipped sync.Map
+
+	// mu guards what the runs, which are listed side by side, add to the survey.
+	mu sync.Mutex
+}
+
+func (s *survey) hasRegistered(file string) bool {
+	return slices.ContainsFunc(s.registered, func(r github.Run) bool { return r.Path == file })
 }
 
 func (c *collector) survey(sha string, files *workflowFiles) *survey {
 	return &survey{
 		Options: c.Options, client: c.client, policy: c.facts.Policy, files: files, sha: sha,
-		opens: func(github.Run) bool { return true }, logs: map[int64]evidence.Set{},
+		opens: func(github.Run) bool { return true }, wants: func(logOf) bool { return true },
+		logs: map[int64]evidence.Set{},
 	}
 }
 
@@ -40,6 +61,8 @@ type listedRun struct {
 	github.Run
 	file    *workflow.File
 	allJobs []github.Job
+	// checkRuns are listed as jobs, and are none.
+	checkRuns []github.Job
 	// opened is set when the jobs were asked for.
 	opened bool
 }
@@ -50,8 +73,8 @@ func (s *survey) list(ctx context.Context) ([][]listedRun, error) {
 	if err != nil {
 		return nil, err
 	}
-	// A re-run of an older run is newer than what came between.
-	slices.SortFunc(runs, func(a, b github.Run) int { return cmp.Or(b.Started.Compare(a.Started), cmp.Compare(b.ID, a.ID)) })
+	slices.SortFunc(runs, newestFirst)
+	s.registered, s.ofBaseBranch = runs, nil
 	byWorkflow := map[string][]github.Run{}
 	for _, run := range runs {
 		byWorkflow[run.Path] = append(byWorkflow[run.Path], run)
@@ -61,36 +84,68 @@ func (s *survey) list(ctx context.Context) ([][]listedRun, error) {
 	})
 }
 
+// newestFirst takes a re-run of an older run for newer than what came between.
+func newestFirst(a, b github.Run) int {
+	return cmp.Or(b.Started.Compare(a.Started), cmp.Compare(b.ID, a.ID))
+}
+
 func (s *survey) listWorkflow(ctx context.Context, runs []github.Run) ([]listedRun, error) {
 	var listed []listedRun
 	for _, run := range runs {
 		r := listedRun{Run: run}
-		if !s.mayCount(run) {
-			continue
-		}
-		if !s.opens(run) || s.ignoresRun(run) {
-			listed = append(listed, r)
-			continue
-		}
-		var err error
-		if r.file, err = s.files.of(ctx, run, nil); err != nil {
-			return nil, err
-		}
-		testsBaseBranch := run.Event == "pull_request_target" && !r.file.ChecksOutPullRequest() && !s.requiresRun(run)
-		if r.file.OnlyGates() || testsBaseBranch {
-			continue
-		}
-		if r.opened = !isOvertaken(r, listed); r.opened {
-			if r.allJobs, err = s.client.Jobs(ctx, run.ID); err != nil {
+		// The policy may know a run by a name that only its file holds.
+		mayBeRequired := len(s.policy.Workflows.Require) > 0
+		if s.opens(run) && !s.ignoresRun(run) && (s.mayCount(run) || mayBeRequired) {
+			var err error
+			if r.file, err = s.files.of(ctx, run, nil); err != nil {
 				return nil, err
 			}
-			if r.file, err = s.files.of(ctx, run, r.allJobs); err != nil {
+			s.nameByFile(&r)
+		}
+		switch {
+		case !s.mayCount(r.Run):
+		case !s.opens(run) || s.ignoresRun(r.Run):
+			listed = append(listed, r)
+		case r.file.OnlyGates() || isOvertaken(r, listed):
+		case run.Event == "pull_request_target" && !r.file.ChecksOutPullRequest() && !s.requiresRun(r.Run):
+			s.noteTestsBaseBranch(r)
+		default:
+			if err := s.open(ctx, &r); err != nil {
 				return nil, err
 			}
 			listed = append(listed, r)
 		}
 	}
 	return listed, nil
+}
+
+// nameByFile undoes run-name, unless the policy itself goes by that text.
+func (s *survey) nameByFile(r *listedRun) {
+	named := s.policy.Workflows.Require.Matches(r.Name) || s.policy.Workflows.Ignore.Matches(r.Name)
+	if r.file != nil && r.file.RunName != "" && !named {
+		r.Name = r.file.Title(r.Path)
+	}
+}
+
+func (s *survey) noteTestsBaseBranch(r listedRun) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if r.file.Has(purpose.Tests) && !slices.ContainsFunc(s.ofBaseBranch, func(o github.Run) bool { return o.Path == r.Path }) {
+		s.ofBaseBranch = append(s.ofBaseBranch, r.Run)
+	}
+}
+
+// open gets the run's jobs.
+func (s *survey) open(ctx context.Context, r *listedRun) (err error) {
+	if r.opened = true; s.skims && s.skim(ctx, r) {
+		return nil
+	}
+	if r.allJobs, err = s.client.Jobs(ctx, r.ID); err != nil {
+		return err
+	}
+	r.file, err = s.files.of(ctx, r.Run, r.allJobs)
+	r.splitCheckRuns()
+	return err
 }
 
 // isOvertaken reports whether a run has nothing to add to the newer ones. Each
@@ -192,7 +247,7 @@ func describe(runs []run) []evidence.Run {
 		for _, j := range r.jobs {
 			job := evidence.Job{
 				Ref: r.origin(j).Job, URL: j.URL, State: j.State, Started: j.Started, Completed: j.Completed,
-				FailedAttempts: j.failedBefore, MayFail: j.mayFail(),
+				FailedAttempts: j.failedBefore, MayFail: j.mayFail(), Chore: j.chore,
 			}
 			for _, step := range j.Steps {
 				job.Steps = append(job.Steps, evidence.JobStep{Number: step.Number, Name: step.Name, State: step.State})

@@ -1,11 +1,11 @@
 package collect
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"net/url"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -28,12 +28,25 @@ type Request struct {
 type Target struct {
 	// SHA is the full SHA.
 	SHA string
-	// Pull is nil for a merge group, and for a commit that heads no open pull request.
+	// Pull is nil for a merge group, and for a commit that heads no pull request.
 	Pull *github.Pull
 	// GroupBase is set for a merge group.
 	GroupBase string
 	// BaseBranch holds the policy. When it is empty the default branch does.
 	BaseBranch string
+}
+
+// TargetOf is a commit of a pull request. The layers of a stack are not merged yet, so their policy does not hold.
+func TargetOf(pull github.Pull, sha string) Target {
+	return Target{SHA: sha, Pull: &pull, BaseBranch: cmp.Or(pull.StackBase, pull.BaseBranch)}
+}
+
+// mergesInto is the branch whose files a pull_request run sees beside the commit's.
+func (t Target) mergesInto() string {
+	if t.Pull != nil {
+		return t.Pull.BaseBranch
+	}
+	return t.BaseBranch
 }
 
 // Link is what the address of a pull request says.
@@ -67,7 +80,7 @@ var (
 	queueBranch = lazyre.New(`^gh-readonly-queue/(.+)/pr-\d+-([0-9a-f]{40,64})$`)
 )
 
-// Resolve finds the full SHA of a request, and the commit's open pull request
+// Resolve finds the full SHA of a request, and the commit's pull request
 // however the request came about, so that a push cannot skip the template.
 func Resolve(ctx context.Context, client *github.Client, request Request) (Target, error) {
 	sha, err := expand(ctx, client, request.SHA)
@@ -112,10 +125,7 @@ func resolvePull(ctx context.Context, client *github.Client, number int, sha str
 	if !fullSHA.MatchString(pull.HeadSHA) {
 		return Target{}, fmt.Errorf("pull request #%d has no head commit", number)
 	}
-	if sha == "" {
-		sha = pull.HeadSHA
-	}
-	return Target{SHA: sha, Pull: &pull, BaseBranch: pull.BaseBranch}, nil
+	return TargetOf(pull, cmp.Or(sha, pull.HeadSHA)), nil
 }
 
 func resolveCommit(ctx context.Context, client *github.Client, sha string) (Target, error) {
@@ -123,12 +133,10 @@ func resolveCommit(ctx context.Context, client *github.Client, sha string) (Targ
 	if err != nil {
 		return Target{}, err
 	}
-	for _, run := range runs {
-		if group := queueBranch.FindStringSubmatch(run.Branch); group != nil && run.Event == "merge_group" {
-			return Target{SHA: sha, BaseBranch: group[1], GroupBase: group[2]}, nil
-		}
+	if group, queued := GroupOf(sha, runs); queued {
+		return group, nil
 	}
-	number, err := openPullAt(ctx, client, sha, runs)
+	number, err := pullAt(ctx, client, sha, runs)
 	if err != nil {
 		return Target{}, err
 	}
@@ -145,44 +153,12 @@ func resolveCommit(ctx context.Context, client *github.Client, sha string) (Targ
 	return Target{SHA: sha}, nil
 }
 
-// openPullAt returns the oldest open pull request whose head is the commit, or 0.
-func openPullAt(ctx context.Context, client *github.Client, sha string, runs []github.Run) (int, error) {
-	pulls, err := client.PullsWithCommit(ctx, sha)
-	if err != nil && !github.Refused(err) {
-		return 0, err
-	}
-	if number := oldestOpenAt(pulls, sha); number > 0 {
-		return number, nil
-	}
-	// That call misses forks. A run tells where the commit lives; without one,
-	// every open pull request is looked at.
-	var heads []string
+// GroupOf reports whether the runs show the commit to be a merge group's.
+func GroupOf(sha string, runs []github.Run) (Target, bool) {
 	for _, run := range runs {
-		if head := run.HeadOwner + ":" + run.Branch; run.HeadOwner != "" && run.Branch != "" && !slices.Contains(heads, head) {
-			heads = append(heads, head)
+		if group := queueBranch.FindStringSubmatch(run.Branch); group != nil && run.Event == "merge_group" {
+			return Target{SHA: sha, BaseBranch: group[1], GroupBase: group[2]}, true
 		}
 	}
-	if len(heads) == 0 {
-		heads = []string{""}
-	}
-	for _, head := range heads {
-		pulls, err := client.OpenPulls(ctx, head)
-		// The repository's runs were readable, so a 404 is a server without the call.
-		if err != nil && !errors.Is(err, github.ErrNotFound) {
-			return 0, err
-		}
-		if number := oldestOpenAt(pulls, sha); number > 0 {
-			return number, nil
-		}
-	}
-	return 0, nil
-}
-
-func oldestOpenAt(pulls []github.Pull, sha string) (number int) {
-	for _, pull := range pulls {
-		if pull.Open && pull.HeadSHA == sha && (number == 0 || pull.Number < number) {
-			number = pull.Number
-		}
-	}
-	return number
+	return Target{}, false
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/greenproof/greenproof/internal/analysis"
 	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/gate/github"
 	"github.com/greenproof/greenproof/internal/kit/list"
 	"github.com/greenproof/greenproof/internal/policy"
 )
@@ -22,99 +23,100 @@ const (
 	lateRunGrace = 5
 )
 
-// standing is how far the runs' states alone settle the verdict.
-type standing uint8
-
-const (
-	undecided standing = iota
-	failed
-	finished
-)
-
-// standing asks the analysis, so that what is waited for is exactly what the rules wait for.
-func (c *collector) standing(runs []run) standing {
-	results := analysis.Of(analysis.Facts{
-		Subject: analysis.Commit, SHA: c.target.SHA, Policy: c.facts.Policy, Change: c.facts.Change,
-		WaitEnded: c.facts.WaitEnded, Evidence: evidence.Set{Runs: describe(runs)},
-	})
-	failureBlocks := cmp.Or(c.facts.Policy.Rules["run-failed"], policy.Block) == policy.Block
-	switch {
-	case failureBlocks && results.RunFailed():
-		return failed
-	case results.Pending:
-		return undecided
-	default:
-		return finished
-	}
-}
+// maxUnheardWait is how long a gate that events start waits for a run whose end will not start it.
+const maxUnheardWait = 10 * time.Minute
 
 // await looks at the commit's runs until they settle the verdict or the wait ends.
-func (c *collector) await(ctx context.Context, head *survey) ([]run, error) {
+func (c *collector) await(ctx context.Context) ([]run, error) {
 	start, pause, told := time.Now(), c.Poll, ""
 	for {
-		left := c.Wait - time.Since(start)
-		c.facts.WaitEnded = c.Wait > 0 && left <= 0
-		runs, err := c.look(ctx, head)
+		c.facts.WaitEnded = c.facts.WaitEnded || c.Wait > 0 && time.Since(start) >= c.Wait
+		runs, err := c.look(ctx)
 		if err != nil {
 			return nil, err
 		}
-		awaited := c.awaited(runs, time.Since(start))
-		if awaited == "" || left <= 0 {
+		w, err := c.awaited(ctx, runs, time.Since(start))
+		left := w.patience - time.Since(start)
+		switch {
+		case err != nil || w.what == "" || w.patience == 0:
+			return runs, err
+		case left <= 0 && (c.facts.WaitEnded || len(w.unheard) > 0):
+			c.facts.Unheard = w.unheard
 			return runs, nil
+		case left <= 0:
+			c.facts.WaitEnded = true
+			continue
+		case w.what != told:
+			c.Progress("waiting up to %s for %s", left.Round(time.Second), w.what)
+			told = w.what
 		}
-		if awaited != told {
-			c.Progress("waiting up to %s for %s", left.Round(time.Second), awaited)
-			told = awaited
-		}
-		if err := sleep(ctx, min(pause, c.Wait-time.Since(start))); err != nil {
+		if err := github.Sleep(ctx, min(pause, left)); err != nil {
 			return nil, err
 		}
 		pause = min(pause*3/2, longestPause*c.Poll)
 	}
 }
 
-// look settles the runs once. It reads no log while the verdict can only be
-// pending, and those of failed runs first: they may turn out not to count.
-func (c *collector) look(ctx context.Context, head *survey) ([]run, error) {
-	listed, err := head.list(ctx)
-	for err == nil {
-		runs := head.settle(listed)
-		unread := head.unreadLogs(runs)
-		if len(unread) == 0 || c.standing(runs) == undecided {
-			return runs, nil
-		}
-		if ofFailed := list.Filter(unread, func(l logOf) bool { return l.job.bad() || l.run.State.Bad() }); len(ofFailed) > 0 {
-			unread = ofFailed
-		}
-		err = head.readLogs(ctx, unread)
-	}
-	return nil, err
+// wait is something that is still worth waiting for. The zero value is nothing.
+type wait struct {
+	what string
+	// patience is counted from the first look.
+	patience time.Duration
+	// unheard holds the runs that are waited for because no event will tell of their end.
+	unheard []int64
 }
 
-// awaited names what is still worth waiting for, or nothing.
-func (c *collector) awaited(runs []run, waited time.Duration) string {
+func (c *collector) awaited(ctx context.Context, runs []run, waited time.Duration) (w wait, err error) {
 	standing := c.standing(runs)
 	if standing == failed || c.facts.Override != nil {
-		return ""
+		return wait{}, nil
+	}
+	if unfinished := c.unfinished(runs); len(unfinished) > 0 {
+		w = wait{what: strings.Join(list.Map(unfinished, run.progress), ", "), patience: c.Wait}
+		if c.EventDriven {
+			w.unheard, err = c.unheard(ctx, unfinished)
+		}
+		if len(w.unheard) > 0 {
+			w.patience = cmp.Or(c.Wait, maxUnheardWait)
+		}
+		return w, err
 	}
 	if standing == undecided {
-		var names []string
-		for _, r := range list.Filter(runs, func(r run) bool { return r.State.Pending() && !r.noTests && r.opened }) {
-			names = append(names, r.progress())
-		}
-		if len(names) == 0 {
-			return "a run that tests this commit"
-		}
-		return strings.Join(names, ", ")
+		return c.awaitedStart(c.runFacts(runs)), nil
 	}
+	return wait{what: c.straggler(runs, waited), patience: c.Wait}, nil
+}
+
+// awaitedStart gives the whole wait only to a run that nothing is known to hold back.
+func (c *collector) awaitedStart(facts analysis.RunFacts) wait {
+	w := wait{what: "a run that tests this commit", patience: c.Wait}
+	if awaited := facts.AbsentWith(analysis.Possible, analysis.Due); len(awaited) > 0 {
+		w.what = strings.Join(list.Map(awaited, func(a analysis.AbsentWorkflow) string { return path.Base(a.Path) }), ", ") + " to start"
+		if !slices.ContainsFunc(awaited, func(a analysis.AbsentWorkflow) bool { return a.Outlook == analysis.Due && a.Cause == "" }) {
+			w.patience = min(c.Wait, registration)
+		}
+	}
+	if c.EventDriven && (c.forecast == nil || !c.forecast.blind) {
+		w.patience = cmp.Or(w.patience, registration)
+	}
+	return w
+}
+
+// straggler names a run that may still change a verdict which could be given now, or nothing.
+func (c *collector) straggler(runs []run, waited time.Duration) string {
+	facts := c.runFacts(runs)
 	for _, required := range c.facts.Policy.Workflows.Require {
-		if !c.facts.Exempt() && !slices.ContainsFunc(runs, func(r run) bool { return required.Matches(policy.WorkflowNames(r.Path, r.Name)...) }) {
+		started := slices.ContainsFunc(runs, func(r run) bool { return required.Matches(policy.WorkflowNames(r.Path, r.Name)...) })
+		heldBack := slices.ContainsFunc(facts.Absent, func(w analysis.AbsentWorkflow) bool {
+			return w.Cause != "" && required.Matches(policy.WorkflowNames(w.Path, w.Name)...)
+		})
+		if !c.facts.Exempt() && !started && !heldBack {
 			return fmt.Sprintf("the required workflow %s to start", required)
 		}
 	}
 	grace := lateRunGrace * c.Poll
-	isYoung := func(r run) bool { return c.Now().Sub(r.Created).Abs() < grace }
-	if waited < grace && (slices.ContainsFunc(runs, isYoung) || !slices.ContainsFunc(runs, func(r run) bool { return !r.noTests })) {
+	mayLackSome := c.hasYoung(runs, grace) || !slices.ContainsFunc(runs, func(r run) bool { return !r.noTests })
+	if waited < grace && !facts.TriggersKnown && mayLackSome {
 		return "runs that register late"
 	}
 	return ""
@@ -125,13 +127,4 @@ func (r run) progress() string {
 		return fmt.Sprintf("%s (%s)", path.Base(r.Path), r.State)
 	}
 	return fmt.Sprintf("%s (%d of %d jobs done)", path.Base(r.Path), len(r.jobs)-len(list.Filter(r.jobs, job.pending)), len(r.jobs))
-}
-
-func sleep(ctx context.Context, pause time.Duration) error {
-	select {
-	case <-ctx.Done():
-		return ctx.Err()
-	case <-time.After(pause):
-		return nil
-	}
 }

@@ -61,6 +61,19 @@ func runOf(r *gh.WorkflowRun) Run {
 	}
 }
 
+// DisabledWorkflows returns the files of the workflows that are switched off.
+func (c *Client) DisabledWorkflows(ctx context.Context) ([]string, error) {
+	listed, err := allPages(func(page gh.ListOptions) ([]*gh.Workflow, *gh.Response, error) {
+		list, response, err := c.api.Actions.ListWorkflows(ctx, c.owner, c.name, &page)
+		if err != nil {
+			return nil, nil, err
+		}
+		return list.Workflows, response, nil
+	})
+	disabled := list.Filter(listed, func(w *gh.Workflow) bool { return strings.HasPrefix(w.GetState(), "disabled") })
+	return list.Map(disabled, (*gh.Workflow).GetPath), c.explain(err, readActions, "list the workflows")
+}
+
 // Job is one attempt of a job.
 type Job struct {
 	ID int64
@@ -71,7 +84,9 @@ type Job struct {
 	Started, Completed time.Time
 	// Runner is the name of the machine that took the job.
 	Runner string
-	Steps  []Step
+	// Labelled is set when the job asks for a kind of machine.
+	Labelled bool
+	Steps    []Step
 }
 
 // Step is a step of a job. Its times are whole seconds.
@@ -100,7 +115,7 @@ func jobOf(j *gh.WorkflowJob) Job {
 	return Job{
 		ID: j.GetID(), Attempt: int(j.GetRunAttempt()), Name: j.GetName(), URL: j.GetHTMLURL(),
 		State:   stateOf(j.GetStatus(), j.GetConclusion()),
-		Started: j.GetStartedAt().Time, Completed: j.GetCompletedAt().Time, Runner: j.GetRunnerName(),
+		Started: j.GetStartedAt().Time, Completed: j.GetCompletedAt().Time, Runner: j.GetRunnerName(), Labelled: len(j.Labels) > 0,
 		Steps: list.Map(j.Steps, func(s *gh.TaskStep) Step {
 			return Step{
 				Number: int(s.GetNumber()), Name: s.GetName(), State: stateOf(s.GetStatus(), s.GetConclusion()),

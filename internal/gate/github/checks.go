@@ -2,6 +2,8 @@ package github
 
 import (
 	"context"
+	"strings"
+	"time"
 
 	gh "github.com/google/go-github/v66/github"
 
@@ -23,6 +25,21 @@ const (
 type Status struct {
 	State                     StatusState
 	Context, Description, URL string
+}
+
+// PastStatus is a status that was set. Created is in whole seconds.
+type PastStatus struct {
+	Status
+	Created time.Time
+}
+
+// Statuses returns those of a commit's last 100 statuses that have this context, newest first.
+func (c *Client) Statuses(ctx context.Context, sha, name string) ([]PastStatus, error) {
+	listed, _, err := c.api.Repositories.ListStatuses(ctx, c.owner, c.name, sha, &gh.ListOptions{PerPage: 100})
+	listed = list.Filter(listed, func(s *gh.RepoStatus) bool { return strings.EqualFold(s.GetContext(), name) })
+	return list.Map(listed, func(s *gh.RepoStatus) PastStatus {
+		return PastStatus{Status{StatusState(s.GetState()), name, s.GetDescription(), s.GetTargetURL()}, s.GetCreatedAt().Time}
+	}), c.explain(err, writeStatuses, "list the statuses of commit %s", sha)
 }
 
 // SetStatus sets a commit's status. The newest of a context counts, so a

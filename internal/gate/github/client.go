@@ -7,6 +7,7 @@ package github
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"net/http"
@@ -38,6 +39,8 @@ type Options struct {
 	Transport http.RoundTripper
 	// Patience is DefaultPatience when it is zero.
 	Patience Patience
+	// Reserve is how many requests of the quota only calls under FromReserve may spend.
+	Reserve int
 	// Progress is told of long waits.
 	Progress func(format string, args ...any)
 }
@@ -93,6 +96,12 @@ func New(options Options) (*Client, error) {
 	if c.token != "" {
 		transport = &oauth2.Transport{Base: transport, Source: oauth2.StaticTokenSource(&oauth2.Token{AccessToken: c.token})}
 	}
+	if options.Progress == nil {
+		options.Progress = func(string, ...any) {}
+	}
+	if options.Reserve > 0 {
+		transport = &rationing{next: transport, reserve: options.Reserve, patience: c.patience, progress: options.Progress}
+	}
 	c.authorized = &http.Client{
 		Transport:     &etagCache{next: retrying(transport, c.patience, options.Progress)},
 		CheckRedirect: followMoves,
@@ -107,6 +116,11 @@ func (c *Client) Repo() string { return c.owner + "/" + c.name }
 
 // Requests returns the number of requests so far that counted against the quota.
 func (c *Client) Requests() int { return int(c.requests.Load()) }
+
+// Pause waits as long as the client would before its nth repeat of a request, counted from 0.
+func (c *Client) Pause(ctx context.Context, attempt int) error {
+	return Sleep(ctx, c.patience.pause(attempt))
+}
 
 // followMoves follows a renamed repository within the API's host. Any other
 // redirect goes back to the caller, so that the token never travels with it.

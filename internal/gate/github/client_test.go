@@ -225,7 +225,6 @@ func TestTrees(t *testing.T) {
 		"whole":         {func(*fakehub.Hub) {}, true},
 		"without blobs": {func(h *fakehub.Hub) { h.Fail("/git/blobs", fakehub.NotFound, fakehub.Always) }, true},
 		"cut short":     {func(h *fakehub.Hub) { h.Edit(func() { h.TreeLimit = 1 }) }, false},
-		"absent":        {func(h *fakehub.Hub) { h.Fail("/git/", fakehub.NotFound, fakehub.Always) }, false},
 	} {
 		hub, client := serve(t)
 		c.setUp(hub)

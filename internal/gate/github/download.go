@@ -17,6 +17,14 @@ func (c *Client) DownloadLog(ctx context.Context, job int64, consume func(io.Rea
 	return c.explain(err, readActions, "download the log of job %d", job)
 }
 
+// DownloadRunLogs streams the zip of the logs of the jobs that one attempt ran.
+// Each log can also be had on its own, so a fault is soon given up on.
+func (c *Client) DownloadRunLogs(ctx context.Context, run int64, attempt int, consume func(io.Reader) error) error {
+	path := fmt.Sprintf("repos/%s/actions/runs/%d/attempts/%d/logs", c.Repo(), run, attempt)
+	_, err := c.downloadOnce(context.WithValue(ctx, unrepeatable{}, true), path, consume)
+	return c.explain(err, readActions, "download the logs of run %d", run)
+}
+
 // DownloadArtifact streams an artifact, zipped or not, as DownloadLog does a log.
 func (c *Client) DownloadArtifact(ctx context.Context, id int64, consume func(io.Reader) error) error {
 	err := c.download(ctx, fmt.Sprintf("repos/%s/actions/artifacts/%d/zip", c.Repo(), id), consume)
@@ -25,24 +33,26 @@ func (c *Client) DownloadArtifact(ctx context.Context, id int64, consume func(io
 
 // download asks for a new link on each try, because one lasts only a minute.
 func (c *Client) download(ctx context.Context, path string, consume func(io.Reader) error) error {
-	return c.patience.again(ctx, func() (bool, error) {
-		request, err := c.api.NewRequest(http.MethodGet, path, nil)
-		if err != nil {
-			return false, err
-		}
-		response, err := c.authorized.Do(request.WithContext(context.WithValue(ctx, rawAnswer{}, true)))
-		if err != nil {
-			return false, err
-		}
-		defer response.Body.Close()
-		if link, err := response.Location(); err == nil {
-			return c.fetch(ctx, link.String(), consume)
-		}
-		if err := gh.CheckResponse(response); err != nil {
-			return false, err
-		}
-		return false, consume(response.Body)
-	})
+	return c.patience.again(ctx, func() (bool, error) { return c.downloadOnce(ctx, path, consume) })
+}
+
+func (c *Client) downloadOnce(ctx context.Context, path string, consume func(io.Reader) error) (passing bool, err error) {
+	request, err := c.api.NewRequest(http.MethodGet, path, nil)
+	if err != nil {
+		return false, err
+	}
+	response, err := c.authorized.Do(request.WithContext(context.WithValue(ctx, rawAnswer{}, true)))
+	if err != nil {
+		return false, err
+	}
+	defer response.Body.Close()
+	if link, err := response.Location(); err == nil {
+		return c.fetch(ctx, link.String(), consume)
+	}
+	if err := gh.CheckResponse(response); err != nil {
+		return false, err
+	}
+	return false, consume(response.Body)
 }
 
 func (c *Client) fetch(ctx context.Context, link string, consume func(io.Reader) error) (passing bool, err error) {

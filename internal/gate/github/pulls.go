@@ -3,7 +3,10 @@ package github
 import (
 	"cmp"
 	"context"
+	"fmt"
+	"net/http"
 	"slices"
+	"strings"
 
 	gh "github.com/google/go-github/v66/github"
 
@@ -23,8 +26,10 @@ type Pull struct {
 	HeadSHA, HeadBranch, HeadRepo string
 	// BaseSHA is a commit of the base branch, but not always its tip or the merge base.
 	BaseSHA, BaseBranch string
-	// ChangedFiles is 0 in a listing.
+	// These are not set in a listing. StackBase is the branch below the whole stack that the pull request is a layer of.
 	ChangedFiles int
+	StackBase    string
+	Conflicts    bool
 }
 
 func pullOf(p *gh.PullRequest) Pull {
@@ -34,17 +39,27 @@ func pullOf(p *gh.PullRequest) Pull {
 		Labels:  list.Map(p.Labels, (*gh.Label).GetName),
 		HeadSHA: p.GetHead().GetSHA(), HeadBranch: p.GetHead().GetRef(), HeadRepo: p.GetHead().GetRepo().GetFullName(),
 		BaseSHA: p.GetBase().GetSHA(), BaseBranch: p.GetBase().GetRef(),
-		ChangedFiles: p.GetChangedFiles(),
+		ChangedFiles: p.GetChangedFiles(), Conflicts: p.Mergeable != nil && !p.GetMergeable(),
 	}
 }
 
 // Pull returns a pull request.
 func (c *Client) Pull(ctx context.Context, number int) (Pull, error) {
-	pull, _, err := c.api.PullRequests.Get(ctx, c.owner, c.name, number)
+	// go-github does not know stacks.
+	var answer struct {
+		gh.PullRequest
+		Stack struct{ Base struct{ Ref string } }
+	}
+	request, err := c.api.NewRequest(http.MethodGet, fmt.Sprintf("repos/%s/pulls/%d", c.Repo(), number), nil)
+	if err == nil {
+		_, err = c.api.Do(ctx, request, &answer)
+	}
 	if err != nil {
 		return Pull{}, c.explain(err, readPulls, "read pull request #%d", number)
 	}
-	return pullOf(pull), nil
+	pull := pullOf(&answer.PullRequest)
+	pull.StackBase = strings.TrimPrefix(answer.Stack.Base.Ref, "refs/heads/")
+	return pull, nil
 }
 
 // PullsWithCommit lists the pull requests that hold a commit. It misses forks.
@@ -55,11 +70,16 @@ func (c *Client) PullsWithCommit(ctx context.Context, sha string) ([]Pull, error
 	return list.Map(pulls, pullOf), c.explain(err, readPulls, "list the pull requests of commit %s", sha)
 }
 
-// OpenPulls lists the open pull requests from head, which is "owner:branch", or
-// all of them when head is empty.
-func (c *Client) OpenPulls(ctx context.Context, head string) ([]Pull, error) {
+// PullsFrom lists the newest 100 pull requests, in any state, from head, which is "owner:branch".
+func (c *Client) PullsFrom(ctx context.Context, head string) ([]Pull, error) {
+	pulls, _, err := c.api.PullRequests.List(ctx, c.owner, c.name, &gh.PullRequestListOptions{State: "all", Head: head, ListOptions: gh.ListOptions{PerPage: 100}})
+	return list.Map(pulls, pullOf), c.explain(err, readPulls, "list the pull requests from %s", head)
+}
+
+// OpenPulls lists all open pull requests.
+func (c *Client) OpenPulls(ctx context.Context) ([]Pull, error) {
 	pulls, err := allPages(func(page gh.ListOptions) ([]*gh.PullRequest, *gh.Response, error) {
-		return c.api.PullRequests.List(ctx, c.owner, c.name, &gh.PullRequestListOptions{State: "open", Head: head, ListOptions: page})
+		return c.api.PullRequests.List(ctx, c.owner, c.name, &gh.PullRequestListOptions{State: "open", ListOptions: page})
 	})
 	return list.Map(pulls, pullOf), c.explain(err, readPulls, "list the open pull requests")
 }

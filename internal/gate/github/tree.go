@@ -29,7 +29,7 @@ func (c *Client) Trees(budget int) *Trees {
 	return trees
 }
 
-// At returns the files of a commit.
+// At returns the files of a commit or a branch.
 func (t *Trees) At(sha string) change.Tree { return tree{t, sha} }
 
 type tree struct {
@@ -52,10 +52,8 @@ func (t tree) list(ctx context.Context) (listing, error) {
 	return t.listings.get(t.sha, func() (listing, error) {
 		c := t.client
 		answer, _, err := c.api.Git.GetTree(ctx, c.owner, c.name, t.sha, true)
-		if err = c.explain(err, readContents, "list the files of commit %s", t.sha); Refused(err) {
-			return listing{}, nil
-		} else if err != nil {
-			return listing{}, err
+		if err != nil {
+			return listing{}, c.explain(err, readContents, "list the files of %s", t.sha)
 		}
 		list := listing{blobs: map[string]blob{}, complete: !answer.GetTruncated()}
 		for _, entry := range answer.Entries {
@@ -93,7 +91,7 @@ func (t tree) Read(ctx context.Context, path string) ([]byte, error) {
 	switch {
 	case !listed && errors.Is(err, ErrNotFound) || errors.Is(err, ErrFolder):
 		return nil, fmt.Errorf("%s: %w", path, fs.ErrNotExist)
-	case Refused(err) || errors.Is(err, ErrTooLarge):
+	case entry.symlink && Refused(err) || errors.Is(err, ErrTooLarge):
 		return nil, fmt.Errorf("%s: %w", path, change.ErrNotRead)
 	}
 	return data, err

@@ -5,8 +5,10 @@ package publish
 import (
 	"context"
 	"strings"
+	"time"
 
 	"github.com/greenproof/greenproof/internal/gate/github"
+	"github.com/greenproof/greenproof/internal/kit/list"
 	"github.com/greenproof/greenproof/internal/render"
 	"github.com/greenproof/greenproof/internal/report"
 )
@@ -25,11 +27,19 @@ const (
 	bodyLimit        = 65535
 )
 
+// Reserve is how many requests of the quota to keep for publishing.
+const Reserve = 12
+
+// extrasPatience bounds the check run and the comment, which must not hold up the status.
+const extrasPatience = 30 * time.Second
+
 // Options says what to publish besides the status and the check run.
 type Options struct {
 	Comment bool
 	// RunURL is the page of the run that publishes, if there is one.
 	RunURL string
+	// StatusIsGate is set when the exit code does not carry the verdict.
+	StatusIsGate bool
 }
 
 // Publisher writes to one repository, and remembers what it may not write.
@@ -37,7 +47,10 @@ type Publisher struct {
 	client  *github.Client
 	options Options
 
-	status, check, comment channel
+	began time.Time
+	// written holds the statuses that it has set.
+	written        []github.Status
+	check, comment channel
 }
 
 // channel is one kind of write.
@@ -47,9 +60,11 @@ type channel struct {
 }
 
 // write does not ask again for what GitHub has refused.
-func (c *channel) write(do func() error) {
+func (c *channel) write(ctx context.Context, do func(context.Context) error) {
+	ctx, cancel := context.WithTimeout(ctx, extrasPatience)
+	defer cancel()
 	if !github.Refused(c.err) {
-		c.err = do()
+		c.err = do(ctx)
 	}
 }
 
@@ -63,83 +78,35 @@ type Outcome struct {
 
 // New returns a publisher. It sends no request.
 func New(client *github.Client, options Options) *Publisher {
-	return &Publisher{client: client, options: options}
-}
-
-// Begin sets the status to pending, so that no earlier green stands if this
-// process is killed before it has a verdict.
-func (p *Publisher) Begin(ctx context.Context, sha string) error {
-	return p.setStatus(ctx, sha, github.StatusPending, "Reading the evidence", p.options.RunURL)
+	return &Publisher{client: client, options: options, began: time.Now()}
 }
 
 // Report publishes a verdict. A token that may not write is no error, and nor is
 // a fault that costs only the check run or the comment: the Outcome tells.
 func (p *Publisher) Report(ctx context.Context, r report.Report) (Outcome, error) {
-	link := p.options.RunURL
-	p.check.write(func() error {
-		page, err := p.setCheck(ctx, checkOf(r))
-		if page != "" {
-			link = page
-		}
+	ctx = github.FromReserve(ctx)
+	var page string
+	p.check.write(ctx, func(ctx context.Context) (err error) {
+		page, err = p.setCheck(ctx, checkOf(r))
 		return err
 	})
-	if err := p.setStatus(ctx, r.SHA, stateOf(r.Verdict), render.Headline(r), link); err != nil {
+	missed, err := p.setVerdict(ctx, r.SHA, p.statusOf(stateOf(r.Verdict), render.Headline(r), page))
+	if err != nil {
 		return Outcome{}, err
 	}
 	if p.options.Comment && r.PullRequest != 0 {
-		p.comment.write(func() error { return p.setComment(ctx, r) })
+		p.comment.write(ctx, func(ctx context.Context) error { return p.setComment(ctx, r) })
 	}
-	outcome := Outcome{Status: p.status.err == nil, Check: p.check.err == nil}
-	for _, c := range []channel{p.status, p.check, p.comment} {
-		if c.err != nil {
-			outcome.Missed = append(outcome.Missed, c.err)
-		}
-	}
-	return outcome, nil
-}
-
-// Failure takes back any earlier verdict on the commit, because greenproof
-// could not reach one.
-func (p *Publisher) Failure(ctx context.Context, sha string, cause error) error {
-	err := p.setStatus(ctx, sha, github.StatusError, "No verdict: "+cause.Error(), p.options.RunURL)
-	p.check.write(func() error {
-		_, err := p.setCheck(ctx, github.CheckRun{
-			SHA: sha, Conclusion: "failure", Title: "No verdict", Summary: FailureMarkdown(cause),
-		})
-		return err
-	})
-	return err
+	return Outcome{
+		Status: missed == nil, Check: p.check.err == nil,
+		Missed: list.Filter([]error{missed, p.check.err, p.comment.err}, func(err error) bool { return err != nil }),
+	}, nil
 }
 
 // FailureMarkdown says why there is no verdict.
 func FailureMarkdown(cause error) string {
 	return "### greenproof could not reach a verdict\n\n" + report.Code(line(cause.Error(), bodyLimit/2)) +
-		"\n\nNothing was judged. Fix the cause, then run the gate again.\n"
-}
-
-func (p *Publisher) setStatus(ctx context.Context, sha string, state github.StatusState, description, link string) error {
-	// GitHub rejects a description with a character that takes four bytes.
-	description = strings.Map(func(r rune) rune { return min(r, '\uFFFD') }, description)
-	p.status.write(func() error {
-		return p.client.SetStatus(ctx, sha, github.Status{
-			State: state, Context: StatusContext, Description: line(description, descriptionLimit), URL: link,
-		})
-	})
-	if github.Refused(p.status.err) {
-		return nil
-	}
-	return p.status.err
-}
-
-func stateOf(verdict report.Verdict) github.StatusState {
-	switch verdict {
-	case report.Pass:
-		return github.StatusSuccess
-	case report.Pending:
-		return github.StatusPending
-	default:
-		return github.StatusFailure
-	}
+		"\n\nNothing was judged. Fix the cause, then comment `/greenproof recheck` or run the gate again.\n"
 }
 
 // line makes text one line of at most limit bytes.

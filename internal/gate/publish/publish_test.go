@@ -163,7 +163,7 @@ func TestAnOldHeadLeavesTheNewerCommentAlone(t *testing.T) {
 	}
 }
 
-func TestARefusedWriteIsNotTriedAgain(t *testing.T) {
+func TestOnlyTheStatusIsTriedAgainAfterARefusal(t *testing.T) {
 	t.Parallel()
 	p := newProposal()
 	p.ReadOnly = true
@@ -177,8 +177,8 @@ func TestARefusedWriteIsNotTriedAgain(t *testing.T) {
 			t.Errorf("got %+v, %v", outcome, err)
 		}
 	}
-	if writes := p.Writes(); len(writes) != 3 {
-		t.Errorf("want one try of each kind, got %v", writes)
+	if len(p.Requests("POST /check-runs")) != 1 || len(p.Requests("POST /comments")) != 1 || len(p.Requests("POST /statuses")) < 3 {
+		t.Errorf("got %v", p.Writes())
 	}
 }
 

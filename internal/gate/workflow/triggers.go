@@ -1,6 +1,7 @@
 package workflow
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -89,6 +90,8 @@ type Forecast struct {
 	Event  string
 	// Obstacle is what keeps it from starting, as a clause. It is empty for a workflow that is not meant for such commits.
 	Obstacle string
+	// ByPaths is set when that is a path filter.
+	ByPaths bool
 }
 
 var skipMarker = lazyre.New(`(?i)\[(?:skip ci|ci skip|no ci|skip actions|actions skip)\]|\n\nskip-checks: ?true\s*$`)
@@ -108,6 +111,9 @@ func (t Triggers) Forecast(o Occasion) (best Forecast) {
 			best = f
 		}
 	}
+	if _, onPulls := t["pull_request"]; onPulls && o.Queue != "" && best.Chance == Never {
+		best.Obstacle = cmp.Or(best.Obstacle, "it has no `merge_group` trigger for "+report.Code(o.Queue))
+	}
 	return best
 }
 
@@ -124,7 +130,7 @@ func (f Filters) forecast(event string, o Occasion) Forecast {
 			return Forecast{}
 		}
 		// A push is filtered by its own files, which may be any part of the change.
-		return f.byPaths(o).atMost(chanceIf(len(f.Paths)+len(f.PathsIgnore) == 0))
+		return f.byPaths(o).atMost(chanceIf(len(f.Paths)+len(f.PathsIgnore) == 0 && o.Queue == ""))
 	}
 	opens, pushes := slices.Contains(f.Types, "opened"), slices.Contains(f.Types, "synchronize")
 	switch {
@@ -167,7 +173,7 @@ func (f Filters) byPaths(o Occasion) Forecast {
 	first := slices.IndexFunc(o.Paths, func(file string) bool { return (len(f.Paths) == 0 || wanted(file)) && !ignored(file) })
 	switch {
 	case first < 0 && !o.Cut:
-		return Forecast{Obstacle: filter + " leaves out every changed file"}
+		return Forecast{Obstacle: filter + " leaves out every changed file", ByPaths: true}
 	case first < 0 || first >= filteredFiles:
 		return Forecast{Chance: Perhaps, Obstacle: fmt.Sprintf("%s matches none of the first %d changed files", filter, filteredFiles)}
 	default:

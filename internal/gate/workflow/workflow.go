@@ -208,6 +208,16 @@ func (f *File) Match(name string) []*Job {
 // Names reports whether a job of this name could come from the declaration.
 func (j *Job) Names(name string) bool { return j.matcher.MatchString(name) || name == j.Key }
 
+// IsChore reports whether the job plainly runs no tests. An action that is not known is taken at the word of the job's key.
+func (j *Job) IsChore() bool {
+	return j.Steps.RunNoTests() || purpose.NamesChore(j.Key) && !j.Steps.Has(purpose.Tests, purpose.UnknownScript)
+}
+
+// ServesTests reports whether a job that may run tests waits for this one.
+func (f *File) ServesTests(job *Job) bool {
+	return slices.ContainsFunc(f.Jobs, func(other *Job) bool { return !other.IsChore() && f.Needs(other, job) })
+}
+
 // HasOwnName reports whether the declared name is more than an expression, which any name would fit.
 func (j *Job) HasOwnName() bool { return j.literal > 0 }
 
@@ -238,6 +248,11 @@ func (f *File) RunsNoTests() bool {
 // Has reports whether any job has a step of one of these kinds.
 func (f *File) Has(kinds ...purpose.Kind) bool {
 	return f != nil && slices.ContainsFunc(f.Jobs, func(job *Job) bool { return job.Steps.Has(kinds...) })
+}
+
+// WaitsForChecks reports whether a job waits for every check of the commit, and so for greenproof's.
+func (f *File) WaitsForChecks() bool {
+	return f != nil && slices.ContainsFunc(f.Jobs, func(job *Job) bool { return job.Steps.WaitsForChecks() })
 }
 
 // IsChore is RunsNoTests, with an action that is not known taken at the word of the file's name.

@@ -50,6 +50,20 @@ func (h *Hub) listRuns(r *http.Request) answer {
 	return h.page(r, "workflow_runs", listed)
 }
 
+func (h *Hub) listWorkflows(r *http.Request) answer {
+	var listed []object
+	for _, file := range slices.Sorted(maps.Keys(h.branches[DefaultBranch].files)) {
+		if name, isWorkflow := strings.CutPrefix(file, ".github/workflows/"); isWorkflow {
+			state := "active"
+			if slices.Contains(h.Disabled, name) {
+				state = "disabled_manually"
+			}
+			listed = append(listed, object{"path": file, "state": state})
+		}
+	}
+	return h.page(r, "workflows", listed)
+}
+
 // withRun answers 404 unless the path names a run.
 func (h *Hub) withRun(handle func(*http.Request, *Run) answer) endpoint {
 	return func(r *http.Request) answer {
@@ -90,7 +104,10 @@ func (h *Hub) jobPayload(run *Run, attempt int, job Job) object {
 	payload := object{
 		"id": job.ID, "run_id": run.ID, "run_attempt": attempt, "head_sha": run.SHA, "name": job.Name,
 		"html_url": fmt.Sprintf("%s/job/%d", h.runURL(run), job.ID), "runner_name": orNull(job.Runner),
-		"started_at": job.started, "completed_at": nil,
+		"started_at": job.started, "completed_at": nil, "labels": []string{"ubuntu-latest"},
+	}
+	if job.CheckRun {
+		payload["labels"] = []string{}
 	}
 	if job.state().completed() {
 		payload["completed_at"] = job.stepStart(len(job.Steps) + 1)
@@ -173,8 +190,10 @@ func (h *Hub) stored(r *http.Request) answer {
 	if artifact, found := h.artifact(pathID(r)); found && strings.HasPrefix(r.URL.Path, "/artifacts/") {
 		return answer{status: http.StatusOK, body: artifact.Raw}
 	}
-	// A job that was cancelled before it reached a runner has no log.
-	if job, found := h.job(pathID(r)); found && job.state().completed() && (job.Log != "" || len(job.Steps) > 0) {
+	if strings.HasPrefix(r.URL.Path, "/runs/") {
+		return h.withRun(h.storedRunLogs)(r)
+	}
+	if job, found := h.job(pathID(r)); found && job.hasLog() {
 		return answer{status: http.StatusOK, body: []byte(JobLog(job))}
 	}
 	return failure(http.StatusNotFound, "BlobNotFound")

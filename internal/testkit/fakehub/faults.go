@@ -3,7 +3,6 @@ package fakehub
 import (
 	"net/http"
 	"slices"
-	"strconv"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -64,6 +63,8 @@ const (
 	Forbidden      Fault = "403"
 	NotFound       Fault = "404"
 	Reset          Fault = "reset"
+	// ErrorPage is a proxy's page of HTML, with status 200.
+	ErrorPage Fault = "error page"
 	// Stall never answers.
 	Stall      Fault = "stall"
 	CutBody    Fault = "cut body"
@@ -107,14 +108,13 @@ func (h *Hub) Before(pattern string, nth int, do func()) {
 // answer returns what the fault sends in place of the real answer, if anything.
 func (f Fault) answer() (a answer, replaces bool) {
 	spent := func(reset time.Time) answer {
-		a := refusal(http.StatusForbidden, "API rate limit exceeded for installation")
-		a.header.Set("X-Ratelimit-Remaining", "0")
-		a.header.Set("X-Ratelimit-Reset", strconv.FormatInt(reset.Unix(), 10))
-		return a
+		return (&RateLimit{Reset: reset}).stamp(refusal(http.StatusForbidden, "API rate limit exceeded for installation"))
 	}
 	switch f {
 	case ServerError:
 		return answer{status: http.StatusBadGateway, body: []byte("<html><h1>502 Bad Gateway</h1></html>")}, true
+	case ErrorPage:
+		return answer{status: http.StatusOK, body: []byte("<!DOCTYPE html>\n<html><h1>We could not respond in time</h1></html>")}, true
 	case TooManyRequests:
 		a = refusal(http.StatusTooManyRequests, "Too many requests")
 		a.header.Set("Retry-After", "0")

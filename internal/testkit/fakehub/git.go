@@ -72,6 +72,9 @@ func (h *Hub) Tip(branch string) string {
 
 // lookUp finds the commit of a branch, or of a full or short SHA.
 func (h *Hub) lookUp(ref string) *commit {
+	if ref == "HEAD" {
+		ref = DefaultBranch
+	}
 	if c, ok := h.branches[cmp.Or(strings.TrimPrefix(ref, "refs/heads/"), DefaultBranch)]; ok {
 		return c
 	}

@@ -56,6 +56,12 @@ type Hub struct {
 	TreeLimit int
 	// IgnoreRunFilter lists the runs of every commit, as older servers do.
 	IgnoreRunFilter bool
+	// Disabled lists the files in .github/workflows that are switched off.
+	Disabled []string
+	// NoRunLogs answers 404 for the zip of a run's logs.
+	NoRunLogs bool
+	// Limit is the quota. Without one, answers say nothing of it.
+	Limit *RateLimit
 	// Latency delays every answer.
 	Latency time.Duration
 

@@ -21,6 +21,10 @@ type Pull struct {
 	// Fork is the owner of the fork that holds Branch.
 	Fork   string
 	Closed bool
+	// Conflict is set while it cannot be merged.
+	Conflict bool
+	// StackBase is the branch below the whole stack, when it is a layer of one.
+	StackBase string
 	// Merged is when a closed pull request was merged, if it was.
 	Merged time.Time
 }
@@ -54,6 +58,9 @@ func (h *Hub) pullPayload(p *Pull) object {
 		"head":   object{"sha": h.branches[p.Branch].sha, "ref": p.Branch, "repo": object{"full_name": h.repoOf(p.Fork)}},
 		"base":   object{"sha": h.branches[p.Base].sha, "ref": p.Base, "repo": object{"full_name": h.Repo}},
 	}
+	if p.StackBase != "" {
+		payload["stack"] = object{"base": object{"ref": p.StackBase, "sha": h.branches[p.StackBase].sha}}
+	}
 	if p.Closed {
 		payload["state"] = "closed"
 	}
@@ -84,7 +91,7 @@ func (h *Hub) withPull(handle func(*http.Request, *Pull) answer) endpoint {
 func (h *Hub) getPull(_ *http.Request, pull *Pull) answer {
 	commits, files := h.pullChange(pull)
 	payload := h.pullPayload(pull)
-	payload["commits"], payload["changed_files"] = len(commits), len(files)
+	payload["commits"], payload["changed_files"], payload["mergeable"] = len(commits), len(files), !pull.Conflict
 	return ok(payload)
 }
 

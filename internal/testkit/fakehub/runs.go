@@ -62,6 +62,10 @@ type Job struct {
 	Log string
 	// LogStatus, 404 or 410, makes the log missing or expired.
 	LogStatus int
+	// NotInRunLogs leaves the log out of the run's zip.
+	NotInRunLogs bool
+	// CheckRun makes it a check run from the API, which is listed without steps or labels.
+	CheckRun  bool
 	Artifacts []Artifact
 	Runner    string
 

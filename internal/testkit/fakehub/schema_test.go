@@ -53,13 +53,14 @@ func callEverything(t *testing.T, hub *fakehub.Hub, client *github.Client) {
 	done.Conclusion, done.Annotations = "failure", []github.Annotation{{Path: "a", Line: 1, Level: "warning", Message: "m"}}
 	errOf := func(_ any, err error) error { return err }
 	for _, err := range []error{
-		errOf(client.Pull(ctx, 7)), errOf(client.OpenPulls(ctx, "octo:fix")), errOf(client.PullsWithCommit(ctx, head)),
+		errOf(client.Pull(ctx, 7)), errOf(client.PullsFrom(ctx, "octo:fix")), errOf(client.OpenPulls(ctx)), errOf(client.PullsWithCommit(ctx, head)),
 		errOf(client.PullCommits(ctx, 7)), errOf(client.PullChange(ctx, github.Pull{Number: 7})),
 		errOf(client.Commit(ctx, head)), errOf(client.Compare(ctx, base, head)), errOf(client.CanWrite(ctx, fakehub.Maintainer)),
 		errOf(client.File(ctx, "README.md", "main")), errOf(client.Trees(1).At(head).Read(ctx, "new")),
 		errOf(client.Runs(ctx, head)), errOf(client.Jobs(ctx, run.ID)), errOf(client.Artifacts(ctx, run.ID)),
 		errOf(client.Comments(ctx, 7)), errOf(client.CreateComment(ctx, 7, "a")), errOf(client.EditComment(ctx, comment.ID, "b")),
 		client.SetStatus(ctx, head, github.Status{State: github.StatusPending, Context: "c", Description: "d", URL: fakehub.WebURL}),
+		errOf(client.Statuses(ctx, head, "c")), errOf(client.DisabledWorkflows(ctx)),
 		errOf(client.CreateCheckRun(ctx, check)), errOf(client.CreateCheckRun(ctx, done)),
 		errOf(client.OpenCheckRuns(ctx, head, "report")), client.CloseCheckRun(ctx, hub.CheckRuns(head)[0].ID, done),
 	} {

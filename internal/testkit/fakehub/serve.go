@@ -85,7 +85,7 @@ func (h *Hub) exchange(r *http.Request, storage bool) (a answer, cut bool) {
 	case storage:
 		a = h.stored(r)
 	default:
-		a = h.api(r)
+		a = h.Limit.apply(func() answer { return h.api(r) })
 	}
 	h.requests[request.N-1].Status = a.status
 	switch fault {

@@ -16,6 +16,8 @@ type Status struct {
 	Context     string `json:"context"`
 	Description string `json:"description"`
 	TargetURL   string `json:"target_url"`
+	// Created is by the real clock.
+	Created time.Time `json:"-"`
 }
 
 // CheckRun is a check run that was created.
@@ -153,8 +155,21 @@ func (h *Hub) deleteComment(r *http.Request) answer {
 	return answer{status: http.StatusNoContent}
 }
 
+func (h *Hub) listStatuses(r *http.Request) answer {
+	var listed []object
+	for _, s := range slices.Backward(h.statuses) {
+		if s.SHA == r.PathValue("ref") {
+			listed = append(listed, object{
+				"state": s.State, "context": s.Context, "description": orNull(s.Description), "target_url": orNull(s.TargetURL),
+				"created_at": s.Created.UTC().Format(time.RFC3339),
+			})
+		}
+	}
+	return h.page(r, "", listed)
+}
+
 func (h *Hub) createStatus(r *http.Request) answer {
-	status := Status{SHA: r.PathValue("sha")}
+	status := Status{SHA: r.PathValue("sha"), Created: time.Now()}
 	err := json.NewDecoder(r.Body).Decode(&status)
 	switch {
 	case h.commits[status.SHA] == nil:

@@ -65,7 +65,7 @@ var Ecosystem = tool.Ecosystem{
 			"metadata label labeler labels title semantic conventional commitlint changelog cla dco assign stale comment notify slack " +
 			"lint linter actionlint reviewdog shellcheck hadolint markdownlint typos codespell spell format zizmor codeql scorecard " +
 			"review trivy gitleaks semgrep codecov deploy deployment preview pages vercel netlify wrangler cloudflare release drafter " +
-			"automerge wait await gatekeeper allcheckspassed alls",
+			"audit autofix automerge wait await gatekeeper allcheckspassed alls",
 		Reviewers: "review reviews reviewer codereviewer reviewdog danger danger-js claude claude-code codex gemini gemini-cli copilot " +
 			"cursor-agent coderabbit pr-agent sourcery greptile openhands opencode aider chatgpt ai-inference",
 		Builds: "dist build builds bin binary binaries bundle image docker release site pages docs cache " +
