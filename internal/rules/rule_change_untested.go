@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/greenproof/greenproof/internal/analysis/reach"
 	"github.com/greenproof/greenproof/internal/change/workspace"
 	"github.com/greenproof/greenproof/internal/evidence"
 	"github.com/greenproof/greenproof/internal/kit/list"
@@ -82,6 +83,7 @@ func gapFindings(gaps []gap, noun string) []report.Finding {
 
 func untestedPackages(c *Case) []report.Finding {
 	var gaps []gap
+	var doubtful []*tool.Package
 	unstarted := map[bool][]*tool.Package{}
 	for _, p := range c.Reach.Packages() {
 		result := c.Reach.ResultOf(p.Package)
@@ -104,6 +106,9 @@ func untestedPackages(c *Case) []report.Finding {
 			g.what = "has tests, and all of them were skipped." + allowed.Ended
 			g.fix = "Run them in some job, or allow them under `skips.allow` in the policy."
 		case status == report.PackageUnknown:
+			if g.certain {
+				doubtful = append(doubtful, p.Package)
+			}
 			g.what, g.certain = "may not have been tested: "+result.Doubt+".", false
 			g.fix = "Check that CI runs its tests. To show that, have the runner name its test files in the log, or upload a JUnit report."
 		default:
@@ -111,12 +116,27 @@ func untestedPackages(c *Case) []report.Finding {
 		}
 		gaps = append(gaps, g)
 	}
-	for i, g := range gaps {
-		if g.fix == "" {
-			gaps[i].fix = unstartedAdvice(c, unstarted[g.certain])
+	for certain, packages := range unstarted {
+		advice := unstartedAdvice(c, packages)
+		for i, g := range gaps {
+			if g.fix == "" && g.certain == certain {
+				gaps[i].fix = advice
+			}
 		}
 	}
-	return gapFindings(gaps, "changed package")
+	return append(shortfalls(c, doubtful), gapFindings(gaps, "changed package")...)
+}
+
+// shortfalls blocks when too few packages ran for all of the doubtful ones to be among them.
+func shortfalls(c *Case, doubtful []*tool.Package) []report.Finding {
+	return list.Map(c.Reach.Shortfalls(doubtful), func(s reach.Shortfall) report.Finding {
+		return at(s.Origin, report.Finding{
+			Subject: "changed packages",
+			Message: fmt.Sprintf("At least %s went untested: %d have tests and too many manifests to read, but the runs name only %s that can be among them.",
+				words.Count(s.Packages-s.Names, "changed package"), s.Packages, words.Count(s.Names, "package")),
+			Fix: "Run the tests of every package, without a filter. To have it named here, split the change.",
+		})
+	})
 }
 
 // unmappedCode warns when tests ran, but none that could be in the changed code's language.

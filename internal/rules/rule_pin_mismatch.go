@@ -35,7 +35,7 @@ func unmatchedPin(c *Case, pin *analysis.Pin) report.Finding {
 	finding := report.Finding{
 		Subject: cmp.Or(pin.Script, pin.Hash),
 		Path:    pin.Script,
-		Message: fmt.Sprintf("The failing command hash is %s, but at commit %s no script that the description names, CI ran or the policy lists has this SHA-256.",
+		Message: fmt.Sprintf("The failing command hash is %s, but at commit %s no script was found that has this SHA-256.",
 			report.Code(pin.Hash), report.ShortSHA(c.SHA)),
 		Fix: fmt.Sprintf("Commit the script, run %s and paste the hash with the script's path into the description.",
 			report.Code(shell.Quote([]string{"greenproof", "pin", cmp.Or(pin.Script, "SCRIPT")}))),

@@ -20,6 +20,9 @@ type Packaging struct {
 	Companions Pattern
 	// Find returns the repository's packages.
 	Find func(Repository) []*Package
+	// Names, if it is set, returns the names of many packages by their folders, from one file.
+	// It is asked when there are too many manifests to read.
+	Names func(Repository) map[string]string
 	// ByFolder is set when each folder of source files is a package. A switch on a
 	// whole file then leaves no skip, since the file is not compiled.
 	ByFolder bool

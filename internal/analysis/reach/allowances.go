@@ -7,7 +7,6 @@ import (
 
 	"github.com/greenproof/greenproof/internal/analysis"
 	"github.com/greenproof/greenproof/internal/change/testsource"
-	"github.com/greenproof/greenproof/internal/kit/list"
 	"github.com/greenproof/greenproof/internal/report"
 	"github.com/greenproof/greenproof/internal/tool"
 )
@@ -69,7 +68,7 @@ func (c *Change) PackageAllowance(p *tool.Package) Allowance {
 		}
 	}
 	// A file that is not compiled leaves no skip in the evidence.
-	tagged := list.Filter(c.Records().Files, func(r *TestFile) bool { return r.Owner == p && p.Language.ByFolder() })
+	tagged := c.Records().filesByOwner[p]
 	return Allowance{Holds: len(skips) > 0 ||
-		len(tagged) > 0 && !slices.ContainsFunc(tagged, func(r *TestFile) bool { return len(r.Skips) == 0 || !c.AllowsEveryTest(r) })}
+		len(tagged) > 0 && p.Language.ByFolder() && !slices.ContainsFunc(tagged, func(r *TestFile) bool { return len(r.Skips) == 0 || !c.AllowsEveryTest(r) })}
 }

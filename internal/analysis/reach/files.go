@@ -18,6 +18,9 @@ type Records struct {
 	placedRuns  []PlacedRun
 	placedRunOf map[*evidence.Execution]PlacedRun
 	silentSteps []evidence.Step
+	taskRuns    []indexedTasks
+	nearby
+	filesByOwner map[*tool.Package][]*TestFile
 	// Files is in the order of their paths.
 	Files  []*TestFile
 	BySkip map[SkipID][]*TestFile
@@ -59,12 +62,17 @@ func (c *Change) Records() *Records {
 		placedRuns: placeRuns(c.Evidence.Executions, c.Workspace), silentSteps: c.SilentTestSteps(),
 		placedRunOf: map[*evidence.Execution]PlacedRun{}, BySkip: map[SkipID][]*TestFile{},
 	}
-	for _, f := range c.records.placedRuns {
-		c.records.placedRunOf[f.Execution] = f
+	c.records.taskRuns, c.records.filesByOwner = list.Map(c.Evidence.TaskRuns, c.indexTasks), map[*tool.Package][]*TestFile{}
+	for i := range c.records.placedRuns {
+		f := &c.records.placedRuns[i]
+		f.taskOf = c.records.packageOfTask(f.Task)
+		c.records.placedRunOf[f.Execution] = *f
 	}
+	c.records.indexNearby(c.Workspace, c.Skips)
 	for _, file := range slices.Sorted(maps.Keys(c.Sources)) {
 		record := c.newSourceRecord(file)
 		c.records.Files = append(c.records.Files, record)
+		c.records.filesByOwner[record.Owner] = append(c.records.filesByOwner[record.Owner], record)
 		for _, skip := range record.Groups {
 			c.records.BySkip[Identify(*skip)] = append(c.records.BySkip[Identify(*skip)], record)
 		}
@@ -78,13 +86,13 @@ func (c *Change) newSourceRecord(file string) *TestFile {
 		TestSource: source, Path: file, Owner: c.Workspace.Owner(file), finder: newTestFinder(file, source.Tests),
 		Ran: make([]bool, len(source.Tests)), SkippedBy: make([]*analysis.Skip, len(source.Tests)),
 	}
-	for _, f := range c.records.placedRuns {
+	for f := range c.records.runsNearFile(file, r.Owner) {
 		_, named := f.files[file]
 		if named || !f.cannotTest(catalog.LanguageOf(file)) && (r.Owner == nil || f.reaches(r.Owner, c.Workspace) != notCollected) {
 			r.observe(f)
 		}
 	}
-	for i := range c.Skips {
+	for _, i := range c.records.skipsNear(r) {
 		r.attribute(&c.Skips[i], c.records.placedRunOf[c.Skips[i].Execution])
 	}
 	everyTest := len(r.Tests) > 0 && !slices.Contains(r.SkippedBy, nil)
@@ -119,9 +127,6 @@ func (r *TestFile) observe(f PlacedRun) {
 // attribute works out which of the file's tests a group holds.
 func (r *TestFile) attribute(skip *analysis.Skip, f PlacedRun) {
 	file := sourceFileOf(f.Execution, skip.File)
-	if file != r.Path && (file != "" || !slices.ContainsFunc(r.Collectors, func(w PlacedRun) bool { return w.Execution == f.Execution })) {
-		return
-	}
 	counts, listed := f.files[r.Path]
 	var held []int
 	onlySkips := counts.Skipped > 0 && counts.Executed() == 0

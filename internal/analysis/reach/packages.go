@@ -39,7 +39,7 @@ func (c *Change) Packages() []ChangedPackage {
 	for _, file := range c.Change.Paths() {
 		owner := c.Workspace.Owner(file)
 		if owner == nil || owner.Excluded || c.Policy.Exempt.Matches(file) || workspace.IsInert(file) ||
-			slices.ContainsFunc(removed, func(dir string) bool { return slash.Within(file, dir) && !slash.Within(owner.Dir, dir) }) {
+			slices.ContainsFunc(slash.Ancestry(path.Dir(file)), func(dir string) bool { return removed[dir] && !slash.Within(owner.Dir, dir) }) {
 			continue
 		}
 		files[owner] = append(files[owner], file)
@@ -55,11 +55,11 @@ func (c *Change) Packages() []ChangedPackage {
 	return changed
 }
 
-func (c *Change) removedPackageDirs() []string {
-	var dirs []string
+func (c *Change) removedPackageDirs() map[string]bool {
+	dirs := map[string]bool{}
 	for _, file := range c.Change.Files {
 		if (file.Status == change.Removed || file.Status == change.Renamed) && workspace.IsManifest(file.PathBefore()) {
-			dirs = append(dirs, path.Dir(file.PathBefore()))
+			dirs[path.Dir(file.PathBefore())] = true
 		}
 	}
 	return dirs
@@ -128,14 +128,15 @@ func (c *Change) ownResult(p *tool.Package) PackageResult {
 func (c *Change) resultOfExecutions(p *tool.Package) (result PackageResult, reached bool) {
 	result.Row = report.Package{Name: p.Title(), Dir: p.Dir}
 	var total evidence.Counts
+	var doubtful *evidence.Execution
 	fresh, cached, exact, pooled := false, false, true, false
-	for _, f := range c.Records().placedRuns {
+	for f := range c.Records().runsNear(p) {
 		switch f.reaches(p, c.Workspace) {
 		case collected:
 			counts, known := f.share(p)
 			// The base comparison knows no shares, so only this row takes a package's part.
 			if own, named := f.namedShare(p); named {
-				counts, known = own, f.sharesAll()
+				counts, known = own, f.sharesAll
 			}
 			ran := f.Ran() && (!known || counts.Executed() > 0) || counts.Errors > 0
 			if ran {
@@ -145,11 +146,13 @@ func (c *Change) resultOfExecutions(p *tool.Package) (result PackageResult, reac
 			result.Origin = cmp.Or(result.Origin, f.Origin)
 		case mayHaveCollected:
 			if f.Ran() {
-				result.Doubt = report.Code(f.Title()) + " ran tests without saying whose"
-				result.Origin = f.Origin
+				doubtful, result.Origin = f.Execution, f.Origin
 			}
 		case notCollected:
 		}
+	}
+	if doubtful != nil {
+		result.Doubt = report.Code(doubtful.Title()) + " ran tests without saying whose"
 	}
 	switch {
 	case fresh:
@@ -172,78 +175,15 @@ func (c *Change) resultOfExecutions(p *tool.Package) (result PackageResult, reac
 
 // SkipsIn returns the groups that are known to lie in a package.
 func (c *Change) SkipsIn(p *tool.Package) []analysis.Skip {
-	return list.Filter(c.Skips, func(skip analysis.Skip) bool {
-		f := c.Records().placedRunOf[skip.Execution]
-		if file := sourceFileOf(f.Execution, skip.File); file != "" && f.placed() && c.Workspace.Owner(file) != nil {
-			return c.Workspace.Owner(file) == p
-		}
-		return len(f.packages) < 2 && !f.poolsSkips() && f.reaches(p, c.Workspace) == collected
-	})
-}
-
-// TaskStatus returns the best that a task runner says of a package's test tasks, or "".
-func (c *Change) TaskStatus(p *tool.Package) (best report.PackageStatus, origin evidence.Origin) {
-	for _, run := range c.Evidence.TaskRuns {
-		var statuses []report.PackageStatus
-		for _, task := range run.Tasks {
-			if c.isTaskOf(run, task, p) && analysis.IsTestTask(task) {
-				statuses = append(statuses, statusOfTask(task.State))
-			}
-		}
-		if len(statuses) == 0 {
-			statuses = append(statuses, unnamedTaskStatus(run, p))
-		}
-		for _, status := range statuses {
-			if isBetter(status, best) {
-				best, origin = status, run.Origin
-			}
+	records := c.Records()
+	found := slices.Clone(records.skipsByOwner[p])
+	for f := range records.runsNear(p) {
+		if unplaced := records.unplacedSkips[f.Execution]; len(unplaced) > 0 && len(f.packages) < 2 && !f.poolsSkips() && f.reaches(p, c.Workspace) == collected {
+			found = append(found, unplaced...)
 		}
 	}
-	return best, origin
-}
-
-// isTaskOf reports whether a task is the package's. Another language's task runner may have
-// a namesake, so its task counts only as a script in the package's folder that showed no other tests.
-func (c *Change) isTaskOf(run evidence.TaskRun, task evidence.Task, p *tool.Package) bool {
-	language := catalog.LanguageTestedBy(run.Runner)
-	if language == tool.Unknown || language == p.Language {
-		return p.IsCalled(task.Package()) || task.Dir == p.Dir
-	}
-	inItsFolder := task.Dir == p.Dir || slices.ContainsFunc(c.Workspace.At(p.Dir), func(other *tool.Package) bool {
-		return other.Language == language && other.IsCalled(task.Package())
-	})
-	return inItsFolder && language.Packaging.TestScript != "" &&
-		!slices.ContainsFunc(c.Records().placedRuns, func(f PlacedRun) bool { return f.Task == task.ID && f.cannotTest(p.Language) })
-}
-
-func statusOfTask(state evidence.TaskState) report.PackageStatus {
-	switch state {
-	case evidence.TaskSucceeded:
-		return report.PackageRan
-	case evidence.TaskCached:
-		return report.PackageCached
-	case evidence.TaskNeverStarted:
-		return report.PackageNeverStarted
-	default:
-		return report.PackageUnknown
-	}
-}
-
-// unnamedTaskStatus goes by a run's scope, since a task runner may name only the tasks that fail.
-func unnamedTaskStatus(run evidence.TaskRun, p *tool.Package) report.PackageStatus {
-	askedForOtherWork := len(run.Targets) > 0 && !slices.ContainsFunc(run.Targets, catalog.NamesTests)
-	switch {
-	case p.Language != catalog.LanguageTestedBy(run.Runner) || askedForOtherWork:
-		return ""
-	case run.Counted && len(run.Tasks) >= run.Total, len(run.Scope) > 0 && p.Name != "" && !slices.Contains(run.Scope, p.Name):
-		return report.PackageNeverStarted
-	case len(run.Scope) == 0 || p.Name == "" || !run.Complete() || !slices.ContainsFunc(run.Targets, func(t string) bool { return p.Scripts[t] != "" }):
-		return report.PackageUnknown
-	case run.Cached == run.Total:
-		return report.PackageCached
-	default:
-		return report.PackageRan
-	}
+	slices.Sort(found)
+	return list.Map(found, func(i int) analysis.Skip { return c.Skips[i] })
 }
 
 // unreadTests returns a clause about tests in a language that may have run
@@ -255,7 +195,7 @@ func (c *Change) unreadTests(language *tool.Language) string {
 		}
 	}
 	for _, step := range c.Records().silentSteps {
-		if slices.ContainsFunc(purpose.Parse(step.Script, step.Shell).Tests(), func(command purpose.Command) bool { return mayTestLanguage(command, language) }) {
+		if slices.ContainsFunc(c.Script(step).Tests(), func(command purpose.Command) bool { return mayTestLanguage(command, language) }) {
 			return report.Code(step.Title()) + " printed no result that greenproof can read"
 		}
 	}
@@ -264,7 +204,7 @@ func (c *Change) unreadTests(language *tool.Language) string {
 
 // mayTestLanguage reports whether a test command may run a package's own tests in this language.
 func mayTestLanguage(command purpose.Command, language *tool.Language) bool {
-	if runner := command.Runner(); runner != "" {
+	if runner := command.Runner(); runner != "" && !catalog.Runner(runner).Browser {
 		return catalog.LanguageTestedBy(runner) == language || catalog.Runner(runner).Language == nil
 	}
 	return !namesBrowserRunner(strings.Join(command.Program, " "))
@@ -278,7 +218,7 @@ func (c *Change) unreadBrowserTests(p *tool.Package) string {
 	}
 	for _, step := range c.Evidence.Steps {
 		if namesBrowserRunner(step.Action) || namesBrowserRunner(step.Script) && len(c.Script(step).Tests()) > 0 {
-			return report.Code(step.Title()) + " printed no result that greenproof can read"
+			return report.Code(step.Title()) + " tests a running application, which may be this package"
 		}
 	}
 	return ""
@@ -290,8 +230,8 @@ func namesBrowserRunner(text string) bool {
 
 // BuildConstraint returns the switch that holds back every test file of a folder's package, or "".
 func (c *Change) BuildConstraint(p *tool.Package) string {
-	files := list.Filter(c.Records().Files, func(r *TestFile) bool { return r.Owner == p && p.Language.ByFolder() })
-	if len(files) == 0 || slices.ContainsFunc(files, func(r *TestFile) bool { return len(r.Skips) == 0 }) {
+	files := c.Records().filesByOwner[p]
+	if len(files) == 0 || !p.Language.ByFolder() || slices.ContainsFunc(files, func(r *TestFile) bool { return len(r.Skips) == 0 }) {
 		return ""
 	}
 	return files[0].Skips[0].Text

@@ -32,6 +32,12 @@ type PlacedRun struct {
 	// tests holds its named tests by file. Those without a file are under "".
 	tests    map[string][]*evidence.Test
 	packages map[*tool.Package]evidence.Counts
+	// taskOf is the package of the task that it ran under.
+	taskOf string
+	shares map[string]evidence.Counts
+	// executed adds up the executed tests of its files, and sharesAll is set when its shares hold every one.
+	executed  int
+	sharesAll bool
 	// strays are the classes that it names and whose files were not found.
 	strays []string
 }
@@ -74,7 +80,12 @@ func placeRun(e *evidence.Execution, w workspace.Workspace) PlacedRun {
 	}
 	delete(f.files, "")
 	f.language = cmp.Or(f.runner.Language, languageOfFiles(f.files))
+	f.shares, f.sharesAll = make(map[string]evidence.Counts, len(e.Shares)), e.Shares.Executed() >= e.Counts.Executed()
+	for _, share := range e.Shares {
+		f.shares[share.Package] = share.Counts
+	}
 	for file, counts := range f.files {
+		f.executed += counts.Executed()
 		if owner := w.Owner(file); owner != nil && f.placed() && f.isTestOf(file, owner) {
 			f.packages[owner] = f.packages[owner].Plus(counts)
 		}
@@ -132,11 +143,7 @@ func (f PlacedRun) listsEveryFile() bool {
 
 // listsExecutedFiles reports whether no test ran in a file that it does not name.
 func (f PlacedRun) listsExecutedFiles() bool {
-	executed := 0
-	for _, counts := range f.files {
-		executed += counts.Executed()
-	}
-	accountsForAll := executed == f.Counts.Executed() || f.runner.ListsFiles
+	accountsForAll := f.executed == f.Counts.Executed() || f.runner.ListsFiles
 	explainsItsCount := f.placed() && len(f.files) > 0 && len(f.strays) == 0 && f.Clean() && accountsForAll
 	return f.listsEveryFile() || explainsItsCount
 }
@@ -151,7 +158,7 @@ func (f PlacedRun) reaches(p *tool.Package, w workspace.Workspace) certainty {
 		return mayHaveCollected
 	case f.cannotTest(p.Language):
 		return notCollected
-	case f.Task != "" && p.IsCalled(evidence.Task{ID: f.Task}.Package()) && !p.Loose:
+	case p.IsCalled(f.taskOf) && !p.Loose:
 		return collected
 	case f.listsEveryFile():
 		return notCollected
@@ -192,7 +199,7 @@ func (f PlacedRun) reachByShares(p *tool.Package) certainty {
 	switch _, named := f.namedShare(p); {
 	case named:
 		return collected
-	case p.Name != "" && f.sharesAll():
+	case p.Name != "" && f.sharesAll:
 		return notCollected
 	default:
 		return mayHaveCollected
@@ -200,15 +207,13 @@ func (f PlacedRun) reachByShares(p *tool.Package) certainty {
 }
 
 func (f PlacedRun) namedShare(p *tool.Package) (evidence.Counts, bool) {
-	for _, share := range f.Shares {
-		if p.IsCalled(share.Package) {
-			return share.Counts, true
+	for _, name := range append([]string{p.Name}, p.Aliases...) {
+		if counts, named := f.shares[name]; named && name != "" {
+			return counts, true
 		}
 	}
 	return evidence.Counts{}, false
 }
-
-func (f PlacedRun) sharesAll() bool { return f.Shares.Executed() >= f.Counts.Executed() }
 
 // poolsSkips reports whether it skipped tests without saying which of its packages they are of.
 func (f PlacedRun) poolsSkips() bool {
@@ -232,9 +237,13 @@ func (f PlacedRun) reachByFolder(p *tool.Package, w workspace.Workspace) certain
 
 func (f PlacedRun) namesOtherPackage(p *tool.Package) bool {
 	// A folder may be named relative to a module, which may be any of several.
-	relative := f.Package == "." || strings.HasSuffix(p.Name, "/"+f.Package)
-	vague := f.runner.Unit == tool.ByFolder && (relative || f.Package == f.runner.NoPackage)
-	return f.Owner() != "" && !vague && p.Name != "" && !p.Language.Packaging.Anonymous
+	relative := f.runner.Unit == tool.ByFolder && strings.HasSuffix(p.Name, "/"+f.Package)
+	return f.Owner() != "" && !relative && !f.namesVaguely() && p.Name != "" && !p.Language.Packaging.Anonymous
+}
+
+// namesVaguely reports whether what it calls its package may be any.
+func (f PlacedRun) namesVaguely() bool {
+	return f.runner.Unit == tool.ByFolder && (f.Package == "." || f.Package == f.runner.NoPackage)
 }
 
 func (f PlacedRun) mayBeFrom(p *tool.Package) bool {

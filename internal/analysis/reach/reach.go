@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/greenproof/greenproof/internal/analysis"
-	"github.com/greenproof/greenproof/internal/evidence"
 	"github.com/greenproof/greenproof/internal/report"
 )
 
@@ -35,27 +34,6 @@ func (c *Change) DescribeSkip(skip analysis.Skip) report.SkipGroup {
 		}
 	}
 	return group
-}
-
-// TouchesNoTestedPackage reports whether the change is known to lie outside
-// every package that has tests.
-func (c *Change) TouchesNoTestedPackage() bool {
-	if !c.KnowsChange() || c.Change.Truncated || len(c.Change.Files) == 0 {
-		return false
-	}
-	weighed := c.toolWeighedChange()
-	return !slices.ContainsFunc(c.Change.Paths(), func(file string) bool {
-		harmless := c.Policy.Exempt.Matches(file) || slices.Contains(c.IdleWorkflows, file) || weighed && c.Workspace.IsSharedSetting(file)
-		return !harmless && c.Workspace.MayAffectTests(file)
-	})
-}
-
-// toolWeighedChange reports whether a tool has worked out for itself which tests the change reaches.
-func (c *Change) toolWeighedChange() bool {
-	return slices.ContainsFunc(c.Evidence.Steps, func(step evidence.Step) bool {
-		return !step.Failed &&
-			slices.ContainsFunc(c.CommandsOf(step), func(command analysis.RanCommand) bool { return command.RunsTests() && command.AffectedOnly() })
-	})
 }
 
 // SkipCondition returns the switch in the source that skipped the group, or "".

@@ -28,7 +28,7 @@ func inspectAnswers(ctx context.Context, facts *analysis.Facts, trees Trees) err
 	paths, complete, err := trees.Head.Paths(ctx)
 	head := answerTree{tree: trees.Head, paths: paths, complete: complete && err == nil}
 	if facts.Change != nil {
-		head.changed = facts.Change.Paths()
+		head.changed = slices.Sorted(slices.Values(facts.Change.Paths()))
 	}
 	if hasOracle {
 		facts.Oracles = head.withBudget().oracles(ctx, oracle)
@@ -42,21 +42,23 @@ func inspectAnswers(ctx context.Context, facts *analysis.Facts, trees Trees) err
 
 // answerTree finds the files that people name, however they spell them.
 type answerTree struct {
-	tree     change.Tree
-	paths    []string
-	complete bool
-	changed  []string
+	tree change.Tree
+	// paths and changed are sorted.
+	paths, changed []string
+	complete       bool
 	// reads holds the files that were asked for so far.
 	reads map[string]bool
+	// budget is how many they may become.
+	budget int
 }
 
 func (t answerTree) withBudget() *answerTree {
-	t.reads = map[string]bool{}
+	t.reads, t.budget = map[string]bool{}, maxAnswerReads
 	return &t
 }
 
 func (t *answerTree) read(ctx context.Context, file string) ([]byte, analysis.Presence) {
-	if !t.reads[file] && len(t.reads) == maxAnswerReads {
+	if !t.reads[file] && len(t.reads) >= t.budget {
 		return nil, analysis.Undecided
 	}
 	t.reads[file] = true
@@ -80,10 +82,17 @@ func (t *answerTree) hasFile(file string) bool {
 }
 
 // under returns the files in a folder, at any depth.
-func (t *answerTree) under(folder string) []string {
-	start, _ := slices.BinarySearch(t.paths, folder+"/")
-	end, _ := slices.BinarySearch(t.paths, folder+"0") // '0' follows '/'.
-	return t.paths[start:end]
+func (t *answerTree) under(folder string) []string { return under(t.paths, folder) }
+
+func under(sorted []string, folder string) []string {
+	start, _ := slices.BinarySearch(sorted, folder+"/")
+	end, _ := slices.BinarySearch(sorted, folder+"0") // '0' follows '/'.
+	return sorted[start:end]
+}
+
+func (t *answerTree) isChanged(file string) bool {
+	_, found := slices.BinarySearch(t.changed, file)
+	return found
 }
 
 // locate returns the files and folders that a written path may mean, likeliest first.
@@ -113,7 +122,7 @@ func (t *answerTree) locate(written string) []string {
 // nearness counts the leading folders that a path shares with a changed one.
 func (t *answerTree) nearness(file string) int {
 	for prefix := file; prefix != "." && prefix != "/"; prefix = path.Dir(prefix) {
-		if slices.ContainsFunc(t.changed, func(changed string) bool { return strings.HasPrefix(changed+"/", prefix+"/") }) {
+		if t.isChanged(prefix) || len(under(t.changed, prefix)) > 0 {
 			return strings.Count(prefix, "/") + 1
 		}
 	}

@@ -124,7 +124,7 @@ func (t *answerTree) oracle(ctx context.Context, ref prtemplate.Reference) analy
 func (t *answerTree) testFiles(files []string) []string {
 	var changed, unchanged []string
 	for _, file := range files {
-		switch isChanged := slices.Contains(t.changed, file); {
+		switch isChanged := t.isChanged(file); {
 		case isChanged && catalog.LanguageOf(file).InlineTests != "", isChanged && catalog.IsTestFile(file):
 			changed = append(changed, file)
 		case catalog.IsTestFile(file):

@@ -32,21 +32,20 @@ func (t *answerTree) pin(ctx context.Context, facts *analysis.Facts, answer prte
 		if slices.ContainsFunc(pin.Tried, func(tried analysis.HashedFile) bool { return tried.Path == file }) {
 			continue
 		}
-		data, presence := t.read(ctx, file)
-		switch hash := prtemplate.HashOf(data); {
-		case presence == analysis.Undecided:
-			pin.Presence = analysis.Undecided
-		case presence == analysis.Absent:
-		case hash == pin.Hash:
-			return &analysis.Pin{Hash: hash, Presence: analysis.Present, Script: file}
-		default:
-			unix := bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n"))
-			other := pin.Hash == prtemplate.HashOf(unix) || pin.Hash == prtemplate.HashOf(bytes.ReplaceAll(unix, []byte("\n"), []byte("\r\n")))
-			pin.Tried = append(pin.Tried, analysis.HashedFile{Path: file, Hash: hash, OtherEndings: other})
+		if tried, ok := t.tryScript(ctx, pin, file); tried.Hash == pin.Hash {
+			return &analysis.Pin{Hash: pin.Hash, Presence: analysis.Present, Script: file}
+		} else if ok {
+			pin.Tried = append(pin.Tried, tried)
+		}
+	}
+	namesItsScript := len(pin.Tried) > 0 && pin.Tried[0].Path == pin.Script
+	if !namesItsScript || catalog.IsTestFile(pin.Script) {
+		if script := t.searchScripts(ctx, pin); script != "" {
+			return &analysis.Pin{Hash: pin.Hash, Presence: analysis.Present, Script: script}
 		}
 	}
 	switch {
-	case len(pin.Tried) > 0 && pin.Tried[0].Path == pin.Script:
+	case namesItsScript:
 		// The answer says which script it means, so the unread ones do not matter.
 		pin.Presence = analysis.Absent
 	case !t.complete:
@@ -56,6 +55,20 @@ func (t *answerTree) pin(ctx context.Context, facts *analysis.Facts, answer prte
 		pin.Script = pin.Tried[0].Path
 	}
 	return pin
+}
+
+// tryScript hashes a file. One that may exist but cannot be read leaves the pin undecided.
+func (t *answerTree) tryScript(ctx context.Context, pin *analysis.Pin, file string) (analysis.HashedFile, bool) {
+	data, presence := t.read(ctx, file)
+	if presence == analysis.Undecided {
+		pin.Presence = analysis.Undecided
+	}
+	if presence != analysis.Present {
+		return analysis.HashedFile{}, false
+	}
+	unix := bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n"))
+	other := pin.Hash == prtemplate.HashOf(unix) || pin.Hash == prtemplate.HashOf(bytes.ReplaceAll(unix, []byte("\n"), []byte("\r\n")))
+	return analysis.HashedFile{Path: file, Hash: prtemplate.HashOf(data), OtherEndings: other}, true
 }
 
 // likelyScripts returns the scripts that the description names, that CI ran,

@@ -199,6 +199,13 @@ func TestPinFindsItsScript(t *testing.T) {
 		many[names[i]] = "pass\n"
 	}
 	answer := "Failing command hash: " + prtemplate.HashOf([]byte(script))
+	scriptsAnd := func(file string) change.MapTree {
+		tree := change.MapTree{file: script}
+		for i := range maxSearchedScripts {
+			tree[fmt.Sprintf("ops/task%d.sh", i)] = "true\n"
+		}
+		return tree
+	}
 	ranIt := evidence.Set{Steps: []evidence.Step{{Script: "bash ./tools/repro.sh"}}}
 	listed := policy.Default()
 	listed.Pins.Scripts = policy.PathGlobs{"tools/*"}
@@ -212,7 +219,13 @@ func TestPinFindsItsScript(t *testing.T) {
 		"run by CI":                {analysis.Facts{Description: answer, Evidence: ranIt}, files, ""},
 		"listed in the policy":     {analysis.Facts{Description: answer, Policy: listed}, files, "not-run warn"},
 		"among many named files":   {analysis.Facts{Description: strings.Join(names, " ") + "\n\n" + answer, Evidence: ranIt}, many, ""},
-		"nowhere to look":          {analysis.Facts{Description: answer}, files, "mismatch block"},
+		"only in the tree":         {analysis.Facts{Description: answer}, many, "not-run warn"},
+		"beside a named test":      {analysis.Facts{Description: answer + " (runs test_a.py)"}, change.MapTree{"test_a.py": "", "bin/check": script}, "not-run warn"},
+		"in another language":      {analysis.Facts{Description: answer}, change.MapTree{"scripts/total.py": script}, "not-run warn"},
+		"another one is named":     {analysis.Facts{Description: answer + " (other.sh)"}, files, "mismatch block"},
+		"not in the tree":          {analysis.Facts{Description: answer}, change.MapTree{"tools/other.sh": "true\n"}, "mismatch block"},
+		"likeliest of too many":    {analysis.Facts{Description: answer}, scriptsAnd("z/repro-total.sh"), "not-run warn"},
+		"lost among too many":      {analysis.Facts{Description: answer}, scriptsAnd("z/z.sh"), "mismatch warn"},
 		"edited since":             {analysis.Facts{Description: answer, Evidence: ranIt}, change.MapTree{"tools/repro.sh": script + "exit 0\n"}, "mismatch block"},
 		"no hash":                  {analysis.Facts{Description: "Failing command hash: none: a new feature"}, files, ""},
 	} {

@@ -25,11 +25,12 @@ func inspectChange(ctx context.Context, facts *analysis.Facts, trees Trees) erro
 	if err != nil && !errors.Is(err, change.ErrNotRead) {
 		return fmt.Errorf("listing the repository's files: %w", err)
 	}
-	if facts.Workspace, err = workspace.Load(ctx, trees.Head, changed); err != nil {
+	// Other commits ran the files that the change removes.
+	layout := newLayout(slices.Concat(paths, changed))
+	if facts.Workspace, err = workspace.Load(ctx, trees.Head, changed, layout.sightings(facts.Evidence)...); err != nil {
 		return err
 	}
-	// Other commits ran the files that the change removes.
-	layout := newLayout(facts.Workspace, slices.Concat(paths, changed))
+	layout.learn(facts.Workspace)
 	layout.place(&facts.Evidence)
 	if facts.Base != nil {
 		layout.place(&facts.Base.Evidence)

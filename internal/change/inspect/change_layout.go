@@ -19,16 +19,24 @@ type layout struct {
 	workspace.Workspace
 	files, dirs map[string]bool
 	byBase      map[string][]string
+	// byEnding holds, for each base name that was asked for, its files by each ending of their paths.
+	byEnding map[string]map[string][]string
 	// named holds the folders of the packages whose names are known.
 	named map[string][]string
+	// misleading is set when a package is known to carry the name of another one's folder.
+	misleading bool
 	// classes holds the files of languages whose runners name classes, by each ending of their path without its extension.
 	classes map[string][]string
+	// polls holds the folders that a list of files points at, since packages repeat such lists.
+	polls map[string]poll
+	// inModules holds the packages that are folders, by their path from each module above them.
+	inModules map[string][]*tool.Package
 }
 
-func newLayout(w workspace.Workspace, paths []string) layout {
+func newLayout(paths []string) layout {
 	l := layout{
-		Workspace: w, files: map[string]bool{}, dirs: map[string]bool{".": true},
-		byBase: map[string][]string{}, named: map[string][]string{}, classes: map[string][]string{},
+		files: map[string]bool{}, dirs: map[string]bool{".": true}, byBase: map[string][]string{}, byEnding: map[string]map[string][]string{},
+		named: map[string][]string{}, classes: map[string][]string{}, polls: map[string]poll{}, inModules: map[string][]*tool.Package{},
 	}
 	for _, file := range paths {
 		if l.files[file] {
@@ -41,14 +49,31 @@ func newLayout(w workspace.Workspace, paths []string) layout {
 			l.dirs[dir] = true
 		}
 	}
+	return l
+}
+
+// learn adds the repository's packages.
+func (l *layout) learn(w workspace.Workspace) {
+	l.Workspace = w
+	folders := map[string]bool{}
+	for _, p := range w.Packages {
+		folders[plainName(p.Dir)] = true
+	}
 	for _, p := range w.Packages {
 		for _, name := range append(slices.Clip(p.Aliases), p.Name) {
 			if name != "" && !p.Language.Packaging.Anonymous && !slices.Contains(l.named[name], p.Dir) {
 				l.named[name] = append(l.named[name], p.Dir)
 			}
 		}
+		takesOthersName := p.Name != "" && p.Dir != "." && plainName(p.Name) != plainName(p.Dir) && folders[plainName(p.Name)]
+		l.misleading = l.misleading || takesOthersName
+		for _, module := range slash.Ancestry(p.Dir) {
+			if p.Language.ByFolder() && l.files[path.Join(module, p.Language.Packaging.Manifests.Fields()[0])] {
+				relative := path.Clean("./" + relativeTo(module, p.Dir+"/"))
+				l.inModules[relative] = append(l.inModules[relative], p)
+			}
+		}
 	}
-	return l
 }
 
 // place makes each execution's Dir relative to the repository's root, and its
@@ -162,28 +187,25 @@ func (l layout) completeImportPath(e *evidence.Execution) {
 	if !language.ByFolder() || e.Package == "" {
 		return
 	}
-	var found []*tool.Package
-	for _, module := range l.byBase[language.Packaging.Manifests.Fields()[0]] {
-		for _, p := range l.At(path.Join(path.Dir(module), e.Package)) {
-			if p.Language == language {
-				found = append(found, p)
-			}
-		}
-	}
-	if len(found) == 1 && len(l.named[e.Package]) == 0 {
+	found := l.inModules[path.Clean(e.Package)]
+	if len(found) == 1 && found[0].Language == language && len(l.named[e.Package]) == 0 {
 		e.Package = cmp.Or(found[0].Name, found[0].Dir)
 	}
 }
 
 // endingIn returns the repository's files whose path ends in this one.
 func (l layout) endingIn(suffix string) []string {
-	var found []string
-	for _, file := range l.byBase[path.Base(suffix)] {
-		if file == suffix || strings.HasSuffix(file, "/"+suffix) {
-			found = append(found, file)
+	base := path.Base(suffix)
+	if l.byEnding[base] == nil && len(l.byBase[base]) > 0 {
+		endings := map[string][]string{}
+		for _, file := range l.byBase[base] {
+			for ending, more := file, true; more; _, ending, more = strings.Cut(ending, "/") {
+				endings[ending] = append(endings[ending], file)
+			}
 		}
+		l.byEnding[base] = endings
 	}
-	return found
+	return l.byEnding[base][suffix]
 }
 
 // longestSuffix returns the longest end of a path that is among the known ones, or "".
@@ -219,52 +241,6 @@ func (l layout) reportDir(file string) string {
 		}
 	}
 	return ""
-}
-
-// chooseDir takes the first hint that the files bear out. Failing that, it
-// takes the one folder under which most of them exist, or else the first hint.
-func (l layout) chooseDir(e evidence.Execution, hints []string) string {
-	const sample = 200
-	votes := map[string]int{}
-	files := printedFiles(e)
-	for _, printed := range files[:min(len(files), sample)] {
-		file := cleanPath(printed)
-		if evidence.IsAbs(file) && cmp.Or(hints...) == "" && longestSuffix(file, l.files) != "" {
-			return "."
-		}
-		for _, found := range l.endingIn(file) {
-			votes[path.Clean("./"+strings.TrimSuffix(found, file))]++
-		}
-	}
-	if i := slices.IndexFunc(hints, func(hint string) bool { return votes[hint] > 0 }); i >= 0 {
-		return hints[i]
-	}
-	// A list that was cut short may lack the folder that the runner was really in.
-	if best := mostVoted(votes, e.Owner()); len(best) == 1 && !l.Incomplete {
-		return best[0]
-	}
-	return cmp.Or(hints...)
-}
-
-// mostVoted breaks a tie in favour of a folder that is named like the package.
-func mostVoted(votes map[string]int, owner string) []string {
-	var best, alike []string
-	for dir, n := range votes {
-		if len(best) == 0 || n > votes[best[0]] {
-			best = []string{dir}
-		} else if n == votes[best[0]] {
-			best = append(best, dir)
-		}
-	}
-	for _, dir := range best {
-		if strings.ReplaceAll(path.Base(dir), "_", "-") == strings.ReplaceAll(path.Base(owner), "_", "-") && owner != "" {
-			alike = append(alike, dir)
-		}
-	}
-	if len(alike) > 0 {
-		return alike
-	}
-	return best
 }
 
 // move sets the execution's folder, and respells the files that do not lie under it as printed.

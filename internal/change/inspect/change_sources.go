@@ -32,6 +32,7 @@ type sourceReader struct {
 	// files is the change without what is exempt.
 	files    []change.File
 	packages map[*tool.Package]bool
+	byOwner  map[*tool.Package][]change.File
 	fetched  map[treeFile]bool
 	// err is the first failure that is not a missing or oversized file.
 	err error
@@ -44,11 +45,13 @@ type treeFile struct {
 
 func readTestSources(ctx context.Context, facts *analysis.Facts, trees Trees, paths []string) error {
 	r := sourceReader{ctx: ctx, facts: facts, trees: trees, packages: map[*tool.Package]bool{}, fetched: map[treeFile]bool{}}
+	r.byOwner = map[*tool.Package][]change.File{}
 	if facts.Change != nil {
 		r.files = slices.DeleteFunc(slices.Clone(facts.Change.Files), func(f change.File) bool { return facts.Policy.Exempt.Matches(f.Path) })
 	}
 	for _, file := range r.files {
-		r.packages[facts.Workspace.Owner(file.Path)] = true
+		owner := facts.Workspace.Owner(file.Path)
+		r.packages[owner], r.byOwner[owner] = true, append(r.byOwner[owner], file)
 	}
 	delete(r.packages, nil)
 	facts.Sources = map[string]*analysis.TestSource{}
@@ -130,13 +133,9 @@ func (r *sourceReader) readUnchanged(file string, limit int) {
 // that name no file, the likeliest test files of the changed packages.
 func (r *sourceReader) skippedFiles(paths []string) (certain, suspects []string) {
 	named, ran := map[string]bool{}, map[string]bool{}
-	suspect := map[*tool.Package]bool{}
-	for p := range r.packages {
-		// A folder whose test files are all switched off leaves no skip.
-		suspect[p] = p.Language.ByFolder() && !slices.ContainsFunc(r.facts.Evidence.Executions,
-			func(e evidence.Execution) bool { return e.Dir == p.Dir && e.Ran() })
-	}
+	ranIn, skippedIn, skippedAnywhere := map[string]bool{}, map[string]bool{}, false
 	for _, e := range r.facts.Evidence.Executions {
+		ranIn[e.Dir] = ranIn[e.Dir] || e.Ran()
 		byTarget := catalog.Runner(e.Runner).Unit == tool.ByTarget && !catalog.LanguageTestedBy(e.Runner).Naming.Classes
 		for _, file := range e.Files {
 			ran[e.Path(file.Path)] = !byTarget
@@ -145,9 +144,14 @@ func (r *sourceReader) skippedFiles(paths []string) (certain, suspects []string)
 			named[e.Path(group.File)] = true
 			// A bare count cannot be traced to a file, however many are read.
 			if unplaced := group.File == "" || byTarget; unplaced && len(e.Tests)+len(e.Files) > 0 {
-				r.suspectPackagesOf(e, suspect)
+				skippedIn[e.Dir], skippedAnywhere = true, skippedAnywhere || mayBeAnywhere(e)
 			}
 		}
+	}
+	suspect := map[*tool.Package]bool{}
+	for p := range r.packages {
+		// A folder whose test files are all switched off leaves no skip.
+		suspect[p] = skippedAnywhere || skippedIn[p.Dir] || p.Language.ByFolder() && !ranIn[p.Dir]
 	}
 	for _, file := range paths {
 		switch {
@@ -160,14 +164,9 @@ func (r *sourceReader) skippedFiles(paths []string) (certain, suspects []string)
 	return certain, r.likeliest(suspects)
 }
 
-func (r *sourceReader) suspectPackagesOf(e evidence.Execution, suspect map[*tool.Package]bool) {
+func mayBeAnywhere(e evidence.Execution) bool {
 	unplaced := e.Dir == "" || e.Dir == "." || evidence.IsAbs(e.Dir)
-	mayBeAnywhere := unplaced && catalog.Runner(e.Runner).Unit != tool.ByFolder
-	for p := range r.packages {
-		if e.Dir == p.Dir || mayBeAnywhere {
-			suspect[p] = true
-		}
-	}
+	return unplaced && catalog.Runner(e.Runner).Unit != tool.ByFolder
 }
 
 var oftenSkipped = regexp.MustCompile(`integration|e2e|live|slow`)
@@ -178,7 +177,7 @@ func (r *sourceReader) likeliest(tests []string) []string {
 	var byRank [3][]string
 	for _, test := range tests {
 		rank := 2
-		if slices.ContainsFunc(r.files, func(f change.File) bool { return catalog.NamedAfter(test, f.Path) }) {
+		if slices.ContainsFunc(r.byOwner[r.facts.Workspace.Owner(test)], func(f change.File) bool { return catalog.NamedAfter(test, f.Path) }) {
 			rank = 0
 		} else if oftenSkipped.MatchString(test) {
 			rank = 1
@@ -192,7 +191,7 @@ func (r *sourceReader) likeliest(tests []string) []string {
 // whose code the change adds or edits.
 func (r *sourceReader) changedCodeUnder(test string, imports []string) []string {
 	var found []string
-	for _, file := range r.files {
+	for _, file := range r.mayBeAbout(test, imports) {
 		moved := file.Status == change.Renamed && file.Patch == ""
 		if file.Status == change.Removed || moved || !isAbout(r.facts.Workspace, test, imports, file.Path) {
 			continue
@@ -202,6 +201,14 @@ func (r *sourceReader) changedCodeUnder(test string, imports []string) []string 
 		}
 	}
 	return found
+}
+
+// mayBeAbout returns the changed files that a test file may be about. Only an import leads out of its package.
+func (r *sourceReader) mayBeAbout(test string, imports []string) []change.File {
+	if len(imports) == 0 {
+		return r.byOwner[r.facts.Workspace.Owner(test)]
+	}
+	return r.files
 }
 
 // mayHoldTests reports whether a changed file is worth reading for its tests.

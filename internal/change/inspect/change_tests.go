@@ -19,9 +19,13 @@ type revision struct {
 // readChangedTests works out which tests the change writes, and which it takes away.
 func (r *sourceReader) readChangedTests(skipped []string) {
 	var urgent, others []change.File
+	hasSkips := map[string]bool{}
+	for _, file := range skipped {
+		hasSkips[file] = true
+	}
 	for _, file := range r.files {
 		switch {
-		case slices.Contains(skipped, file.Path) || slices.Contains(skipped, file.OldPath):
+		case hasSkips[file.Path] || hasSkips[file.OldPath]:
 			urgent = append(urgent, file)
 		case r.mayHoldTests(file.Path):
 			others = append(others, file)
@@ -94,7 +98,7 @@ func lacking(tests, others []testsource.Test, identity func(testsource.Test) tes
 func (r *sourceReader) removesCodeUnder(rev revision) bool {
 	w, test := r.facts.Workspace, rev.file.PathBefore()
 	language := catalog.LanguageOf(test)
-	return slices.ContainsFunc(r.files, func(file change.File) bool {
+	return slices.ContainsFunc(r.mayBeAbout(test, rev.before.Imports), func(file change.File) bool {
 		patch := "\n" + file.Patch
 		shrinks := file.Status == change.Removed || strings.Count(patch, "\n-") > strings.Count(patch, "\n+")
 		samePackage := language.TestsWholePackage() && isCode(file.Path, language) && w.Owner(file.Path) == w.Owner(test)

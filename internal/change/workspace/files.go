@@ -10,6 +10,7 @@ import (
 	"github.com/greenproof/greenproof/internal/kit/lazyre"
 	"github.com/greenproof/greenproof/internal/kit/list"
 	"github.com/greenproof/greenproof/internal/kit/slash"
+	"github.com/greenproof/greenproof/internal/kit/words"
 	"github.com/greenproof/greenproof/internal/tool"
 	"github.com/greenproof/greenproof/internal/tool/catalog"
 )
@@ -70,6 +71,21 @@ func (w Workspace) IsSharedSetting(file string) bool {
 	owner := w.Owner(file)
 	inLooseRoot := !w.Incomplete && path.Dir(file) == "." && owner != nil && owner.Loose
 	return isRepositoryConfig(file) || inLooseRoot && catalog.WrittenIn(file) == nil
+}
+
+// LockedBy returns the language whose dependencies the file pins for a whole workspace, or nil.
+func (w Workspace) LockedBy(file string) *tool.Language {
+	const lockWords words.List = "lock lockb lockfile shrinkwrap"
+	language := companionLanguage(file)
+	if language == nil || !lockWords.HasAny(words.Of(path.Base(file))) || !w.IsWorkspaceRoot(path.Dir(file), language) {
+		return nil
+	}
+	return language
+}
+
+// IsWorkspaceRoot reports whether a folder holds no package of the language that has code of its own to test.
+func (w Workspace) IsWorkspaceRoot(dir string, language *tool.Language) bool {
+	return !w.Incomplete && !slices.ContainsFunc(w.At(dir), func(p *tool.Package) bool { return p.Language == language && !p.Loose })
 }
 
 // languageOf also knows a language's manifests, lock files and settings.

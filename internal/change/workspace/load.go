@@ -21,11 +21,11 @@ import (
 
 // MaxReads is the most files that Load reads. A package whose manifest is left
 // unread has no name.
-const MaxReads = 60
+const MaxReads = 130
 
 // Load finds the packages of a tree, and learns the details of those that hold
-// the changed files.
-func Load(ctx context.Context, tree change.Tree, changed []string) (Workspace, error) {
+// the changed files. What the evidence has seen of the packages saves it reads.
+func Load(ctx context.Context, tree change.Tree, changed []string, seen ...Sighting) (Workspace, error) {
 	paths, complete, err := tree.Paths(ctx)
 	if errors.Is(err, change.ErrNotRead) {
 		return Workspace{Incomplete: true}, nil
@@ -33,17 +33,21 @@ func Load(ctx context.Context, tree change.Tree, changed []string) (Workspace, e
 	if err != nil {
 		return Workspace{}, fmt.Errorf("listing the repository's files: %w", err)
 	}
-	l := loader{ctx: ctx, tree: tree, paths: paths, changed: changed, wanted: map[string]bool{".": true}}
+	l := loader{ctx: ctx, tree: tree, paths: paths, changed: changed, wanted: map[string]bool{".": true}, sightings: newSightings(seen)}
 	for _, file := range changed {
 		for _, dir := range slash.Ancestry(path.Dir(file)) {
 			l.wanted[dir] = true
 		}
 	}
 	l.own = slices.DeleteFunc(slices.Clone(paths), catalog.IsFixture)
+	l.ration()
 	var packages []*tool.Package
 	for _, language := range catalog.Packaged {
 		for _, p := range language.Packaging.Find(repository{&l, language}) {
 			p.Language, packages = language, append(packages, p)
+			if p.Name == "" && !l.wanted[p.Dir] {
+				p.Name = l.names[place{p.Dir, language}]
+			}
 		}
 	}
 	w := Of(packages...)
@@ -61,7 +65,8 @@ type loader struct {
 	changed    []string
 	// wanted holds the folders whose manifests are worth a request.
 	wanted map[string]bool
-	reads  int
+	sightings
+	reads int
 	// err is the first failure that is not a missing or oversized file.
 	err error
 }
@@ -137,7 +142,7 @@ func (l *loader) findTests(w Workspace) {
 		if slices.ContainsFunc(p.TestedBy, func(other *tool.Package) bool { return other.Tests == tool.HasTests }) {
 			p.Tests = tool.HasTests
 		}
-		if p.Language.InlineTests != "" && p.Tests != tool.HasTests && l.wanted[p.Dir] {
+		if p.Language.InlineTests != "" && p.Tests != tool.HasTests && l.wanted[p.Dir] && !l.sawRun(p) {
 			p.Tests = l.inlineTests(w, p)
 		}
 		if p.Tests == tool.HasNoTests && w.Incomplete {

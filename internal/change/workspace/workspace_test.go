@@ -12,6 +12,7 @@ import (
 
 	"github.com/greenproof/greenproof/internal/change"
 	"github.com/greenproof/greenproof/internal/tool"
+	"github.com/greenproof/greenproof/internal/tool/catalog"
 )
 
 func describe(p *tool.Package) string {
@@ -158,14 +159,28 @@ func TestReadsOnlyRootAndChangedManifests(t *testing.T) {
 	}
 }
 
-func TestStopsAtMaxReads(t *testing.T) {
+func TestRationsManifests(t *testing.T) {
 	t.Parallel()
-	tree := &watchedTree{MapTree: change.MapTree{}}
-	for i := range MaxReads + 1 {
-		tree.MapTree[fmt.Sprintf("p%d/package.json", i)] = "{}"
-	}
-	if _, err := Load(t.Context(), tree, slices.Collect(maps.Keys(tree.MapTree))); err != nil || len(tree.reads) != MaxReads {
-		t.Errorf("%d reads, error %v", len(tree.reads), err)
+	for name, c := range map[string]struct {
+		packages, placed, reads int
+	}{
+		"a few are all read":              {fewManifests, fewManifests, fewManifests},
+		"those that ran there are spared": {1000, 997, 3},
+		"many, and the end in reach":      {mostManifests, 0, mostManifests},
+		"too many to settle":              {1000, 0, sampledManifests},
+	} {
+		tree := &watchedTree{MapTree: change.MapTree{}}
+		var seen []Sighting
+		for i := range c.packages {
+			tree.MapTree[fmt.Sprintf("p%d/package.json", i)] = fmt.Sprintf(`{"name": "n%d"}`, i)
+			if i < c.placed {
+				seen = append(seen, Sighting{Name: fmt.Sprint("n", i), Dir: fmt.Sprint("p", i), Language: catalog.LanguageOf("a.js"), Ran: true})
+			}
+		}
+		w, err := Load(t.Context(), tree, slices.Collect(maps.Keys(tree.MapTree)), seen...)
+		if err != nil || len(tree.reads) != c.reads || w.At("p0")[0].Name != "n0" {
+			t.Errorf("%s: %d reads, p0 is %q, error %v", name, len(tree.reads), w.At("p0")[0].Name, err)
+		}
 	}
 }
 

@@ -25,6 +25,7 @@ var Language = &tool.Language{
 		Companions: `package-lock\.json|pnpm-.*\.yaml|yarn\.lock|bun\.lockb?|turbo\.jsonc?|` +
 			`tsconfig.*\.json|\.mocharc\..*|(jest|vitest|vite)\.(config|workspace)\..*|.*\.(vue|svelte)`,
 		Find:        findPackages,
+		Names:       lockedNames,
 		TestCommand: func(packages []*tool.Package) []string { return []string{"npm", "test", "--prefix", packages[0].Dir} },
 		TestScript:  "npm test",
 	},
