@@ -240,9 +240,7 @@ func (g *gradle) Close() {
 	default:
 		g.reportTests()
 		g.noteUnstarted(end)
-		if run := g.EndTasks(end, evidence.TaskSucceeded); !g.succeeded && run.Complete() {
-			run.Faults = append(run.Faults, evidence.Fault{Kind: evidence.Failure, Detail: "the build failed"})
-		}
+		endBuild(g.Builder, end, g.succeeded, evidence.TaskSucceeded)
 	}
 	g.gradleBuild = gradleBuild{}
 }

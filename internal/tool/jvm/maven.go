@@ -156,7 +156,8 @@ func (m *maven) enter(artifact string) {
 	m.title = ""
 }
 
-var moduleStates = map[string]evidence.TaskState{"SUCCESS": evidence.TaskSucceeded, "FAILURE": evidence.TaskFailed, "SKIPPED": evidence.TaskNeverStarted}
+// moduleStates leaves a skipped module to the build's result.
+var moduleStates = map[string]evidence.TaskState{"SUCCESS": evidence.TaskSucceeded, "FAILURE": evidence.TaskFailed}
 
 func (m *maven) summarise(l *console.Line) {
 	match := moduleResult.FindSubmatch(l.Text)
@@ -176,14 +177,17 @@ func (m *maven) setModule(at console.Place, module string, state evidence.TaskSt
 }
 
 func (m *maven) end(l *console.Line) {
-	m.tests.close()
-	failed := l.Is("BUILD FAILURE")
+	succeeded := l.Is("BUILD SUCCESS")
+	m.tests.endBuild(succeeded)
+	only, skipped := evidence.TaskFailed, evidence.TaskNeverStarted
+	if succeeded {
+		// A goal that works on the whole build runs in the first module, and skips the rest.
+		only, skipped = evidence.TaskSucceeded, evidence.TaskEmpty
+	}
 	if !m.inSummary && m.module != "" {
-		m.setModule(l.Place, m.module, map[bool]evidence.TaskState{false: evidence.TaskSucceeded, true: evidence.TaskFailed}[failed])
+		m.setModule(l.Place, m.module, only)
 	}
-	if run := m.EndTasks(l.Place, evidence.TaskInterrupted); failed && run.Complete() {
-		run.Faults = append(run.Faults, evidence.Fault{Kind: evidence.Failure, Detail: "the build failed"})
-	}
+	endBuild(m.Builder, l.Place, succeeded, skipped)
 	m.mavenBuild, m.reported = mavenBuild{}, true
 }
 

@@ -79,13 +79,11 @@ func (s *surefire) read(l *console.Line, level string) bool {
 	r := s.open
 	switch {
 	case l.Is(testsBanner) && (r == nil || r.levels == (level != "")):
-		if !s.parallel {
-			s.close()
-		}
+		// A module has a banner for each of its frameworks, and one line of totals.
 		r = s.run(l, level)
-		r.Headed, r.banners = true, r.banners+1
+		r.Headed, r.banners = true, min(r.banners+1, max(1, s.owed))
 	case s.readDeath(l):
-	case l.Starts(testsRun) && (level != "" || r != nil && !r.levels):
+	case l.Starts(testsRun) && (level != "" || r != nil && !r.levels || r == nil && s.owed > 0):
 		return s.readCounts(l, level)
 	case level != "" && (l.Is("No tests to run.") || l.Is("Tests are skipped.")):
 		if module := s.settle(1); module != "" && l.Is("No tests to run.") {
@@ -113,7 +111,7 @@ func (s *surefire) readCounts(l *console.Line, level string) bool {
 		r.endClass(l, counts)
 		return true
 	}
-	if !r.levels && !r.inResults {
+	if printedByTest := !r.levels && !r.inResults && r.class != ""; printedByTest {
 		return false
 	}
 	// Surefire gives its own failures another level. A nested build may be meant to fail.
@@ -124,6 +122,15 @@ func (s *surefire) readCounts(l *console.Line, level string) bool {
 		s.close()
 	}
 	return true
+}
+
+// endBuild ends what a build left open. After a success, no banner still waits for its totals.
+func (s *surefire) endBuild(succeeded bool) {
+	if r := s.open; r != nil && succeeded && r.totals > 0 {
+		r.totals = r.banners
+	}
+	s.close()
+	s.waiting, s.owed = nil, 0
 }
 
 // close ends the open run, whether or not its totals came.
