@@ -5,6 +5,12 @@ import (
 
 	"github.com/greenproof/greenproof/internal/kit/words"
 	"github.com/greenproof/greenproof/internal/tool"
+	"github.com/greenproof/greenproof/internal/tool/js/ava"
+	"github.com/greenproof/greenproof/internal/tool/js/bun"
+	"github.com/greenproof/greenproof/internal/tool/js/deno"
+	"github.com/greenproof/greenproof/internal/tool/js/jasmine"
+	"github.com/greenproof/greenproof/internal/tool/js/karma"
+	"github.com/greenproof/greenproof/internal/tool/js/playwright"
 )
 
 var programs = append([]*tool.Program{
@@ -24,14 +30,23 @@ var programs = append([]*tool.Program{
 		Valued:    "-r --require --import --test-reporter --test-reporter-destination",
 		Shards:    []func(tool.Args) string{tool.ShardFlag("--test-shard")},
 	}},
-	{Names: "ava jasmine", Tests: tool.Always},
-	{Names: "playwright deno", Tests: tool.Goal("test")},
-	{Names: "cypress", Tests: tool.Goal("run")},
-	{Names: "karma", Tests: tool.Goal("start")},
-	{Names: "ng", Tests: tool.Goal("test e2e")},
+	{
+		Names: "cypress", Tests: tool.Subcommand("run"), Runner: Cypress, Chore: tool.Subcommand("install verify info cache version"),
+		Filtered: func(args tool.Args) bool { return args.HasFlag("-s --spec --parallel") },
+	},
+	// Its tests run under Karma, Vitest or Jest.
+	{
+		Names: "ng", Tests: tool.Goal("test e2e"), Chore: tool.Subcommand("build lint"),
+		Filtered: func(args tool.Args) bool {
+			return args.HasFlag("--include --exclude --filter --project") || len(args.Operands(ngValued)) > 1
+		},
+	},
+	playwright.Program, deno.Program, ava.Program, jasmine.Program, jasmine.BrowserProgram, karma.Program,
 	{Names: "next vite", Chore: tool.Subcommand(tool.UsualChores)},
-	packageManager("npm"), packageManager("pnpm"), packageManager("yarn"), packageManager("bun"),
+	packageManager("npm"), packageManager("pnpm"), packageManager("yarn"), bunProgram(),
 }, taskPrograms...)
+
+const ngValued words.List = "-c --configuration --browsers --reporters --karma-config --ts-config --watch --progress --code-coverage"
 
 var jestFlags = &tool.Flags{
 	Selecting: "-t --testNamePattern --testPathPattern --testPathPatterns --testPathIgnorePatterns --onlyChanged " +
@@ -46,6 +61,7 @@ var wrappers = []tool.Wrapper{
 	{Words: "corepack"},
 	{Words: "npx", Valued: "-p --package"},
 	{Words: "bunx"},
+	{Words: "bun x"},
 	{Words: "npm exec", Valued: "-p --package -w --workspace"},
 	{Words: "pnpm exec"},
 	{Words: "pnpm dlx"},
@@ -71,6 +87,18 @@ func packageManager(name string) *tool.Program {
 		Chore: func(args tool.Args) bool {
 			call, isScript := scriptCall(name, args)
 			return !isScript && !otherCommands.Has(call.Script)
+		},
+	}
+}
+
+// bunProgram is a package manager, but "bun test" starts its own runner and no script.
+func bunProgram() *tool.Program {
+	manager := packageManager("bun")
+	return &tool.Program{
+		Names: manager.Names, Tests: bun.RunsTests, Runner: bun.Name, Flags: bun.Flags, Chore: manager.Chore,
+		Script: func(args tool.Args) (tool.ScriptCall, bool) {
+			call, isScript := manager.Script(args)
+			return call, isScript && !bun.RunsTests(args)
 		},
 	}
 }

@@ -15,13 +15,6 @@ var (
 	mochaDialect = &junit.Dialect{Recognises: junit.Named("Mocha Tests"), RootDeclaresAll: true, FlatSuites: true}
 	// node calls every class "test", and nests suites instead.
 	nodeDialect = &junit.Dialect{Comment: nodeTotal, Skip: nodeSkip, NoClass: "test"}
-
-	playwrightDialect = &junit.Dialect{Property: func(t *junit.Tag) junit.Remark {
-		if name := t.Raw("name"); string(name) == "skip" || string(name) == "fixme" {
-			return junit.Remark{Reason: t.Get("value")}
-		}
-		return junit.Remark{}
-	}}
 )
 
 // markTodos finds the todos, which jest's header leaves out.

@@ -1,0 +1,133 @@
+package deno
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/kit/lazyre"
+	"github.com/greenproof/greenproof/internal/read/console"
+	"github.com/greenproof/greenproof/internal/tool/js/listing"
+)
+
+type run struct {
+	*console.Run
+	file string
+	// announced is the newest header's number of tests, which joins planned once one of them starts.
+	announced, planned int
+	// certain is set once more than a header was seen.
+	certain bool
+	// listed counts the tests' lines, and parents holds the titles around the next step.
+	listed  evidence.Counts
+	parents listing.Outline
+	// retried is the test whose last try failed.
+	retried string
+	// explaining indexes the test whose error comes next, plus one.
+	explaining int
+}
+
+func (r *run) enter(file string, tests int) {
+	r.file, r.announced, r.parents = file, tests, nil
+	if tests == 0 {
+		r.File(file)
+	}
+}
+
+func (r *run) uncaught(file string) {
+	r.certain = true
+	r.listed.Errors++
+	r.File(file).Failed = true
+	r.AddTest(evidence.Test{File: file, Outcome: evidence.Errored})
+}
+
+var (
+	result   = lazyre.New(`^(.*) \.\.\. (ok|FAILED|ignored|cancelled|INCOMPLETE)(?: \(due to [^)]*\))?(?: \((?:\d+(?:µs|ms|m|s))+\))?$`)
+	outcomes = map[string]evidence.Outcome{
+		"ok": evidence.Passed, "ignored": evidence.Skipped, "FAILED": evidence.Failed, "cancelled": evidence.Failed, "INCOMPLETE": evidence.Failed,
+	}
+)
+
+func (r *run) take(l *console.Line) bool {
+	switch {
+	case r.explaining > 0 && l.Starts("error: "):
+		r.Tests[r.explaining-1].Message, r.explaining = console.Keep(l.After("error: ")), 0
+		return true
+	case l.Ends(" ...") && (l.Indent > 0 || r.announced > 0 || r.certain):
+		r.started()
+		r.parents.Enter(l.Indent/2, strings.TrimSuffix(l.String(), " ..."))
+		return false
+	case l.Has(" ... retrying (attempt "):
+		r.retried, _, _ = strings.Cut(l.String(), " ... retrying (attempt ")
+		return true
+	case l.Ends(")") && l.Has(" ... "):
+		if match := result.FindSubmatch(l.Text); match != nil {
+			r.list(string(match[1]), l.Indent/2, outcomes[string(match[2])])
+			return true
+		}
+	}
+	if l.Indent == 0 && l.Gap > 0 && r.listed.Failed+r.listed.Errors > 0 {
+		r.findExplained(l)
+	}
+	return false
+}
+
+func (r *run) started() {
+	r.planned, r.announced, r.certain = r.planned+r.announced, 0, true
+}
+
+// list takes a result. With --parallel its title is "FILE => test ... step".
+func (r *run) list(title string, depth int, outcome evidence.Outcome) {
+	r.started()
+	test := evidence.Test{File: r.file, Name: title, Outcome: outcome, Flaky: outcome == evidence.Passed && title == r.retried}
+	if file, titles, ok := strings.Cut(title, " => "); ok && r.planned == 0 && isModule(file) {
+		test.File = fileName(file)
+		test.Suite, test.Name = listing.SplitTitles(strings.ReplaceAll(titles, " ... ", console.SuiteSeparator))
+		depth = strings.Count(titles, " ... ")
+	} else if depth > 0 {
+		test.Suite, _ = r.parents.Suite(depth)
+	}
+	if depth == 0 {
+		r.listed.Record(outcome)
+		r.RecordInFile(test.File, outcome)
+	}
+	if depth == 0 || outcome != evidence.Passed {
+		r.AddTest(test)
+	}
+}
+
+// findExplained takes "pay ... charges => ./a_test.ts:2:11", which stands above an error.
+func (r *run) findExplained(l *console.Line) {
+	const maxSearched = 2000
+	titles, location, named := console.CutLast(l.String(), " => ")
+	if !named && !l.Ends(" (uncaught error)") {
+		return
+	}
+	location, _ = console.CutLineNumber(location)
+	_, line := console.CutLineNumber(location)
+	file := fileName(strings.TrimSuffix(titles, " (uncaught error)"))
+	suite, name := listing.SplitTitles(strings.ReplaceAll(titles, " ... ", console.SuiteSeparator))
+	r.explaining = 1 + slices.IndexFunc(r.Tests[:min(len(r.Tests), maxSearched)], func(test evidence.Test) bool {
+		isTest := named && test.Suite == suite && test.Name == name
+		return test.Outcome.Bad() && test.Message == "" && (isTest || !named && test.Name == "" && test.File == file)
+	})
+	if r.explaining > 0 {
+		r.Tests[r.explaining-1].Line = int32(line)
+	}
+}
+
+func (r *run) conclude(tests, steps console.Tally) {
+	// Each file with an uncaught error counts as one failed test.
+	errors := min(r.listed.Errors, tests["failed"])
+	r.Counts = evidence.Counts{
+		Passed: tests["passed"], Failed: tests["failed"] - errors, Errors: errors, Skipped: tests["ignored"],
+		Deselected: tests["filtered out"], Flaky: min(tests["flaky"], tests["passed"]),
+	}
+	r.Subtests = evidence.Counts{Passed: steps["passed"], Failed: steps["failed"], Skipped: steps["ignored"]}
+	if counted := r.Counts.Total() - errors; r.planned > counted {
+		r.Fault(evidence.Incomplete, "%d tests were to run, but %d have an outcome", r.planned, counted)
+	}
+	listed := r.listed
+	listed.Deselected, listed.Flaky = r.Counts.Deselected, r.Counts.Flaky
+	whole := listed == r.Counts && len(r.Faults) == 0 && r.Budget.Spent < console.PassedBytes
+	r.AllTests, r.AllFiles = whole, whole && r.Counts.Deselected == 0
+}

@@ -1,0 +1,17 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<testsuites name="deno test" tests="4" failures="0" errors="2" time="0.956">
+    <testsuite name="./test/calc_test.ts" tests="2" disabled="0" errors="0" failures="0">
+        <testcase name="adds" classname="./test/calc_test.ts" time="0.007" line="1" col="6">
+        </testcase>
+        <testcase name="adds zero" classname="./test/calc_test.ts" time="0.000" line="2" col="6">
+        </testcase>
+    </testsuite>
+    <testsuite name="./test/late_test.ts" tests="2" disabled="0" errors="2" failures="0">
+        <testcase name="a" classname="./test/late_test.ts" time="0.000" line="1" col="6">
+            <error message="Cancelled"/>
+        </testcase>
+        <testcase name="b" classname="./test/late_test.ts" time="0.000" line="2" col="6">
+            <error message="Cancelled"/>
+        </testcase>
+    </testsuite>
+</testsuites>
