@@ -2,9 +2,9 @@ package js
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/greenproof/greenproof/internal/change/testsource"
+	"github.com/greenproof/greenproof/internal/kit/words"
 )
 
 var (
@@ -12,8 +12,10 @@ var (
 	testWords  = []string{"it", "test", "specify", "xit", "xtest", "fit"}
 	hookWords  = []string{"before", "beforeAll", "beforeEach"}
 	// plainModifiers change nothing about whether a test is skipped.
-	plainModifiers = []string{"only", "concurrent", "sequential", "serial", "parallel", "shuffle", "fails", "failing"}
+	plainModifiers = []string{"only", "concurrent", "sequential", "serial", "parallel", "shuffle", "fails", "failing", "fail"}
 )
+
+const skipMethods words.List = "skip fixme"
 
 type scriptParser struct {
 	testsource.File
@@ -25,6 +27,7 @@ func parseSource(_ string, src []byte) testsource.File {
 	p := scriptParser{Definitions: idioms.Define()}
 	for i := range c {
 		p.readImport(c, i)
+		p.readGlobal(c, i)
 		exportsName := c.Is(i, "export") && !c.Is(i+1, "{", "}")
 		if c[i].Column == 0 && (exportsName || c.Is(i, "exports") || c.Is(i, "module", ".", "exports")) {
 			p.Exports = true
@@ -53,6 +56,20 @@ func (p *scriptParser) readImport(c testsource.Code, i int) {
 	}
 }
 
+// readGlobal notes as an import the global by which a file shows its runner.
+func (p *scriptParser) readGlobal(c testsource.Code, i int) {
+	var module string
+	switch {
+	case c.Is(i, "Deno", ".", "test"):
+		module = "Deno.test"
+	case c.Is(i, "cy", ".") && c.Is(i+3, "(") && words.List("visit get contains mount request").Has(c.At(i+2).Text):
+		module = "cypress"
+	}
+	if module != "" && !c.Is(i-1, ".") && !slices.Contains(p.Imports, module) {
+		p.Imports = append(p.Imports, module)
+	}
+}
+
 // define records the declaration at the start of c. The first of a name counts.
 func (p *scriptParser) define(c testsource.Code) {
 	const longest = 200
@@ -78,7 +95,9 @@ func endsExpression(c testsource.Code, i int) bool {
 // callee is what stands before the arguments of a test or a suite.
 type callee struct {
 	suite, each, todo bool
-	skips             []testsource.Condition
+	// deno is set for Deno.test, which may take its name from an object or a function.
+	deno  bool
+	skips []testsource.Condition
 	// next is the index that follows it.
 	next int
 }
@@ -95,6 +114,8 @@ func (p *scriptParser) callee(c testsource.Code, i, depth int) (callee, bool) {
 		if word[0] == 'x' {
 			found.skips = []testsource.Condition{testsource.Always(c[i].Line)}
 		}
+	case c.Is(i, "Deno", ".", "test"):
+		found.deno, i = true, i+2
 	case word == "(":
 		found, ok = p.choice(c.Inside(i), depth+1)
 	case defined:
@@ -113,15 +134,15 @@ func (p *scriptParser) modify(found *callee, c testsource.Code) bool {
 	modifier, open := c.At(found.next+1), found.next+2
 	found.next = open
 	switch modifier.Text {
-	case "skip", "fixme":
+	case "skip", "fixme", "ignore":
 		found.skips = append(found.skips, testsource.Always(modifier.Line))
 	case "todo":
 		found.todo = true
 	case "describe":
 		found.suite = true
-	case "skipIf":
+	case "skipIf", "todoIf":
 		found.skips, found.next = append(found.skips, p.SkipIf(c.Argument(open, 0), modifier.Line)...), c.After(open)
-	case "runIf":
+	case "runIf", "if":
 		found.skips, found.next = append(found.skips, p.SkipUnless(c.Argument(open, 0), modifier.Line)...), c.After(open)
 	case "each", "for":
 		if c.Is(open, "<") {
@@ -152,79 +173,4 @@ func (p *scriptParser) choice(expr testsource.Code, depth int) (callee, bool) {
 		yes.skips = p.SkipUnless(expr[:question], expr[0].Line)
 	}
 	return yes, ok
-}
-
-func (p *scriptParser) block(c testsource.Code, outer testsource.Scope, depth int) {
-	for i := 0; i < len(c) && depth < testsource.MaxNesting; i++ {
-		if c.Is(i-1, ".") || c.Is(i-1, "?.") || c.Is(i-1, "function") {
-			continue
-		}
-		if slices.Contains(hookWords, c[i].Text) && c.Is(i+1, "(") {
-			outer = outer.With(p.runtimeSkips(c.Inside(i + 1))...)
-			i = c.After(i+1) - 1
-		} else if found, ok := p.callee(c, i, 0); ok && c.Is(found.next, "(") {
-			p.call(c.Cut(i, c.After(found.next)), found.next-i, found, outer, depth)
-			i = c.After(found.next) - 1
-		}
-	}
-}
-
-// call records a test or a suite whose arguments open at the index open.
-func (p *scriptParser) call(source testsource.Code, open int, found callee, outer testsource.Scope, depth int) {
-	args := source.Inside(open).Split(",")
-	if len(args) < 2 || found.todo {
-		return
-	}
-	name, literal := args[0].Literal()
-	if !literal {
-		name = "${" + args[0].Brief() + "}"
-	}
-	own := outer.With(found.skips...)
-	own.Parametrized = own.Parametrized || found.each || strings.Contains(name, "${")
-	for _, arg := range args[1:] {
-		own = own.With(p.options(p.Resolve(arg))...)
-	}
-	if found.suite {
-		p.Suites = append(p.Suites, testsource.Suite{Name: name, Span: source.Span(), Skips: own.Skips})
-		p.block(source.Inside(open), own.Enter(name), depth+1)
-		return
-	}
-	p.Tests = append(p.Tests, own.WithBody(p.runtimeSkips(source.Inside(open))).Test(name, source, open+1))
-}
-
-// options reads an argument such as {skip: !ready}.
-func (p *scriptParser) options(arg testsource.Code) []testsource.Condition {
-	if !arg.Is(0, "{") {
-		return nil
-	}
-	for _, option := range arg.Inside(0).Split(",") {
-		if option.Is(0, "skip", ":") {
-			return p.SkipIf(option[2:], option[0].Line)
-		}
-		if option.Is(0, "skip") {
-			return p.SkipIf(option, option[0].Line)
-		}
-	}
-	return nil
-}
-
-// runtimeSkips finds the first this.skip(), t.skip() or ctx.skip(condition) in a body.
-func (p *scriptParser) runtimeSkips(body testsource.Code) []testsource.Condition {
-	guard := -1
-	for i := range body {
-		if body.Is(i, "if", "(") {
-			guard = i
-		}
-		if !body.Is(i+1, ".", "skip", "(") || !slices.Contains([]string{"this", "t", "ctx", "context", "test"}, body[i].Text) {
-			continue
-		}
-		if first := body.Argument(i+3, 0); len(first) > 0 && first[0].Kind != testsource.String {
-			return p.SkipIf(first, body[i].Line)
-		}
-		if then := body.After(guard + 1); guard >= 0 && i <= body.After(then) {
-			return p.SkipIf(body.Inside(guard+1), body[guard].Line)
-		}
-		return []testsource.Condition{testsource.Sometimes(body[i].Line)}
-	}
-	return nil
 }
