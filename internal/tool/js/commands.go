@@ -46,7 +46,7 @@ var programs = append([]*tool.Program{
 	packageManager("npm"), packageManager("pnpm"), packageManager("yarn"), bunProgram(),
 }, taskPrograms...)
 
-const ngValued words.List = "-c --configuration --browsers --reporters --karma-config --ts-config --watch --progress --code-coverage"
+const ngValued words.List = "-c --configuration --browsers --reporters --karma-config --ts-config"
 
 var jestFlags = &tool.Flags{
 	Selecting: "-t --testNamePattern --testPathPattern --testPathPatterns --testPathIgnorePatterns --onlyChanged " +

@@ -29,20 +29,21 @@ var Ecosystem = tool.Ecosystem{
 		Helpers: `(?:jest|vitest)[._-]setup`, EventKeys: "source",
 	},
 	Settings: tool.Settings{
-		Discovery: `(?:vitest|jest)\.(?:config|setup|workspace)\..+|\.mocharc.*`, Commands: `package\.json|(?:vite|playwright)\.config\..+`,
+		Discovery: `(?:vitest|jest)\.(?:config|setup|workspace)\..+|\.mocharc.*|ava\.config\..+|karma\.conf\..+|jasmine\.(?:json|mjs)`,
+		Commands:  `package\.json|(?:vite|playwright|cypress)\.config\..+|deno\.jsonc?|bunfig\.toml`,
 		Linters: `\.(?:eslint|prettier|stylelint|commitlint|lintstaged|release)(?:rc|ignore)(?:\.\w+)?|` +
 			`(?:eslint|prettier|stylelint|commitlint)\.config\.\w+|\.?biome\.json[c5]?`,
-		ExcludingFlags: "--testPathIgnorePatterns|--test-skip-pattern", OtherTools: `prettier|\bc8\b|\bnyc\b`,
-		ExcludingKeys: "testPathIgnorePatterns testIgnore", Sections: "test mocha", OwnFiles: `\.mocharc.*`,
+		ExcludingFlags: "--testPathIgnorePatterns|--test-skip-pattern|--grep-invert|--path-ignore-patterns", OtherTools: `prettier|\bc8\b|\bnyc\b`,
+		ExcludingKeys: "testPathIgnorePatterns testIgnore excludeSpecPattern pathIgnorePatterns", Sections: "test mocha", OwnFiles: `\.mocharc.*`,
 	},
 	Names: tool.Names{
-		Tests: "vitest jest mocha cypress playwright", Chores: "prettier eslint tsc", ChoreActions: "eslint prettier",
+		Tests: "vitest jest mocha cypress playwright ava jasmine karma", Chores: "prettier eslint tsc", ChoreActions: "eslint prettier",
 		Reports: "vitest jest mocha turbo", Builds: "node_modules storybook",
 	},
 	Prose: tool.Prose{
-		Names: "jest vitest mocha npm node", Versioned: "node", Checks: "eslint prettier biome tsc typescript",
-		Launchers: `npx|bunx|(?:pnpm|yarn)(?: exec)?`, Commands: `vitest(?: run)?|jest|mocha|node --test`,
-		Tools:    `(?:npm|pnpm|yarn|bun)(?:(?: run)? turbo)?|turbo|nx|deno|playwright`,
+		Names: "jest vitest mocha npm node bun deno ava jasmine karma", Versioned: "node bun deno", Checks: "eslint prettier biome tsc typescript",
+		Launchers: `npx|bunx|(?:pnpm|yarn)(?: exec)?`, Commands: `vitest(?: run)?|jest|mocha|node --test|cypress run|karma start`,
+		Tools:    `(?:npm|pnpm|yarn|bun)(?:(?: run)? turbo)?|turbo|nx|deno(?: task)?|playwright|ng`,
 		Harmless: `--runInBand|NODE_ENV=.*`, Summaries: []func(string) (tool.Pasted, bool){pastedNodeTotal, turbo.Pasted},
 	},
 	Sandbox: tool.Sandbox{
