@@ -28,6 +28,25 @@ func AddCopies(s *evidence.Set, saved evidence.Set) {
 	s.Add(fresh)
 }
 
+// WithoutReplay leaves out the results at the end that show earlier ones again,
+// each at most this many times. Equal results that others follow are runs of their own.
+func WithoutReplay(executions []evidence.Execution, times int) []evidence.Execution {
+	copies := make([]int, len(executions))
+	end := len(executions)
+	for ; end > 0 && copies[end-1] == 0; end-- {
+		last, original := &executions[end-1], 0
+		for original < end-1 && (copies[original] == times || !isCopy(last)(&executions[original])) {
+			original++
+		}
+		if original >= end-1 {
+			break
+		}
+		copies[original]++
+		absorb(&executions[original], last)
+	}
+	return executions[:end]
+}
+
 // indexOf is slices.IndexFunc without a copy of each item.
 func indexOf[T any](items []T, match func(*T) bool) int {
 	for i := range items {
@@ -107,7 +126,17 @@ func recordOf(origin evidence.Origin, forms evidence.Form) record {
 }
 
 func isCopy(e *evidence.Execution) func(original *evidence.Execution) bool {
-	return func(original *evidence.Execution) bool { return sameSource(original, e) && sameResult(original, e) }
+	return func(original *evidence.Execution) bool {
+		return sameSource(original, e) && sameResult(original, e) && !namesOtherTests(original, e)
+	}
+}
+
+// namesOtherTests reports whether both list all of their tests, and b's first is not among a's.
+func namesOtherTests(a, b *evidence.Execution) bool {
+	if !a.AllTests || !b.AllTests || len(b.Tests) == 0 {
+		return false
+	}
+	return !slices.ContainsFunc(a.Tests, func(test evidence.Test) bool { return test.Name == b.Tests[0].Name })
 }
 
 // absorb takes the detail that only a copy has.

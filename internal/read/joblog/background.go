@@ -159,7 +159,7 @@ func (j *job) takeBack(g *group, steps []*trace) {
 // share lets the group's output be whatever one more step's can be.
 func (j *job) share(t *trace) {
 	all := &j.current.intent
-	all.role, all.repeats = min(all.role, t.intent.role), all.repeats || t.intent.repeats
+	all.role, all.replays = min(all.role, t.intent.role), all.replays+t.intent.replays
 	all.losesExit = all.losesExit || t.intent.losesExit
 	all.echoes = all.echoes.with(t.intent.echoes)
 }

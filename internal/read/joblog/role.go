@@ -29,8 +29,8 @@ const (
 // intent is what a step's script says about its output.
 type intent struct {
 	role role
-	// repeats is set when the step both prints and saves its output, then shows that file.
-	repeats bool
+	// replays counts the commands that show a file in which the step saved what it printed.
+	replays int
 	// excerpts is set when the step shows only part of a file, perhaps without its end.
 	excerpts bool
 	// losesExit is set when a command that may run tests can fail without failing the step.
@@ -139,7 +139,7 @@ func readScript(step evidence.Step, runners []policy.Runner) *script {
 		return s
 	}
 	parsed := taught.Script(runners, purpose.Parse(step.Script, step.Shell))
-	s := &script{source: step.Script, intent: intent{role: mayRun, echoes: echoesOf(step.Script, parsed), repeats: showsOwnOutput(parsed.Commands)}}
+	s := &script{source: step.Script, intent: intent{role: mayRun, echoes: echoesOf(step.Script, parsed), replays: replaysIn(parsed.Commands)}}
 	s.intent.losesExit = parsed.Has(func(c purpose.Command) bool { return c.Mask != shell.Unmasked && !c.IsChore() })
 	for _, c := range parsed.Tests() {
 		if s.tests = true; c.Runner() != "" {
@@ -184,17 +184,17 @@ func showsFile(c purpose.Command) bool {
 // fetches reports whether the command can print the log of some other run.
 func fetches(c purpose.Command) bool { return programOf(c) == "gh" && slices.Contains(c.Args, "run") }
 
-func showsOwnOutput(commands []purpose.Command) bool {
+func replaysIn(commands []purpose.Command) (n int) {
 	var saved []string
 	for _, c := range commands {
 		switch {
 		case programOf(c) == "tee":
 			saved = append(saved, slices.DeleteFunc(slices.Clone(c.Args[1:]), func(arg string) bool { return strings.HasPrefix(arg, "-") })...)
 		case showsFile(c) && slices.ContainsFunc(c.Args, func(arg string) bool { return slices.Contains(saved, arg) }):
-			return true
+			n++
 		}
 	}
-	return false
+	return n
 }
 
 // admit adds a step's results to those of the job, as far as they are evidence.
@@ -213,11 +213,8 @@ func (h *history) admit(job *evidence.Set, results evidence.Set, p intent) {
 			})
 		}
 		join.AddCopies(job, results)
-	case p.repeats:
-		var once evidence.Set
-		for _, e := range results.Executions {
-			join.AddCopies(&once, evidence.Set{Executions: []evidence.Execution{e}})
-		}
+	case p.replays > 0:
+		once := evidence.Set{Executions: join.WithoutReplay(results.Executions, p.replays)}
 		for _, run := range results.TaskRuns {
 			join.AddCopies(&once, evidence.Set{TaskRuns: []evidence.TaskRun{run}})
 		}

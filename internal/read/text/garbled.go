@@ -14,8 +14,19 @@ type Ungarbler struct {
 	scratch []byte
 }
 
-// symbolLeads are what the first byte of most symbols becomes in each code page.
-var symbolLeads = map[rune]*charmap.Charmap{'Γ': charmap.CodePage437, 'Ô': charmap.CodePage850, 'â': charmap.Windows1252}
+// pageOfSymbol goes by what the first byte of a symbol becomes in each code page.
+func pageOfSymbol(text []byte) *charmap.Charmap {
+	switch first, _ := utf8.DecodeRune(text); first {
+	case 'Γ', '∩':
+		return charmap.CodePage437
+	case 'Ô', '´':
+		return charmap.CodePage850
+	case 'â', 'ï':
+		return charmap.Windows1252
+	default:
+		return nil
+	}
+}
 
 // Line returns the line as it was printed. The result is valid until the next call.
 func (u *Ungarbler) Line(line []byte) []byte {
@@ -25,11 +36,10 @@ func (u *Ungarbler) Line(line []byte) []byte {
 		for indent < len(line) && line[indent] == ' ' {
 			indent++
 		}
-		if indent == len(line) || line[indent] != 0xC3 && line[indent] != 0xCE {
+		if indent == len(line) || line[indent] < utf8.RuneSelf {
 			return line
 		}
-		first, _ := utf8.DecodeRune(line[indent:])
-		if page = symbolLeads[first]; page == nil {
+		if page = pageOfSymbol(line[indent:]); page == nil {
 			return line
 		}
 	}

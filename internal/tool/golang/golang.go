@@ -20,7 +20,7 @@ const GoTest evidence.Runner = "go test"
 var Ecosystem = tool.Ecosystem{
 	Languages: []*tool.Language{Language},
 	Runners: []*tool.Runner{{
-		Name: GoTest, Language: Language, Logs: []*console.Format{goJSONLog, gotestsumLog, goTextLog}, JUnit: dialect,
+		Name: GoTest, Language: Language, Logs: []*console.Format{goJSONLog, gotestsumLog, richgoLog, goTextLog}, JUnit: dialect,
 		Unit: tool.ByFolder, Subtests: tool.Slashed, NoPackage: "command-line-arguments",
 		Advice: tool.Advice{
 			Names:   "Run `go test` with `-v` or `-json`, so that the log names each test.",
@@ -30,7 +30,7 @@ var Ecosystem = tool.Ecosystem{
 		},
 	}},
 	Programs: []*tool.Program{
-		{Names: "go", Tests: tool.Subcommand("test"), Chore: isChore, Runner: GoTest, Flags: flags, Benchmarks: onlyBenchmarks},
+		{Names: "go richgo", Tests: tool.Subcommand("test"), Chore: isChore, Runner: GoTest, Flags: flags, Benchmarks: onlyBenchmarks},
 		{Names: "gotestsum", Tests: tool.Always, Runner: GoTest, Flags: flags, Benchmarks: onlyBenchmarks},
 		{Names: "ginkgo", Tests: tool.Always},
 	},

@@ -41,6 +41,8 @@ type nodeRun struct {
 	dropped bool
 	// flat is set when several runs print, so that a point's indentation does not tell its parent.
 	flat bool
+	// guessed is set when the marks of its points were lost.
+	guessed bool
 	// listed counts the tests among the points as node does, subtests included.
 	listed evidence.Counts
 }
@@ -108,6 +110,7 @@ func (r *nodeRun) abandon(out *console.Sink) {
 
 func (r *nodeRun) finish(summary nodeSummary, out *console.Sink) {
 	r.End(summary.at)
+	r.dropGuesses(summary)
 	r.Shown, r.Claimed = r.points, summary.points()
 	n := summary.numbers
 	printed := evidence.Counts{Passed: n["pass"], Failed: n["fail"] + n["cancelled"], Skipped: n["skipped"], Todo: n["todo"]}

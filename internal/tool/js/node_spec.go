@@ -11,7 +11,7 @@ import (
 )
 
 var nodeSpecLog = &console.Format{
-	Cues: []console.Cue{console.Symbol},
+	Cues: []console.Cue{console.Symbol, console.Starting("? ", "??")},
 	New:  func(out *console.Sink) console.Reader { return &nodeSpec{out: out} },
 }
 
@@ -44,6 +44,9 @@ var nodeMarks = []struct {
 }
 
 func (n *nodeSpec) Feed(l *console.Line) bool {
+	if l.Text[0] == '?' || l.Text[0] == 0xEF && l.Starts("\uFFFD") {
+		return n.lostSymbol(l)
+	}
 	if l.Text[0] < 0xE2 {
 		n.textLine(l)
 		return false
@@ -51,7 +54,7 @@ func (n *nodeSpec) Feed(l *console.Line) bool {
 	n.unexplained = nil
 	switch {
 	case l.Starts("ℹ ") && l.Indent == 0:
-		return n.info(l)
+		return n.info(l.Text[len("ℹ "):], l.Place)
 	case l.Is("✖ failing tests:"):
 		n.inFailures = true
 		return true
@@ -168,13 +171,12 @@ func splitNodeLocation(location string) (file string, line int32) {
 	return console.Keep(slash.From(file)), int32(number)
 }
 
-func (n *nodeSpec) info(l *console.Line) bool {
-	text := l.Text[len("ℹ "):]
+func (n *nodeSpec) info(text []byte, at console.Place) bool {
 	if n.ended != nil && isNodeCoverageFloor(text) {
 		n.ended.Fault(evidence.Failure, "coverage is under the floor: %s", text[len("Error: "):])
 		return true
 	}
-	known, complete := n.summary.read(text, l.Place)
+	known, complete := n.summary.read(text, at)
 	if !complete {
 		return known
 	}
@@ -184,7 +186,7 @@ func (n *nodeSpec) info(l *console.Line) bool {
 		r = &nodeRun{Run: begin(n.out, NodeTest, n.summary.at)}
 	} else if inner := r.splitOffLast(n.summary.points(), n.out); inner != nil {
 		// The earlier lines are those of a run that died, or whose test printed this one.
-		n.open, r = r, inner
+		n.open, r, inner.guessed = r, inner, r.guessed
 	}
 	r.finish(n.summary, n.out)
 	n.ended, n.inFailures, n.explained = r.Run, false, 0

@@ -12,7 +12,10 @@ var programs = append([]*tool.Program{
 	}},
 	{Names: "unittest", Tests: tool.Always, Runner: Unittest, Flags: unittestFlags},
 	{Names: "manage.py django-admin django", Tests: tool.Goal("test"), Runner: Unittest, Flags: unittestFlags},
-	{Names: "nose2", Tests: tool.Always},
+	{Names: "nosetests nose nose2", Tests: tool.Always, Runner: Unittest, Flags: &tool.Flags{
+		Selecting: "-a --attr -A --eval-attr -m --match -e --exclude --failed",
+		Valued:    "-c --config -t -w --where --verbosity --processes --cover-package --coverage --plugin --xunit-file",
+	}},
 	{Names: "hatch", Targets: tool.Targets, Environments: true},
 	{Names: "uv poetry", Chore: tool.Subcommand(tool.UsualChores)},
 }, environmentPrograms...)

@@ -39,7 +39,7 @@ var Ecosystem = tool.Ecosystem{
 	Tokens:   []tool.Token{{Opening: "pypi-", Rest: `AgE[\w-]{20,}`}},
 	Wrappers: wrappers,
 	Chores: "pip pip3 ruff black isort flake8 mypy pyright pylint pip-audit safety bandit pyupgrade pydocstyle darglint " +
-		"vulture deptry twine cibuildwheel ty basedpyright mkdocs sphinx-build",
+		"vulture deptry twine ty basedpyright mkdocs sphinx-build",
 
 	Files: tool.Files{
 		Installed: "site-packages", Copies: "site-packages", Private: ".venv venv __pycache__ .pytest_cache .mypy_cache", Scratch: ".tox .nox",

@@ -8,11 +8,11 @@ import (
 	"github.com/greenproof/greenproof/internal/read/console"
 )
 
-var unittestMarks = console.AnyOf(".sFExu-=")
+var unittestMarks = console.AnyOf(".sSFExu-=")
 
 var unittestLog = &console.Format{
 	Turn: console.Late,
-	Cues: []console.Cue{console.Starting(unittestMarks...).Ending(unittestMarks...), console.Starting("Ran ", "Found ", "FAIL: ", "ERROR: "), console.Starting("test", "setUp", "tearDown", "runTest")},
+	Cues: []console.Cue{console.Starting(unittestMarks...).Ending(unittestMarks...), console.Starting("Ran ", "Found ", "FAIL: ", "ERROR: "), console.Starting("test", "setUp", "tearDown", "runTest"), noseCue},
 	New:  func(out *console.Sink) console.Reader { return &unittest{out: out} },
 }
 
@@ -44,10 +44,11 @@ func (u *unittest) Feed(l *console.Line) bool {
 	}
 	switch {
 	case r != nil && r.ranAt.Seq > 0 && u.verdict(l):
-	case first == 'R' && u.rule > 0 && l.Seq == u.rule+1 && l.Starts("Ran ") && u.ran(l):
+	case first == 'R' && l.Starts("Ran ") && u.followsRule(l) && u.ran(l):
 	case l.Seq == u.heavyRule+1 && u.heavyRule > 0 && u.failure(l):
 	case first == 'F' && l.Starts("Found ") && l.Ends(" test(s).") && u.found(l):
 	case (first == 't' || first == 's' || first == 'r') && u.testLine(l):
+	case (r == nil || !r.inTraceback) && u.functionLine(l):
 	default:
 		if r != nil {
 			r.plain(l)
@@ -56,6 +57,13 @@ func (u *unittest) Feed(l *console.Line) bool {
 		return false
 	}
 	return true
+}
+
+// followsRule allows for what the tests printed to stdout, which can arrive in the middle of the totals.
+func (u *unittest) followsRule(l *console.Line) bool {
+	const maxDistance, maxDistanceInRun = 10, 1000
+	distance := l.Seq - u.rule
+	return u.rule > 0 && (distance <= maxDistance || u.open != nil && distance <= maxDistanceInRun)
 }
 
 func (u *unittest) ruleLine(l *console.Line) {
@@ -75,7 +83,7 @@ func (u *unittest) countMarks(l *console.Line) {
 		switch mark {
 		case '.':
 			counts.Passed++
-		case 's', 'F', 'E', 'x', 'u':
+		case 's', 'S', 'F', 'E', 'x', 'u':
 		default:
 			return
 		}
@@ -123,8 +131,21 @@ func (u *unittest) testLine(l *console.Line) bool {
 		return false
 	}
 	id, rest, ok := cutUnittestID(l.String())
+	return ok && u.start(l, id, rest)
+}
+
+// functionLine takes nose's "tests.test_a.test_b ... ok".
+func (u *unittest) functionLine(l *console.Line) bool {
+	if !l.Has(" ...") && !l.Has("<locals>.C (") {
+		return false
+	}
+	id, rest, ok := cutNoseID(l.String())
+	return ok && u.start(l, id, rest)
+}
+
+func (u *unittest) start(l *console.Line, id evidence.Test, rest string) bool {
 	verdict, dotted := strings.CutPrefix(rest, " ...")
-	if !ok || !dotted && rest != "" {
+	if !dotted && rest != "" {
 		return false
 	}
 	r := u.current(l, true)
@@ -140,6 +161,12 @@ func (u *unittest) failure(l *console.Line) bool {
 	}
 	word, title, _ := strings.Cut(l.String(), ": ")
 	test, subtest, ok := cutUnittestID(title)
+	if !ok {
+		test, subtest, ok = cutNoseID(title)
+	}
+	if !ok {
+		test, ok = noseTitle(title)
+	}
 	if ok {
 		u.current(l, true).failure(test, word == "ERROR", subtest != "")
 	}
@@ -179,7 +206,7 @@ func (u *unittest) verdict(l *console.Line) bool {
 		return true
 	}
 	r.finish(numbers, word == "FAILED", u.out)
-	u.open, u.ended = nil, r
+	u.open, u.ended, u.rule = nil, r, 0
 	return true
 }
 

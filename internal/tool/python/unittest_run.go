@@ -51,8 +51,10 @@ func (r *unittestRun) verdict(text string) {
 		test.Outcome = evidence.XFailed
 	case text == "unexpected success":
 		test.Outcome = evidence.XPassed
-	case word == "skipped" && len(reason) >= len(`''`):
+	case word == "skipped" && len(reason) >= len(`''`) && strings.ContainsAny(reason[:1], `'"`):
 		test.Outcome, test.Message = evidence.Skipped, reason[1:len(reason)-1]
+	case isNoseSkip(word):
+		test.Outcome, test.Message = evidence.Skipped, reason
 	default:
 		return
 	}
@@ -81,7 +83,17 @@ func (r *unittestRun) plain(l *console.Line) {
 		if !dotted {
 			verdict = l.String()
 		}
+		// Only nose2 gives a reason without quotes, and a test's own "skipped 3 rows" looks the same.
+		if !dotted && strings.HasPrefix(verdict, "skipped ") && !strings.ContainsAny(verdict[len("skipped "):][:1], `'"`) {
+			return
+		}
 		r.verdict(verdict)
+	case l.Has(" ... SKIP"):
+		// nose prints a test's docstring in place of its name.
+		title, verdict, _ := strings.Cut(l.String(), " ... ")
+		r.pending = &evidence.Test{Name: title}
+		r.verdict(verdict)
+		r.pending = nil
 	}
 }
 
@@ -136,7 +148,7 @@ func (r *unittestRun) failure(test evidence.Test, raised, subtest bool) {
 		}
 	}
 	test.Outcome = evidence.Failed
-	if isUnittestHook(test.Name) || strings.HasPrefix(test.Suite, "unittest.loader.") {
+	if isUnittestHook(test.Name) || isLoadFailure(test.Suite) {
 		test.Outcome = evidence.Errored
 	}
 	if r.inTraceback = r.details.AddTest(test); !r.inTraceback {
@@ -154,8 +166,8 @@ func (r *unittestRun) finish(numbers console.Tally, failed bool, out *console.Si
 	}
 	// Tracebacks that were cut off are taken for failed tests.
 	counts.Failed += max(0, numbers["failures"]+numbers["errors"]-r.blocks)
-	counts.Skipped = max(0, numbers["skipped"]-r.Subtests.Skipped)
-	counts.XFailed, counts.XPassed = numbers["expected failures"], numbers["unexpected successes"]
+	counts.Skipped = max(0, numbers["skipped"]+noseSkips(numbers)-r.Subtests.Skipped)
+	counts.XFailed, counts.XPassed = numbers["expected failures"]+numbers["KNOWNFAIL"], numbers["unexpected successes"]
 	others := counts.Total() - r.brokenHooks - r.skippedHooks
 	counts.Passed = max(0, r.ran-others, min(r.ran, max(r.listed.Passed, r.marked.Passed)))
 	r.Counts = counts

@@ -13,7 +13,7 @@ import (
 )
 
 var cargoLog = &console.Format{
-	Cues: []console.Cue{console.Starting("Running ", "running ", "Doc-tests "), console.Starting("test result: ", "error: ")},
+	Cues: []console.Cue{console.Starting("Running ", "running ", "Doc-tests "), console.Starting("test result: ", "error: "), console.Starting("--- ", "────")},
 	New:  func(out *console.Sink) console.Reader { return &cargo{out: out} },
 }
 
@@ -31,6 +31,8 @@ type cargo struct {
 	announced int
 	// crate is that of the newest unit tests, which its other targets follow.
 	crate string
+	// quoteAt is the position of the heading under which nextest shows one test's output.
+	quoteAt int
 }
 
 type cargoTarget struct{ crate, file string }
@@ -59,6 +61,10 @@ func (c *cargo) Feed(l *console.Line) bool {
 	case 'D':
 		if l.Indent > 0 && l.Starts("Doc-tests ") {
 			c.next, c.announced = cargoTarget{crate: console.Keep(l.After("Doc-tests "))}, c.announced+1
+		}
+	case '-', "─"[0]:
+		if (l.Starts("--- ") || l.Starts("──── ")) && l.Has(" STDOUT: ") {
+			c.quoteAt = l.Seq
 		}
 	case 'r':
 		if l.Indent == 0 && l.Starts("running ") && c.begin(l) {
@@ -118,7 +124,7 @@ func (c *cargo) begin(l *console.Line) bool {
 	if c.announced == 1 {
 		r.Package, r.source = c.next.crate, c.next.file
 	}
-	c.announced = 0
+	c.announced, r.Withdrawn = 0, c.quoteAt > 0 && c.quoteAt == l.Seq-1
 	c.open = append(c.open, r)
 	return true
 }
@@ -191,10 +197,8 @@ func (c *cargo) result(l *console.Line) bool {
 	outcomes := numbers.Sum() - numbers["filtered out"]
 	for i, r := range slices.Backward(c.open) {
 		if r.expected == outcomes && r.seen.Failed <= numbers["failed"] {
-			for _, inner := range c.open[i+1:] {
-				inner.abandon(c.out)
-			}
-			c.open = c.open[:i]
+			// One that began since is a test's output, or else it runs beside this one and ends later.
+			c.open = slices.Delete(c.open, i, i+1)
 			c.finish(r, numbers, l)
 			return true
 		}
