@@ -211,13 +211,13 @@ func (v view) ranAtOnce(a, b evidence.Execution) bool {
 
 // retryTarget is equal for executions of which one can be a retry of the other.
 type retryTarget struct {
-	job             evidence.JobRef
-	runner          evidence.Runner
-	file, task, pkg string
+	job                      evidence.JobRef
+	runner                   evidence.Runner
+	file, task, pkg, variant string
 }
 
 func targetOf(e evidence.Execution) retryTarget {
-	return retryTarget{e.Origin.Job, e.Runner, e.Origin.File, e.Task, e.Package}
+	return retryTarget{e.Origin.Job, e.Runner, e.Origin.File, e.Task, e.Package, e.Variant}
 }
 
 // repeatsSuite reports whether passing ran all that failing did. Equal counts

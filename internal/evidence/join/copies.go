@@ -151,7 +151,7 @@ func absorb(e, other *evidence.Execution) {
 // sameSource reports whether nothing shows that the two ran different tests.
 func sameSource(e, other *evidence.Execution) bool {
 	agree := func(a, b string) bool { return a == "" || b == "" || a == b }
-	if e.Runner != other.Runner || !agree(e.Package, other.Package) || !agree(e.Task, other.Task) {
+	if e.Runner != other.Runner || !agree(e.Package, other.Package) || !agree(e.Task, other.Task) || !agree(e.Variant, other.Variant) {
 		return false
 	}
 	return len(e.Files) == 0 || len(other.Files) == 0 || slices.ContainsFunc(e.Files, func(file evidence.TestFile) bool {

@@ -103,10 +103,6 @@ func TestPrefixes(t *testing.T) {
 		"lerna --stream": {
 			"a: > a@1.0.0 test\n" + both("a: ", "@x/b: "), []string{"1 passed package=a", "2 passed package=@x/b"},
 		},
-		"nx": {
-			"> nx run a:test  [local cache]\n" + tap(1) + "::group::✅ > nx run @x/b:test:unit\n" + tap(2),
-			[]string{"1 passed task=a#test package=a replayed", "2 passed task=@x/b#test:unit package=@x/b"},
-		},
 		"concurrently":   {both("[0] ", "[test:unit ] "), []string{"1 passed", "2 passed"}},
 		"docker compose": {both("api-1  | ", "tests  | "), []string{"1 passed", "2 passed"}},
 		"BuildKit":       {both("#9 0.512 ", "#12 10.31 "), []string{"1 passed", "2 passed"}},

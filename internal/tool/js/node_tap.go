@@ -54,7 +54,9 @@ func (n *nodeTAP) Feed(l *console.Line) bool {
 			n.yamlAt = l.Indent
 		}
 	case '1':
-		n.planned = n.planned || n.open != nil && l.Indent == 0 && l.Starts("1..")
+		if n.open != nil && l.Indent == 0 && l.Starts("1..") {
+			n.plan(l)
+		}
 	}
 	return false
 }
@@ -71,6 +73,13 @@ func (n *nodeTAP) header(l *console.Line) {
 		n.open.flatten()
 	}
 	n.crowd.runs++
+}
+
+// plan takes "1..3". node prints it last, so one just after the header is another tool's.
+func (n *nodeTAP) plan(l *console.Line) {
+	if n.planned = true; n.crowd == nil && l.Seq == n.open.First+1 && !l.Is("1..0") {
+		*n = nodeTAP{out: n.out}
+	}
 }
 
 // unfinished reports whether a run of node's has begun and not ended.

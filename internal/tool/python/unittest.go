@@ -22,6 +22,8 @@ type unittest struct {
 	open *unittestRun
 	// ended is the newest finished run. In a pipe Django's count comes after it.
 	ended *unittestRun
+	// unchecked is an ended run whose count may yet turn out to be the next run's.
+	unchecked *unittestRun
 	// rule is the position of the newest line of 70 dashes, and heavyRule of 70 "=".
 	rule, heavyRule int
 	// marks counts the newest line of dots, which stands at marksAt.
@@ -111,8 +113,7 @@ func (u *unittest) found(l *console.Line) bool {
 	if e := u.ended; u.open == nil && e != nil && e.found < 0 {
 		mayHaveStopped := e.Failed() || e.Counts.Skipped > 0
 		if ranFewer := n > e.ran && l.Seq <= e.Last+maxDistance && mayHaveStopped; n == e.ran || ranFewer {
-			e.found = n
-			e.checkFound()
+			e.found, u.unchecked = n, e
 			return true
 		}
 	}
@@ -205,12 +206,24 @@ func (u *unittest) verdict(l *console.Line) bool {
 		r.ranAt = console.Place{}
 		return true
 	}
+	if e := u.unchecked; e != nil && r.found < 0 && r.ran == e.found {
+		u.unchecked = nil
+	}
+	u.checkEnded()
 	r.finish(numbers, word == "FAILED", u.out)
 	u.open, u.ended, u.rule = nil, r, 0
 	return true
 }
 
+func (u *unittest) checkEnded() {
+	if u.unchecked != nil {
+		u.unchecked.checkFound()
+		u.unchecked = nil
+	}
+}
+
 func (u *unittest) Close() {
+	u.checkEnded()
 	r := u.open
 	u.open = nil
 	if r != nil && (r.Headed || len(r.details.Tests) > 0) {
