@@ -13,7 +13,7 @@ inputs:
   sha:
     description: The commit to judge. By default the event says which.
   wait:
-    description: How long to wait for CI, such as 90s or 20m. The default is 30m with gate job, and 0s with gate status.
+    description: How long to wait for CI, such as 90s or 20m. The default is 30m with gate job. With gate status, the gate only waits when no event would start it again.
   gate:
     description: >-
       With "job", the job's exit code is the verdict. With "status", the job is

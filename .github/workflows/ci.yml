@@ -24,6 +24,10 @@ jobs:
       - uses: actions/setup-go@v6
         with:
           go-version-file: go.mod
+      # The checks take their tools from conda-forge, and the runner has no conda.
+      - uses: mamba-org/setup-micromamba@v3
+        with:
+          init-shell: none
       - run: bash .ci/run test lint release
       # Ubuntu lets only root make the namespaces that these two need.
       - run: sudo --preserve-env=HOME env "PATH=$PATH" GOCACHE=/tmp/root-go-cache bash .ci/run image act

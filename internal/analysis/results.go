@@ -33,7 +33,7 @@ type Results struct {
 func Of(facts Facts) *Results {
 	r := &Results{Facts: facts}
 	rejected, refused := rejectedReceipts(facts)
-	admitted := newView(InScope(facts.Evidence, facts.Policy).Without(rejected), scriptCache{})
+	admitted := newView(InScope(facts.Evidence, facts.Policy).Without(rejected), scriptCache{runners: facts.Policy.Runners})
 	lastTries, retries := admitted.asMeant().lastTries()
 	r.Excused = lastTries.excusedJobs(facts.Policy)
 	counted := lastTries.without(r.Excused)

@@ -135,7 +135,7 @@ func (s *survey) readUpload(ctx context.Context, u upload) (evidence.Set, error)
 			return nil
 		}
 		// The listed size is what was agreed to. Before upload-artifact v4 it was the unpacked one.
-		return spool(stream, 2*u.Size+spoolAbove, func(r io.ReaderAt, size int64) { set = read.Artifact(u.origin(), r, size) })
+		return spool(stream, 2*u.Size+spoolAbove, func(r io.ReaderAt, size int64) { set = read.Artifact(u.origin(), r, size, s.policy.Runners...) })
 	})
 	switch {
 	case errors.Is(err, github.ErrGone) || errors.Is(err, github.ErrNotFound):

@@ -69,7 +69,7 @@ func (s *survey) keep(of logOf, set evidence.Set) {
 func (s *survey) fetchLog(ctx context.Context, of logOf, deadline time.Time) (evidence.Set, error) {
 	var set evidence.Set
 	consume := func(log io.Reader) error {
-		set = readWholeLog(of, log)
+		set = s.readWholeLog(of, log)
 		return nil
 	}
 	err := s.client.DownloadLog(ctx, of.job.ID, consume)

@@ -148,7 +148,7 @@ func (s *survey) readEach(ctx context.Context, logs []logOf, entryOf func(logOf)
 			return struct{}{}, nil //nolint:nilerr // The job's own log is fetched instead.
 		}
 		defer log.Close()
-		if set := readWholeLog(l, log); len(set.Problems) == 0 {
+		if set := s.readWholeLog(l, log); len(set.Problems) == 0 {
 			s.keep(l, set)
 		}
 		return struct{}{}, nil

@@ -21,12 +21,12 @@ const sniffed = 256
 
 // readWholeLog reads a job's log, and checks it against what the API lists of
 // the job. On disk a short text could be a whole log, but a job always prints more.
-func readWholeLog(of logOf, log io.Reader) evidence.Set {
+func (s *survey) readWholeLog(of logOf, log io.Reader) evidence.Set {
 	origin, j := of.run.origin(of.job), of.job
 	head, whole := text.Head(log, sniffed)
 	page := isWebPage(head)
 	begun := bytes.Contains(head, []byte("Current runner version")) || len(bytes.Trim(head, "\ufeff \r\n0123456789TZ:.-")) == 0
-	set := read.Log(origin, whole)
+	set := read.Log(origin, whole, s.policy.Runners...)
 	if j.State != evidence.StateSucceeded || j.declaredAs(purpose.Steps.RunNoTests) || len(set.Problems) > 0 {
 		return set
 	}

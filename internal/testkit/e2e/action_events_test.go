@@ -4,7 +4,9 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"time"
 
+	"github.com/greenproof/greenproof/internal/report"
 	"github.com/greenproof/greenproof/internal/testkit/fakehub"
 )
 
@@ -219,4 +221,35 @@ func TestActionWhenTheHeadMoves(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestActionOnARunThatNeverComes(t *testing.T) {
+	t.Parallel()
+	const tests = "on: pull_request\njobs: {test: {steps: [run: pytest]}}"
+	h := newHub(t)
+	h.Push("main", fakehub.Files{".github/workflows/ci.yml": tests, ".github/workflows/e2e.yml": tests})
+	h.propose(fakehub.Pull{}, fakehub.Files{"cart.py": "total = 1\n"})
+	run := h.ci(honestTestJob(t))
+	h.verdict(t, report.Pending)
+
+	o := h.step(t, "workflow_run", runEvent(run, 1, "completed"), "gate=status", "wait=10ms").finish(t, 0)
+	h.wantStatus(t, h.head, "failure")
+	wantContains(t, o.summary, "run-missing", "e2e.yml", "/greenproof recheck")
+
+	h.AddRun(fakehub.Run{SHA: h.head, Workflow: "e2e.yml", Jobs: []fakehub.Job{honestTestJob(t)}})
+	h.step(t, "issue_comment", h.commentEvent("/greenproof recheck"), "gate=status").finish(t, 0)
+	h.wantStatus(t, h.head, "success")
+
+	h.Edit(func() { h.pull.Closed = true })
+	wantContains(t, h.step(t, "workflow_run", runEvent(run, 1, "completed"), "gate=status").finish(t, 0).stderr, "#7 is closed")
+}
+
+func TestActionWhenTheQuotaWillNotLast(t *testing.T) {
+	t.Parallel()
+	h := actionHub(t, fakehub.Pull{})
+	h.ci(honestTestJob(t))
+	h.Edit(func() { h.Limit = &fakehub.RateLimit{Remaining: 16, Reset: time.Now().Add(time.Hour)} })
+	h.step(t, "pull_request", h.pullEvent(), "gate=status").finish(t, 1)
+	h.wantStatus(t, h.head, "error")
+	wantContains(t, h.Status(h.head).Description, "UTC", "/greenproof recheck")
 }

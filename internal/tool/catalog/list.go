@@ -3,6 +3,7 @@ package catalog
 import (
 	"github.com/greenproof/greenproof/internal/tool"
 	"github.com/greenproof/greenproof/internal/tool/common"
+	"github.com/greenproof/greenproof/internal/tool/ctrf"
 	"github.com/greenproof/greenproof/internal/tool/dart"
 	"github.com/greenproof/greenproof/internal/tool/dotnet"
 	"github.com/greenproof/greenproof/internal/tool/elixir"
@@ -34,6 +35,7 @@ var Ecosystems = []tool.Ecosystem{
 	swift.Ecosystem,
 	dart.Ecosystem,
 	tap.Ecosystem,
+	ctrf.Ecosystem,
 	other.Ecosystem,
 	common.Ecosystem,
 }
