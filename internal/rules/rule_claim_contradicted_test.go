@@ -60,6 +60,9 @@ func TestClaimStatuses(t *testing.T) {
 		{after("make check", passing(8)), "`pytest`: 9 passed", "contradicted"},
 		{after("pytest", fileRun("tests/test_a.py", evidence.Counts{Passed: 4})), "`pytest tests/test_a.py`: 4 passed", "confirmed"},
 
+		{after("ctest", evidence.Execution{Runner: "CTest", Counts: evidence.Counts{Passed: 2}}), "All 120 tests pass.", "unverified"},
+		{after("ctest -V", evidence.Execution{Runner: "CTest", Counts: evidence.Counts{Passed: 2}, Subtests: evidence.Counts{Passed: 120}}), "All 120 tests pass.", "confirmed"},
+
 		{failing(), "All tests pass.", "contradicted"},
 		{failing(), "`pytest`: 8 passed", "contradicted"},
 		{failing(), "`pytest`: 7 passed, 1 failed", "confirmed"},

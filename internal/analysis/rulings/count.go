@@ -69,7 +69,11 @@ func tallyOf(executions []evidence.Execution, place string) (plain, withSubtests
 	withSubtests = plain
 	for _, e := range executions {
 		plain.counts = plain.counts.Plus(e.Counts)
-		withSubtests.counts = withSubtests.counts.Plus(e.Counts).Plus(e.Subtests)
+		withSubtests.counts = withSubtests.counts.Plus(e.Subtests)
+		// Nobody counts a program together with the tests inside it.
+		if !catalog.Runner(e.Runner).CountsPrograms {
+			withSubtests.counts = withSubtests.counts.Plus(e.Counts)
+		}
 	}
 	return plain, withSubtests
 }
@@ -174,7 +178,9 @@ func (rs *Rulings) suiteSize(about subject) (size int, ok bool) {
 	for _, e := range about.executions {
 		hidesTests := slices.ContainsFunc(e.Skips, func(group evidence.SkipGroup) bool { return group.WholeFile })
 		isPart := hidesTests || rs.isFiltered(e) && !rs.alsoRanWhole(e, about.executions)
-		if e.Uncounted || len(e.Faults) > 0 || isPart && !ownRun {
+		// A program may hold any number of tests.
+		uncounted := e.Uncounted || catalog.Runner(e.Runner).CountsPrograms
+		if uncounted || len(e.Faults) > 0 || isPart && !ownRun {
 			return 0, false
 		}
 	}

@@ -28,7 +28,7 @@ const (
 
 // Language is C and C++, which share their build tools and their runners.
 var Language = &tool.Language{
-	Extensions: compiled + " " + headers,
+	Extensions: compiled + " " + headers, TestedFromOthers: true,
 	Packaging: &tool.Packaging{
 		Manifests:  manifests,
 		Companions: `.*\.cmake(\.in)?|CMake(User)?Presets\.json|conanfile\.txt|vcpkg(-configuration)?\.json|meson[._]options(\.txt)?|Makefile\.am`,

@@ -4,7 +4,7 @@ package native
 import (
 	"github.com/greenproof/greenproof/internal/evidence"
 	"github.com/greenproof/greenproof/internal/kit/lazyre"
-	"github.com/greenproof/greenproof/internal/read/junit"
+	"github.com/greenproof/greenproof/internal/read/console"
 	"github.com/greenproof/greenproof/internal/tool"
 )
 
@@ -21,21 +21,33 @@ const (
 var Ecosystem = tool.Ecosystem{
 	Languages: []*tool.Language{Language},
 	Runners: []*tool.Runner{
-		{Name: CTest, Language: Language, Unit: tool.ByProgram, CountsPrograms: true},
-		{Name: Bazel, Unit: tool.ByProgram, CountsPrograms: true},
-		{Name: GoogleTest, Language: Language, Unit: tool.ByProgram, JUnit: &junit.Dialect{Recognises: func(t *junit.Tag, name string, _ int) bool {
-			return name == "AllTests" && t.Raw("disabled") != nil
-		}}},
-		{Name: Catch2, Language: Language, Unit: tool.ByProgram, JUnit: &junit.Dialect{
-			DeclaresMore: true,
-			Recognises:   func(t *junit.Tag, _ string, _ int) bool { return string(t.Raw("hostname")) == "tbd" },
-			Skip: func(r junit.Result) (junit.Skip, bool) {
-				return junit.Skip{Outcome: evidence.XFailed, MayFail: true}, r.Message == "TEST_CASE tagged with !mayfail"
+		{
+			Name: CTest, Language: Language, Logs: []*console.Format{ctestLog}, JUnit: ctestDialect,
+			Unit: tool.ByProgram, CountsPrograms: true, ReportsAs: []evidence.Runner{GoogleTest, Catch2, Doctest},
+			Advice: tool.Advice{Names: Language.Advice.Names, Reasons: "For the reasons, run `ctest` with `-V`."},
+		},
+		{
+			Name: Bazel, Logs: []*console.Format{bazelLog}, JUnit: bazelDialect,
+			Unit: tool.ByProgram, CountsPrograms: true, ReportsAs: []evidence.Runner{GoogleTest, Catch2, Doctest},
+			Tasks: &tool.Tasks{
+				Noun: "target", Command: "bazel", Alone: func(task evidence.Task) string { return "bazel test " + task.ID },
+				Output: "Run `bazel test` with `--test_output=errors`",
+				Empty:  "Check the target pattern, and the targets' `manual` tags and `target_compatible_with`.",
 			},
-		}},
-		{Name: Doctest, Language: Language, Unit: tool.ByProgram, JUnit: &junit.Dialect{DeclaresMore: true, Recognises: func(t *junit.Tag, _ string, _ int) bool {
-			return t.Raw("doctest_version") != nil
-		}}},
+			Advice: tool.Advice{Names: "Upload the `test.xml` files in `bazel-testlogs`.", Fresh: "`bazel test` with `--nocache_test_results`"},
+		},
+		{
+			Name: GoogleTest, Language: Language, Logs: []*console.Format{googleLog}, JUnit: googleDialect, Unit: tool.ByProgram,
+			Advice: tool.Advice{Names: "Run the tests without `--gtest_brief`.", Reasons: "For the reasons, write `GTEST_SKIP() << \"why\"`."},
+		},
+		{
+			Name: Catch2, Language: Language, Logs: []*console.Format{catchLog}, JUnit: catchDialect, Unit: tool.ByProgram,
+			Advice: tool.Advice{Names: "Upload the report of `--reporter junit`.", Reasons: "For the reasons, give `SKIP` a message."},
+		},
+		{
+			Name: Doctest, Language: Language, Logs: []*console.Format{doctestLog}, JUnit: doctestDialect, Unit: tool.ByProgram,
+			ReportOmitsSkips: true, Advice: tool.Advice{Names: "Upload the report of `--reporters=junit`."},
+		},
 	},
 	Programs: programs,
 	Chores:   chores,
