@@ -24,7 +24,7 @@ var Language = &tool.Language{
 	IsTest:  isTestFile,
 	Grammar: testsource.Grammar{Syntax: syntax, Parse: parseSource},
 	Naming:  tool.Naming{Titles: true, Split: splitName},
-	Advice:  tool.Advice{Names: "Let `swift test` or `xcodebuild` print each test, without `-quiet`."},
+	Advice:  tool.Advice{Names: namesAdvice},
 }
 
 var (
