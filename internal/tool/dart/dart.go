@@ -4,6 +4,7 @@ package dart
 import (
 	"github.com/greenproof/greenproof/internal/evidence"
 	"github.com/greenproof/greenproof/internal/kit/lazyre"
+	"github.com/greenproof/greenproof/internal/read/console"
 	"github.com/greenproof/greenproof/internal/tool"
 )
 
@@ -13,7 +14,8 @@ const DartTest evidence.Runner = "dart test"
 // Ecosystem holds what is known of them.
 var Ecosystem = tool.Ecosystem{
 	Languages: []*tool.Language{Language},
-	Runners:   []*tool.Runner{{Name: DartTest, Language: Language, Advice: advice}},
+	Runners:   []*tool.Runner{{Name: DartTest, Language: Language, Logs: []*console.Format{eventLog, progressLog, githubLog}, Advice: advice}},
+	Reports:   []tool.Report{eventReport},
 	Programs:  programs,
 	Wrappers:  []tool.Wrapper{{Words: "fvm"}},
 
