@@ -122,6 +122,10 @@ func absentEvidence(c *Case) report.Finding {
 		finding.Fix = absenceAdvice(c)
 		finding.URL = c.Evidence.Runs[0].URL
 	}
+	if causes := absenceCauses(c); causes != "" && c.Subject == analysis.Commit {
+		finding.Message += " " + causes
+		finding.Fix = "Start the tests for this change, or list paths that need no tests under `exempt` in the policy."
+	}
 	return unlessNothingToTest(c, finding)
 }
 
