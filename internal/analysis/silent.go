@@ -2,6 +2,7 @@ package analysis
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/greenproof/greenproof/internal/evidence"
 	"github.com/greenproof/greenproof/internal/kit/lazyre"
@@ -35,7 +36,11 @@ func (rs *Results) SilentTestSteps() []evidence.Step {
 func (rs *Results) Silences() []Silence {
 	var sure, likely []Silence
 	for _, step := range rs.SilentTestSteps() {
-		sure = append(sure, Silence{step.Title(), step, rs.Script(step).Tests()[0], step.FailureLine})
+		title, command := step.Title(), rs.Script(step).Tests()[0]
+		if step.Name == "" && !strings.Contains(title, command.Args[0]) {
+			title = command.String()
+		}
+		sure = append(sure, Silence{title, step, command, step.FailureLine})
 	}
 	for _, step := range list.Filter(rs.Evidence.Steps, func(step evidence.Step) bool { return !step.Failed }) {
 		script := rs.Script(step)

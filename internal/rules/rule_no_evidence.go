@@ -7,6 +7,7 @@ import (
 
 	"github.com/greenproof/greenproof/internal/analysis"
 	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/kit/list"
 	"github.com/greenproof/greenproof/internal/kit/words"
 	"github.com/greenproof/greenproof/internal/policy"
 	"github.com/greenproof/greenproof/internal/report"
@@ -28,7 +29,7 @@ var noEvidence = Rule{
 		case c.Exempt():
 			return nil
 		case c.TestsRan():
-			return append(uncounted(c), silentTasks(c)...)
+			return slices.Concat(uncounted(c), silentTasks(c), tasksWithoutCounts(c))
 		case c.RunnersStarted() || failureBlocks(c):
 			return uncounted(c)
 		default:
@@ -181,5 +182,22 @@ func silentTasks(c *Case) []report.Finding {
 	return []report.Finding{at(run.Origin, report.Finding{
 		Level: report.Warn, Subject: "tests", Fix: fix + " For a runner of your own, " + teachAdvice + ".",
 		Message: "The test tasks succeeded, but no runner's summary is in the log, so the tests and their skips are not counted.",
+	})}
+}
+
+// tasksWithoutCounts tells how to get the numbers from a build tool that prints none when green.
+func tasksWithoutCounts(c *Case) []report.Finding {
+	tasks := list.Filter(c.Evidence.Executions, func(e evidence.Execution) bool {
+		builder := catalog.Runner(e.Runner).Tasks
+		return e.Uncounted && e.Clean() && !e.Replayed && builder != nil && builder.Output != ""
+	})
+	if len(tasks) == 0 {
+		return nil
+	}
+	titles := slices.Compact(slices.Sorted(slices.Values(list.Map(tasks, evidence.Execution.Title))))
+	return []report.Finding{at(tasks[0].Origin, report.Finding{
+		Level: report.Note, Subject: "counts",
+		Message: fmt.Sprintf("%s ran tests, but %s does not print how many, or whether any was skipped.", report.CodeList(titles, 3), tasks[0].Runner),
+		Fix:     catalog.Runner(tasks[0].Runner).Tasks.Output + ", or upload the runner's JUnit XML with `actions/upload-artifact`.",
 	})}
 }

@@ -20,6 +20,7 @@ func TestNoEvidence(t *testing.T) {
 		{"an unknown runner beside a known one", greenScene().job("java", evidence.StateSucceeded).step("mvn -q test"), report.Pass, "warn"},
 		{"only a build", greenJobScene().step("pnpm build").turbo(evidence.Task{ID: "a#build", State: evidence.TaskSucceeded}), report.Fail, "block"},
 		{"test tasks with hidden output", greenJobScene().step("pnpm test").turbo(evidence.Task{ID: "a#test", State: evidence.TaskSucceeded}), report.Pass, "warn"},
+		{"a test task without counts", greenJobScene().step("./gradlew test").ran(evidence.Execution{Runner: "Gradle", Task: ":test", Uncounted: true}), report.Pass, "note"},
 		{"no run yet", newScene(), report.Pending, ""},
 		{"no run when the wait ends", newScene().with(func(s *scene) { s.WaitEnded = true }), report.Fail, "block"},
 		{"an exempt change with no run", newScene().changing("docs/a.txt", "README.md"), report.Pass, ""},

@@ -278,6 +278,20 @@ func TestJoinPairs(t *testing.T) {
 			[]told{logged("test", js.Jest, evidence.Counts{Passed: 1, Deselected: 1}), uploaded("r.xml", js.Jest, two).naming(passed("a"), passed("b"))},
 			[]string{"test LX 1/0/0"},
 		},
+		"a retry that only the report shows": {
+			[]told{
+				logged("test", byClass, evidence.Counts{Passed: 1, Failed: 1}).naming(failed("a")),
+				uploaded("r.xml", byClass, evidence.Counts{Passed: 1, Flaky: 1}).naming(evidence.Test{Name: "a", Outcome: evidence.Passed, Flaky: true}),
+			},
+			[]string{"test LX 1/0/0 a"},
+		},
+		"a retry of another test": {
+			[]told{
+				logged("test", byClass, evidence.Counts{Passed: 1, Failed: 1}).naming(failed("b")),
+				uploaded("r.xml", byClass, evidence.Counts{Passed: 1, Flaky: 1}).naming(evidence.Test{Name: "a", Outcome: evidence.Passed, Flaky: true}),
+			},
+			[]string{"test LX 1/1/0 b"},
+		},
 		"two formats of XML": {
 			[]told{logged("test", byClass, five), uploaded("r.xml", "", five), uploaded("r.trx", byClass, five).format("TRX")},
 			[]string{"test LX 5/0/0"},

@@ -6,12 +6,16 @@ import (
 	"strings"
 
 	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/kit/list"
 )
 
 // merge adds to a runner's own record what a report of the same execution
 // knows. The runner's numbers stand, unless they would hide a failure.
 func merge(own, report evidence.Execution) evidence.Execution {
 	report = withoutRetriedFailures(own, inTermsOf(own, report))
+	if showsOnlyFailedTries(own, report) {
+		own.Counts, own.Tests, own.Files = report.Counts, nil, nil
+	}
 	if listsDeselected := own.Counts.Deselected > 0 && !own.Uncounted && report.Counts.Passed > own.Counts.Passed; listsDeselected || own.HasFault(evidence.Incomplete) {
 		// Beside a run that died or was filtered, a report may be an old one or list unrun tests as passed.
 		report = onlyFailures(report)
@@ -83,6 +87,18 @@ func withoutRetriedFailures(own, report evidence.Execution) evidence.Execution {
 	})
 	report.Counts.Failed -= before - len(report.Tests)
 	return report
+}
+
+// showsOnlyFailedTries reports whether the log counts each try as a test, and the
+// report shows that every test which the log calls failed passed on a retry.
+func showsOnlyFailedTries(own, report evidence.Execution) bool {
+	if report.Counts.Flaky == 0 || !report.Clean() || len(own.Faults) > 0 || own.Counts.Total() <= report.Counts.Total() {
+		return false
+	}
+	failed := list.Filter(own.Tests, func(test evidence.Test) bool { return test.Outcome.Bad() })
+	flaky := list.Filter(report.Tests, func(test evidence.Test) bool { return test.Flaky })
+	return len(failed) == own.Counts.Failed+own.Counts.Errors &&
+		list.SomeAndAll(failed, func(try evidence.Test) bool { return findTwins(flaky, []evidence.Test{try})[0] != noTwin })
 }
 
 // inTermsOf spells a report's files as the runner's own record does.
