@@ -128,10 +128,10 @@ func TestKindsOfPath(t *testing.T) {
 	t.Parallel()
 	for want, files := range map[string]string{
 		"test": "tests/test_a.py a_test.py app/tests.py src/a.test.tsx a.spec.js test/a.mjs src/__tests__/a.js " +
-			"src/utils/__tests__/a.js a/b_test.go tests/api.rs c/tests/api/main.rs",
+			"src/utils/__tests__/a.js cypress/e2e/a.cy.ts spec/cartSpec.js a/b_test.go tests/api.rs c/tests/api/main.rs",
 		"support": "conftest.py tests/factories.py tests/fixtures/test_a.py testdata/a_test.go test/helpers/db.js test/setup.js " +
 			"__tests__/__snapshots__/a.snap __mocks__/fs.js tests/common/mod.rs vitest.setup.ts test/types.d.ts",
-		"other": "src/latest.py setup.py src/utils.js src/contest.go src/lib.rs README.md",
+		"other": "src/latest.py src/openApiSpec.ts setup.py src/utils.js src/contest.go src/lib.rs README.md",
 	} {
 		for file := range strings.FieldsSeq(files) {
 			if catalog.IsTestFile(file) != (want == "test") || catalog.IsSupport(file) != (want == "support") {

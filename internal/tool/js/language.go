@@ -10,11 +10,12 @@ import (
 	"github.com/greenproof/greenproof/internal/kit/slash"
 	"github.com/greenproof/greenproof/internal/kit/words"
 	"github.com/greenproof/greenproof/internal/tool"
+	"github.com/greenproof/greenproof/internal/tool/js/listing"
 )
 
 const (
-	extensions words.List = ".js .jsx .mjs .cjs .ts .tsx .mts .cts"
-	components words.List = ".vue .svelte"
+	extensions = listing.Extensions
+	components = listing.Components
 )
 
 // Language is JavaScript, with TypeScript.
@@ -22,7 +23,7 @@ var Language = &tool.Language{
 	Extensions: extensions, Interpreters: "node tsx ts-node deno bun", FolderFile: "index", Declarations: ".d.ts",
 	Packaging: &tool.Packaging{
 		Manifests: "package.json",
-		Companions: `package-lock\.json|pnpm-.*\.yaml|yarn\.lock|bun\.lockb?|turbo\.jsonc?|` +
+		Companions: `package-lock\.json|pnpm-.*\.yaml|yarn\.lock|bun\.lockb?|bunfig\.toml|deno\.(jsonc?|lock)|turbo\.jsonc?|` +
 			`tsconfig.*\.json|\.mocharc\..*|(jest|vitest|vite)\.(config|workspace)\..*|.*\.(vue|svelte)`,
 		Find:        findPackages,
 		Names:       lockedNames,
@@ -37,23 +38,26 @@ var Language = &tool.Language{
 	Grammar: testsource.Grammar{Syntax: syntax, Parse: parseSource, Checks: &testsource.Checks{
 		Others: "require", Declares: "function", BodyAfter: "{ =>", Focus: focusMarks,
 		ExpectsFailure: func(c testsource.Code, i int) bool {
-			return words.List("fails failing").Has(c[i].Text) && testCalls.Has(c.At(i-2).Text)
+			return words.List("fails failing fail").Has(c[i].Text) && testCalls.Has(c.At(i-2).Text)
 		},
 	}},
 	Naming: tool.Naming{Titles: true},
 	Advice: tool.Advice{Names: "Use the runner's verbose reporter in CI, or upload a JUnit report."},
 }
 
-var idioms = &testsource.Idioms{Environments: "process.env import.meta.env", Platforms: "process.platform os.platform()"}
+var idioms = &testsource.Idioms{
+	Environments: "process.env import.meta.env Bun.env", Lookups: "Deno.env.get", Platforms: "process.platform os.platform() Deno.build.os",
+}
 
 var (
-	testFileName  = lazyre.New(`[._-](test|spec)$|^test$`)
+	testFileName  = lazyre.New(`[._-](test|spec)$|\.cy$|^test$`)
 	otherFileName = lazyre.New(`(?i)\.d$|^(jest|vitest)[._-]setup$`)
 )
 
 func isTestFile(file string) bool {
 	name := slash.Stem(file)
-	if testFileName.MatchString(name) {
+	// Jasmine's are "spec/cartSpec.js".
+	if testFileName.MatchString(name) || strings.HasSuffix(name, "Spec") && slash.Under(file, "spec") {
 		return true
 	}
 	return slash.Under(file, "test __tests__") && !otherFileName.MatchString(name) && !testsource.NamesHelper(name) && !testsource.InSupportFolder(file)
@@ -67,7 +71,7 @@ func focusMarks(c testsource.Code) []testsource.Code {
 	for i, token := range c {
 		startsTitledCall := !c.Is(i-1, ".") && c.Is(i+1, "(") && c.At(i+2).Kind == testsource.String
 		switch {
-		case c.Is(i-1, ".", "only") && testCalls.Has(c.At(i-2).Text):
+		case c.Is(i-1, ".", "only") && (testCalls + " serial parallel concurrent").Has(c.At(i-2).Text):
 			marks = append(marks, c[i-2:i+1])
 		case startsTitledCall && words.List("fit fdescribe").Has(token.Text):
 			marks = append(marks, c[i:i+1])

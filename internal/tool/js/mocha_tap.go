@@ -6,7 +6,7 @@ import (
 )
 
 var mochaTAPLog = &console.Format{
-	Cues: []console.Cue{console.Starting("ok ", "not ok ", "# ")},
+	Cues: []console.Cue{console.Starting("ok ", "not ok ", "# "), console.Starting("1..")},
 	New:  func(out *console.Sink) console.Reader { return &mochaTAP{out: out} },
 }
 
@@ -17,6 +17,8 @@ type mochaTAP struct {
 	open *console.Run
 	// testsAt is the position of "# tests", and passed the number on the line after it.
 	testsAt, passed int
+	// planAt is the position of the newest plan. AVA and tape print theirs just above the same totals.
+	planAt int
 }
 
 func (m *mochaTAP) Feed(l *console.Line) bool {
@@ -25,8 +27,10 @@ func (m *mochaTAP) Feed(l *console.Line) bool {
 	case l.Indent > 0:
 	case first == 'o' || first == 'n':
 		m.point(l)
+	case l.Starts("1.."):
+		m.planAt = l.Seq
 	case first != '#' || m.open == nil:
-	case l.Starts("# tests "):
+	case l.Starts("# tests ") && l.Seq != m.planAt+1:
 		m.testsAt, m.passed = l.Seq, -1
 	case l.Starts("# pass ") && l.Seq == m.testsAt+1 && console.IsDigit(l.Text[len("# pass ")]):
 		m.passed = console.LeadingNumber(l.After("# pass "))
