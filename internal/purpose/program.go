@@ -42,6 +42,9 @@ func unwrap(args []string) []string {
 		for len(rest) > 0 && strings.Contains(rest[0], "=") {
 			rest = rest[1:]
 		}
+		if w.Starts != nil && len(rest) > 0 && !w.Starts(rest[0]) {
+			continue
+		}
 		return rest
 	}
 	return nil

@@ -68,6 +68,8 @@ type Wrapper struct {
 	Words, Valued words.List
 	// Operands counts the words between its flags and the command.
 	Operands int
+	// Starts, if it is set, tells the programs that it starts from the files that it merely interprets.
+	Starts func(file string) bool
 }
 
 // Always holds for any arguments.

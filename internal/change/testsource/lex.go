@@ -56,6 +56,8 @@ type Syntax struct {
 	// that starts there and returns its kind, or returns Punct. Without it, strings end on their line.
 	Literal func(*Lexer) TokenKind
 	Openers string
+	// WordEnds are the marks that may end a name.
+	WordEnds string
 	// Prefixed moves past the string that follows a word such as "r", if there is one.
 	Prefixed func(l *Lexer, word string) bool
 }
@@ -185,9 +187,10 @@ func (l *Lexer) word() TokenKind {
 		return Number
 	case l.syntax.Prefixed != nil && l.syntax.Prefixed(l, l.Src[start:l.Pos]):
 		return String
-	default:
-		return Word
+	case l.Pos < len(l.Src) && strings.IndexByte(l.syntax.WordEnds, l.Src[l.Pos]) >= 0:
+		l.Pos++
 	}
+	return Word
 }
 
 func (l *Lexer) blockComment() {
