@@ -11,11 +11,14 @@ import (
 )
 
 var rspecLog = &console.Format{
-	Cues: []console.Cue{
+	Cues: append([]console.Cue{
 		console.Starting(".", "*", "F"),
 		console.Starting("Pending: ", "Run options:", "Randomized with seed ", "RSpec::Retry: ", "rspec ", "An error occurred "),
+		console.Starting(coverageFailed),
+	}, parallelCues...),
+	New: func(out *console.Sink) console.Reader {
+		return &rspec{out: out, processes: processes{runner: RSpec, noun: "spec"}}
 	},
-	New: func(out *console.Sink) console.Reader { return &rspec{out: out} },
 }
 
 var rspecTotals = lazyre.New(`^(?P<examples>\d+) examples?, (?P<failures>\d+) failures?(?:, (?P<pending>\d+) pending)?` +
@@ -24,7 +27,8 @@ var rspecTotals = lazyre.New(`^(?P<examples>\d+) examples?, (?P<failures>\d+) fa
 // rspec reads the progress and documentation formats, which end alike. RSpec has
 // no banner, so a run is gathered until its totals come.
 type rspec struct {
-	out *console.Sink
+	out       *console.Sink
+	processes processes
 	// open holds what has come since the last totals, and ended is the run of those.
 	open  *rspecRun
 	ended *console.Run
@@ -95,6 +99,13 @@ func (s *rspec) marginLine(l *console.Line) {
 		s.run(l).File(strings.TrimSuffix(file, ".")).Failed = true
 	case l.Starts("RSpec::Retry: 2nd try "):
 		s.run(l).retried++
+	case s.processes.feed(l):
+		if s.processes.settle(s.out, l.Place) {
+			// The processes that died are accounted for.
+			s.filters, s.seeds = 0, 0
+		}
+	case l.Starts(coverageFailed) && s.ended != nil:
+		failCoverage(s.ended)
 	case l.Starts("rspec ") && s.ended != nil:
 		placeFailure(s.ended, l.String())
 	default:
@@ -126,6 +137,7 @@ func (s *rspec) conclude(l *console.Line) bool {
 	}
 	r := s.run(l)
 	s.open, s.ended, s.totals = nil, r.Run, s.totals+1
+	s.processes.reported++
 	number := func(name string) int { return console.LeadingNumber(groups[name]) }
 	examples, failed, pending := number("examples"), number("failures"), number("pending")
 	oneUnmarked := r.afterRow && s.marks == examples-1

@@ -1,7 +1,9 @@
-// Package ruby knows Ruby and RSpec.
+// Package ruby knows Ruby, RSpec, Minitest and Cucumber.
 package ruby
 
 import (
+	"strings"
+
 	"github.com/greenproof/greenproof/internal/evidence"
 	"github.com/greenproof/greenproof/internal/kit/lazyre"
 	"github.com/greenproof/greenproof/internal/read/console"
@@ -9,41 +11,72 @@ import (
 	"github.com/greenproof/greenproof/internal/tool"
 )
 
-// RSpec is the runner's name in the evidence.
-const RSpec evidence.Runner = "RSpec"
-
-// Language is Ruby.
-var Language = &tool.Language{Extensions: ".rb", Interpreters: "ruby"}
+// The runners' names in the evidence.
+const (
+	RSpec    evidence.Runner = "RSpec"
+	Minitest evidence.Runner = "Minitest"
+	Cucumber evidence.Runner = "Cucumber"
+)
 
 // Ecosystem holds Ruby's tools.
 var Ecosystem = tool.Ecosystem{
 	Languages: []*tool.Language{Language},
-	Runners: []*tool.Runner{{
-		Name: RSpec, Language: Language, Logs: []*console.Format{rspecLog},
-		JUnit:  &junit.Dialect{Recognises: func(_ *junit.Tag, name string, _ int) bool { return rspecSuite.MatchString(name) }},
-		Advice: tool.Advice{Names: "Upload the report of `rspec_junit_formatter`."},
-	}},
-	Programs: []*tool.Program{
+	Runners: []*tool.Runner{
 		{
-			Names: "rspec parallel_rspec", Runner: RSpec, Tests: tool.Always,
-			// A dry run prints a pass for every example.
-			Chore: func(args tool.Args) bool { return args.Has("--dry-run --init --version -v --help -h") },
-			Flags: &tool.Flags{
-				Selecting:  "-e --example -E --example-matches -t --tag -P --pattern --exclude-pattern --only-failures --next-failure",
-				Valued:     "-f --format -o --out -r --require -I -O --options --order --seed --default-path --deprecation-out",
-				Everything: "spec spec/ ./spec",
+			Name: RSpec, Language: Language, Logs: []*console.Format{rspecLog},
+			JUnit:  &junit.Dialect{Recognises: func(_ *junit.Tag, name string, _ int) bool { return rspecSuite.MatchString(name) }},
+			Advice: tool.Advice{Names: "Add `--format json --out rspec.json` beside your usual format, and upload that file."},
+		},
+		{
+			Name: Minitest, Language: Language, Logs: []*console.Format{minitestLog}, JUnit: minitestDialect,
+			Advice: tool.Advice{
+				Names:   "Run Minitest with `-v`, which under rake is `TESTOPTS=-v`.",
+				Reasons: "For the reasons, run Minitest with `-v`, which under rake is `TESTOPTS=-v`.",
 			},
 		},
-		{Names: "rails", Tests: tool.Goal("test")},
-		{Names: "rake", Targets: tool.Targets},
-		{Names: "bundle", Chore: tool.Subcommand(tool.UsualChores)},
+		// Its steps may be written in any language.
+		{Name: Cucumber, Logs: []*console.Format{cucumberLog}, Advice: tool.Advice{Names: "Upload the report of `--format junit`."}},
 	},
-	Wrappers: []tool.Wrapper{{Words: "bundle exec"}},
-	Chores:   "rubocop",
+	Reports:  []tool.Report{{Writers: "RSpec", Sniff: sniffRSpecJSON, Read: readRSpecJSON}},
+	Programs: programs,
+	Wrappers: []tool.Wrapper{{Words: "bundle exec", Valued: "--gemfile"}, {Words: "bundler exec"}, {Words: "rbenv exec"}, {Words: "spring"}},
+	Chores:   "rubocop standardrb brakeman bundler-audit bundle-audit erblint erb_lint haml-lint slim-lint reek srb steep yard importmap",
+	Tokens:   []tool.Token{{Opening: "rubygems_", Rest: `[0-9a-f]{48}`}},
 
-	Files: tool.Files{Archives: ".gem", Manifests: "Gemfile", Suites: ".rb"},
-	Prose: tool.Prose{Names: "rspec", Launchers: "bundle exec", Commands: "rspec", Tools: "rake|rails"},
+	Files: tool.Files{
+		Archives: ".gem", Suites: ".rb", Sources: ".rake .erb", Private: ".bundle", Helpers: `(?:spec|rails|test)_helper`,
+	},
+	Settings: tool.Settings{
+		Discovery: `\.rspec(?:_parallel)?|cucumber\.ya?ml`, Commands: `Rakefile`,
+		Linters: `\.(?:rubocop(?:_todo)?|standard|reek)\.yml`, ExcludingFlags: `--exclude-pattern`,
+	},
+	Names: tool.Names{Tests: "rspec minitest cucumber", Chores: "rubocop standardrb brakeman", ChoreActions: "rubocop brakeman"},
+	Prose: tool.Prose{
+		Names: "rspec minitest cucumber ruby rails", Versioned: "ruby rails", Checks: "rubocop standardrb brakeman",
+		Launchers: `bundle exec`, Commands: `(?:bin/)?rspec|(?:bin/)?rake spec`, Tools: `(?:bin/)?(?:rake|rails)`, Harmless: `(?:RAILS|RACK)_ENV=test`,
+		Summaries: []func(string) (tool.Pasted, bool){pastedTotals},
+	},
+	Sandbox: tool.Sandbox{Folders: ".bundle", AbsentCode: `uninitialized constant|undefined (?:local variable or )?method|cannot load such file`},
 }
 
 // rspecSuite is the name of a JUnit report's suite, with the number that parallel_tests gives a process.
 var rspecSuite = lazyre.New(`^rspec\d*$`)
+
+// minitestDialect is that of minitest-reporters, minitest-ci and minitest-junit. They count
+// assertions as PHPUnit does, but name a Ruby file.
+var minitestDialect = &junit.Dialect{Wrote: func(t *junit.Tag) bool {
+	return t.Raw("assertions") != nil && strings.HasSuffix(t.Get("file"), ".rb")
+}}
+
+// pastedTotals reads the totals of RSpec and Minitest in a description.
+func pastedTotals(line string) (tool.Pasted, bool) {
+	if groups := rspecTotals.Groups([]byte(line)); groups != nil {
+		number := func(name string) int { return console.LeadingNumber(groups[name]) }
+		return tool.PastedCounts(number("examples"), number("failures"), number("pending")), groups["errors"] == ""
+	}
+	if match := minitestTotals.FindStringSubmatch(line); match != nil {
+		number := func(i int) int { return console.LeadingNumber(match[i]) }
+		return tool.PastedCounts(number(1), number(3)+number(4), number(5)), true
+	}
+	return tool.Pasted{}, false
+}
