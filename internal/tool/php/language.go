@@ -1,0 +1,131 @@
+package php
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/greenproof/greenproof/internal/change/testsource"
+	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/kit/lazyre"
+	"github.com/greenproof/greenproof/internal/kit/slash"
+	"github.com/greenproof/greenproof/internal/tool"
+)
+
+// Language is PHP.
+var Language = &tool.Language{
+	Extensions: ".php", Interpreters: "php",
+	Packaging: &tool.Packaging{
+		Manifests: "composer.json", Companions: `composer\.lock|phpunit(\.dist)?\.xml(\.dist)?|artisan`,
+		Find: findProjects, Anonymous: true, TestCommand: testCommand,
+	},
+	IsTest:  isTestFile,
+	Imports: imports,
+	Grammar: testsource.Grammar{Syntax: syntax, Parse: parseSource, Inherits: mayInherit, Checks: checks},
+	Naming: tool.Naming{Classes: true, Titles: true, Split: func(test evidence.Test) (string, string) {
+		name, _, _ := strings.Cut(test.Name, " with data set ")
+		return test.Suite, name
+	}},
+	Advice: tool.Advice{Names: "Add `--log-junit junit.xml`, and upload that file."},
+}
+
+// isTestFile asks for the folder too, since app/Models/BloodTest.php is no test.
+func isTestFile(file string) bool {
+	name := slash.Stem(file)
+	return strings.HasSuffix(name, "Test") && !strings.HasPrefix(name, "Abstract") && slash.Under(file, "test tests Test Tests") && !slash.Under(file, "Fixtures Fixture _files")
+}
+
+// imports goes by the end of the name, since the start of a namespace may stand for any folder.
+func imports(_, imported, source string, _ *tool.Package) bool {
+	parts := strings.Split(imported, `\`)
+	if parts[len(parts)-1] != slash.Stem(source) {
+		return false
+	}
+	folder := path.Base(path.Dir(source))
+	return len(parts) == 1 || strings.EqualFold(parts[len(parts)-2], folder) || folder == "src" || folder == "lib"
+}
+
+const pestSettings = "tests/Pest.php"
+
+func findProjects(repo tool.Repository) []*tool.Package {
+	projects := tool.ProjectsWithTests(repo, isTestFile)
+	for _, p := range projects {
+		if repo.Has(path.Join(p.Dir, pestSettings)) {
+			p.Manifest = pestSettings
+		}
+	}
+	return projects
+}
+
+func testCommand(projects []*tool.Package) []string {
+	command := []string{"vendor/bin/phpunit"}
+	if projects[0].Manifest == pestSettings {
+		command[0] = "vendor/bin/pest"
+	}
+	if dir := projects[0].Dir; dir != "." {
+		return append(command, dir)
+	}
+	return command
+}
+
+var syntax = testsource.Syntax{LineComment: "//", BlockComments: true, Literal: literal, Openers: "#<"}
+
+var heredocStart = lazyre.New(`^<<<[ \t]*["']?(\w+)["']?`)
+
+func literal(l *testsource.Lexer) testsource.TokenKind {
+	const longestOpening = 80
+	switch {
+	case l.At(`"`) || l.At("'"):
+		return l.Until(1, l.Src[l.Pos:l.Pos+1], true)
+	case l.At("#") && !l.At("#["):
+		return l.RestOfLine()
+	case l.At("<<<"):
+		if match := heredocStart.FindStringSubmatch(l.Src[l.Pos:min(len(l.Src), l.Pos+longestOpening)]); match != nil {
+			l.Heredoc(match[1])
+			l.Pos += len(match[0])
+			return testsource.Verbatim
+		}
+	}
+	return testsource.Punct
+}
+
+// mayInherit reports whether the class uses a trait, or has a parent other than the plain TestCase.
+func mayInherit(source, class string) bool {
+	_, rest, _ := strings.Cut(source, "class "+class+" ")
+	return rest != "" && (!strings.HasPrefix(rest, "extends TestCase") || strings.Contains(rest, " use "))
+}
+
+var (
+	assertingName = lazyre.New(`^(?:assert|expect|should[A-Z]|throws|(?:fail|addToAssertionCount|DoesNotPerformAssertions)$)`)
+	checks        = &testsource.Checks{
+		Statement: assertion, Declares: "function", BodyAfter: "{ =>",
+		ExpectsFailure: func(c testsource.Code, i int) bool { return c.Is(i-1, "->", "fails", "(") },
+		Focus: func(c testsource.Code) (marks []testsource.Code) {
+			for i := range c {
+				if c.Is(i, "}", ")", "->", "only", "(", ")") {
+					marks = append(marks, c[i+2:i+6])
+				}
+			}
+			return marks
+		},
+	}
+)
+
+func assertion(c testsource.Code, i int) (testsource.Assertion, bool) {
+	isCall := (c.Is(i+1, "(") || c.Is(i+1, "]")) && !c.Is(i-1, "function")
+	if !isCall || !assertingName.MatchString(c[i].Text) {
+		return testsource.Assertion{}, false
+	}
+	code := c[i:c.Find(i, func(j int) bool { return c.Is(j, ";") })]
+	a := testsource.Assertion{Code: code, Quote: code, Whole: code.Is(0, "expect")}
+	switch matcher := code.After(1) + 1; {
+	case code.Is(0, "assertSame") || code.Is(0, "assertEquals"):
+		a.Sides = code.Arguments(1)
+	case code.Is(0, "expect") && (code.Is(matcher, "toBe") || code.Is(matcher, "toEqual")):
+		a.Sides = slices.Concat(code.Arguments(1), code.Arguments(matcher+1))
+	}
+	if a.Sides = a.Sides[:min(2, len(a.Sides))]; len(a.Sides) < 2 {
+		a.Sides = nil
+	}
+	return a, true
+}
