@@ -38,6 +38,7 @@ func foldInto(known, others []*account) []*account {
 
 	pairUp(known, others, func(r *account) bucket { return bucket{anchor: r.folderPackage(), job: r.job} }, explains)
 	pairUp(known, others, func(r *account) bucket { return bucket{anchor: r.folderPackage()} }, explains)
+	gatherIntoPrograms(known, others)
 	return unpaired(others)
 }
 
@@ -176,7 +177,7 @@ func explains(known, other *account) bool {
 	case a.Deselected > 0 && a.Total()+a.Deselected == b.Total():
 		// Its report also lists what a filter left out, as skipped or even as passed.
 		return true
-	case runner.ReportOmitsSkips && b.Skipped == 0 && b.Total() > 0:
+	case runner.ReportOmitsSkips && (b.Skipped == 0 || b.Skipped+b.Todo < a.Skipped+a.Todo) && b.Total() > 0:
 		return a.Executed() == b.Executed()+b.Errors
 	case runner.Subtests == tool.Nested:
 		// Its log also counts the parents of subtests, but not a skipped suite.
