@@ -82,12 +82,18 @@ func (j *job) windTape() {
 			t.running = false
 		}
 	}
-	if j.tape.held = slices.ContainsFunc(j.trail, isRunning); !j.tape.held {
+	switch {
+	case slices.ContainsFunc(j.trail, runsTests):
+		j.tape.limit = testTape
+	case slices.ContainsFunc(j.trail, isRunning):
+		j.tape.limit = max(j.tape.limit, scriptTape)
+	default:
 		j.tape.reset()
 	}
 }
 
 func isRunning(t *trace) bool { return t.running }
+func runsTests(t *trace) bool { return t.running && t.script.tests }
 
 // feedWait takes the runner's lines about background steps.
 func (j *job) feedWait(line []byte) bool {
@@ -195,7 +201,7 @@ func (j *job) closeGroup() {
 	besideTests, allEnded := false, len(g.verdicts) >= len(running)
 	for _, t := range g.members {
 		step := &j.set.Steps[t.index]
-		besideTests = besideTests || t.running && t.script.tests
+		besideTests = besideTests || runsTests(t)
 		step.Concurrent, step.Masked = step.Concurrent || t.running || besideTests, step.Masked || s.Masked
 		if t.intent.losesExit && t.results == 0 {
 			step.FailureLine = cmp.Or(step.FailureLine, s.FailureLine)

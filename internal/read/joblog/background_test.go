@@ -86,7 +86,7 @@ func TestBackgroundSteps(t *testing.T) {
 		"a shown log beside it":      {wholeJob(server, run("pytest | tee l"), session, run("cat l"), session, cancel), "3 passed in step 2"},
 		"a review bot beside it":     {wholeJob(server, uses("anthropics/claude-code-action@v1"), banner, failing, cancel), ""},
 		"more output than is kept": {
-			wholeJob(server, run("pytest"), banner, strings.Repeat(strings.Repeat("x", 999)+"\n", longTape/1000), progress, summary, cancel), "3 passed in step 2",
+			wholeJob(server, run("pytest"), banner, strings.Repeat(strings.Repeat("x", 999)+"\n", scriptTape/1000), progress, summary, cancel), "3 passed in step 2",
 		},
 	})
 }

@@ -19,7 +19,7 @@ func (b blame) identify() []*trace {
 	named := make([]*trace, len(b.verdicts))
 	// The steps of a parallel group are the last ones before the wait, in the order of their verdicts.
 	if first := len(b.waited) - len(named); first >= 0 && len(named) > 1 {
-		earlierTests := slices.ContainsFunc(b.waited[:first], func(t *trace) bool { return t.running && t.script.tests })
+		earlierTests := slices.ContainsFunc(b.waited[:first], runsTests)
 		if !earlierTests && !slices.ContainsFunc(b.waited[first:], func(t *trace) bool { return !t.silent && !t.running }) {
 			copy(named, b.waited[first:])
 			return named

@@ -119,7 +119,7 @@ func (j *job) acceptHeader() bool {
 
 // keepStrays saves what a step in the background printed in the middle of a header.
 func (j *job) keepStrays() {
-	mayBeStray := j.group != nil || j.tape.held || j.current.script != nil && !j.current.printed
+	mayBeStray := j.group != nil || j.tape.held() || j.current.script != nil && !j.current.printed
 	for _, rec := range j.header.records[1:] {
 		if !mayBeStray || !rec.isStray() {
 			continue
@@ -159,7 +159,7 @@ func (j *job) feedOutput(rec *record) {
 		if line = j.command(rec); line == nil {
 			return
 		}
-	case stamped && j.feedRunnerLine(rec):
+	case stamped && (j.group != nil || mayBeRunners(line)) && j.feedRunnerLine(rec):
 		return
 	default:
 		j.current.errorLast = false
@@ -183,13 +183,18 @@ func (s *step) feed(line []byte, number int) {
 	if s.output == nil || s.intent.echoes.matches(line) {
 		return
 	}
-	s.output.Feed(line, number)
+	s.output.Feed(output.Unclocked(line), number)
 	if s.intent.losesExit && s.FailureLine == "" && console.CountsFailures(line) {
 		s.FailureLine = console.Keep(string(bytes.TrimSpace(line)))
 	}
 }
 
-// feedRunnerLine takes the lines with which the runner frames a job.
+// mayBeRunners goes by the first letter of the lines that feedRunnerLine takes outside a group.
+func mayBeRunners(line []byte) bool {
+	return len(line) > 0 && (line[0] == 'P' || line[0] == 'C' || line[0] == 'E' || line[0] == 'W')
+}
+
+// feedRunnerLine takes the lines with which the runner frames a job, and tells of steps in the background.
 func (j *job) feedRunnerLine(rec *record) bool {
 	switch string(rec.text) {
 	case "Prepare workflow directory":
@@ -203,8 +208,7 @@ func (j *job) feedRunnerLine(rec *record) bool {
 	case "Cleaning up orphan processes", "Evaluate and set job outputs":
 		j.ended = true
 	default:
-		mayTellOfWait := j.group != nil || len(rec.text) > 0 && (rec.text[0] == 'W' || rec.text[0] == 'C')
-		return mayTellOfWait && j.feedWait(rec.text)
+		return j.feedWait(rec.text)
 	}
 	return true
 }

@@ -6,25 +6,34 @@ import "encoding/binary"
 // So the output since a step that may still be running is kept, to be read again.
 const (
 	// shortTape holds what a step can print before the next one starts beside it.
-	shortTape = 32 << 10
-	longTape  = 4 << 20
+	shortTape = 4 << 10
+	// scriptTape is kept for a silent script, which most often was just that, and testTape for silent tests.
+	scriptTape = 256 << 10
+	testTape   = 4 << 20
 )
 
-// tape holds numbered lines. The zero value is empty.
+// tape holds numbered lines, up to a limit.
 type tape struct {
-	data []byte
-	// held is set while an earlier step than the current one needs the lines, and full once one was dropped.
-	held, full bool
+	data  []byte
+	limit int
+	// full is set once a line was dropped.
+	full bool
 }
 
-func (t *tape) reset() { t.data, t.held, t.full = t.data[:0], false, false }
+func (t *tape) reset() { t.data, t.limit, t.full = t.data[:0], shortTape, false }
+
+// held reports whether an earlier step than the current one needs the lines.
+func (t *tape) held() bool { return t.limit > shortTape }
 
 func (t *tape) add(line []byte, number int) {
-	size := len(t.data) + len(line)
-	if t.full = t.full || size > longTape || size > shortTape && !t.held; !t.full {
-		t.data = binary.AppendUvarint(binary.AppendUvarint(t.data, uint64(number)), uint64(len(line)))
-		t.data = append(t.data, line...)
+	size := len(t.data) + len(line) + 2*binary.MaxVarintLen64
+	if t.full = t.full || size > t.limit; t.full {
+		return
 	}
+	if size > cap(t.data) {
+		t.data = append(make([]byte, 0, t.limit), t.data...)
+	}
+	t.data = append(binary.AppendUvarint(binary.AppendUvarint(t.data, uint64(number)), uint64(len(line))), line...)
 }
 
 // play visits the lines from an earlier length of the tape.

@@ -1,22 +1,19 @@
 package output
 
 import (
-	"github.com/greenproof/greenproof/internal/evidence"
+	"bytes"
+
 	"github.com/greenproof/greenproof/internal/read/text"
 )
 
-// unclocked drops the time that ts, gulp, Jenkins or a container's log puts before a line.
-type unclocked struct{ rest Reader }
+// mayHaveClock goes by the two bytes of which every form has a digit.
+func mayHaveClock(line []byte) bool {
+	return len(line) >= len("10:01:02") && (isDigit(line[1]) || isDigit(line[5]))
+}
 
-func (u unclocked) Feed(line []byte, number int) { u.rest.Feed(cutClock(line), number) }
-func (u unclocked) Close() evidence.Set          { return u.rest.Close() }
-
-// cutClock cuts a time of day, perhaps with its date and in brackets, and the space after it.
+// cutClock cuts the time that ts, gulp, fastlane, Jenkins or a container's log puts before
+// a line, perhaps with its date and in brackets, and the space after it.
 func cutClock(line []byte) []byte {
-	const clock = "99:99:99"
-	if len(line) < len(clock) || !isDigit(line[1]) && !isDigit(line[5]) {
-		return line
-	}
 	rest, closing := line, byte(0)
 	switch line[0] {
 	case '[':
@@ -24,22 +21,16 @@ func cutClock(line []byte) []byte {
 	case '(':
 		rest, closing = line[1:], ')'
 	}
-	for _, date := range [...]string{"9999-99-99T", "9999-99-99 ", "9999/99/99 ", "Aaa 99 "} {
-		if hasShape(rest, date) {
-			rest = rest[len(date):]
-			break
-		}
-	}
+	rest = rest[dateLength(rest):]
 	switch {
-	case hasShape(rest, clock):
-		rest = rest[len(clock):]
-	case closing != 0 && hasShape(rest, clock[1:]):
-		rest = rest[len(clock)-1:]
+	case len(rest) >= len("10:01:02") && isDigit(rest[0]) && isTime(rest[1:]):
+		rest = rest[len("10:01:02"):]
+	case closing != 0 && isTime(rest):
+		rest = rest[len("9:01:02"):]
 	default:
 		return line
 	}
-	// Fractions of a second, and a time zone.
-	for len(rest) > 0 && (isDigit(rest[0]) || rest[0] == '.' || rest[0] == ',' || rest[0] == 'Z' || rest[0] == '+' || rest[0] == '-' || rest[0] == ':') {
+	for len(rest) > 0 && inFractionOrZone(rest[0]) {
 		rest = rest[1:]
 	}
 	if closing != 0 {
@@ -49,7 +40,7 @@ func cutClock(line []byte) []byte {
 		if len(rest) == 0 || rest[0] != closing {
 			return line
 		}
-		rest = rest[1:]
+		rest = bytes.TrimPrefix(rest[1:], []byte(":"))
 	}
 	if len(rest) > 0 && rest[0] != ' ' {
 		return line
@@ -57,24 +48,34 @@ func cutClock(line []byte) []byte {
 	return after(rest, 0)
 }
 
-// hasShape compares the start of a line with a shape in which 9 is any digit, and A and a are any letters.
-func hasShape(line []byte, shape string) bool {
-	if len(line) < len(shape) {
-		return false
+// dateLength measures "2026-01-05 ", "2026/01/05 ", "2026-01-05T" and "Jan 05 ".
+func dateLength(s []byte) int {
+	switch {
+	case len(s) <= len("2026-01-05 ") || !isDigit(s[5]):
+		return 0
+	case (s[4] == '-' || s[4] == '/') && s[7] == s[4] && isDigit(s[0]):
+		return len("2026-01-05 ")
+	case s[3] == ' ' && s[6] == ' ' && s[0]-'A' < 26 && s[1]-'a' < 26:
+		return len("Jan 05 ")
+	default:
+		return 0
 	}
-	for i := range len(shape) {
-		fits := line[i] == shape[i]
-		switch shape[i] {
-		case '9':
-			fits = isDigit(line[i])
-		case 'A', 'a':
-			fits = line[i]-shape[i] < 26
-		}
-		if !fits {
-			return false
-		}
-	}
-	return true
 }
 
+// isTime accepts what begins as "9:01:02" does.
+func isTime(s []byte) bool {
+	return len(s) >= len("9:01:02") && s[1] == ':' && s[4] == ':' && isDigit(s[0]) && isDigit(s[3]) && isDigit(s[6])
+}
+
+// inFractionOrZone accepts digits, "+,-./:" and "Z".
+func inFractionOrZone(b byte) bool { return b >= '+' && b <= ':' || b == 'Z' }
+
 func isDigit(b byte) bool { return b-'0' < 10 }
+
+// Unclocked returns a line without the time before it. A Reader takes lines that have passed through it.
+func Unclocked(line []byte) []byte {
+	if mayHaveClock(line) {
+		return cutClock(line)
+	}
+	return line
+}

@@ -16,7 +16,7 @@ const (
 	maxPrograms = 5000
 )
 
-// Reader takes the lines of one command or task, without timestamps and colour.
+// Reader takes the lines of one command or task, without timestamps, clocks and colour.
 // It does not keep the slice.
 type Reader interface {
 	Feed(line []byte, number int)
@@ -114,12 +114,12 @@ func (l *Log) Release(set evidence.Set) {
 func (l *Log) reader(origin evidence.Origin, depth int) Reader {
 	var reader Reader = &scripts{origin: origin, log: l}
 	if l.programs++; depth == maxDepth || l.programs > maxPrograms {
-		return unclocked{reader}
+		return reader
 	}
 	inner := func() Reader { return l.reader(origin, depth+1) }
 	reader = &prefixed{origin: origin, prefixes: &l.prefixes, rest: reader, inner: inner}
 	for _, splitter := range l.tasks {
 		reader = splitter.Split(origin, reader, inner)
 	}
-	return unclocked{reader}
+	return reader
 }

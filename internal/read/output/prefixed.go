@@ -53,6 +53,7 @@ type prefixed struct {
 func (p *prefixed) Feed(line []byte, number int) {
 	if shape, name, rest := cutPrefix(line); shape != noPrefix && p.prefixes[shape] != nil {
 		if prog := p.program(p.prefixes[shape], name, rest); prog != nil {
+			rest = Unclocked(rest)
 			if prog.Failure.Line = 0; len(rest) > 0 && string(rest) == prog.prefix.Failure {
 				prog.Failure.Line = number
 			}

@@ -57,7 +57,10 @@ func (s *scripts) Feed(line []byte, number int) {
 		s.stream = s.log.runners.NewStream(s.origin, &s.log.budget)
 		s.stream.Shared = s.log.shared
 	}
-	s.stream.Feed(s.symbols.Line(line), number)
+	if s.symbols.MayBeGarbled(line) {
+		line = s.symbols.Line(line)
+	}
+	s.stream.Feed(line, number)
 }
 
 // takeNotice reports whether the line was a whole report, which no runner's reader need see.

@@ -28,6 +28,11 @@ func pageOfSymbol(text []byte) *charmap.Charmap {
 	}
 }
 
+// MayBeGarbled spares Line most lines.
+func (u *Ungarbler) MayBeGarbled(line []byte) bool {
+	return len(line) > 0 && (line[0] == ' ' || line[0] >= utf8.RuneSelf) || u.page != nil
+}
+
 // Line returns the line as it was printed. The result is valid until the next call.
 func (u *Ungarbler) Line(line []byte) []byte {
 	page := u.page

@@ -231,8 +231,9 @@ func (j *jest) totalsLine(l *console.Line) bool {
 		}
 		j.current(l).testTotals = totals
 	case l.Starts("Time:  ") && j.open != nil && j.open.testTotals != nil:
-		j.open.finish(j.out)
+		r := j.open
 		j.open = nil
+		j.finish(r)
 	default:
 		return false
 	}
@@ -248,13 +249,24 @@ func (j *jest) Close() {
 	case r.testTotals != nil:
 		// Lines of totals alone are what an echo prints.
 		if len(r.Files) > 0 || r.testTotals.parts["failed"] > 0 || r.suiteTotals != nil && r.suiteTotals.parts["failed"] > 0 {
-			r.finish(j.out)
+			j.finish(r)
+			j.Close()
 		}
 	case r.testFiles > 0 || len(r.Faults) > 0:
 		r.AddDetails(r.failures.Tests)
 		r.Counts = r.NamedCounts()
 		r.CutOff()
 		j.out.Add(r.Run)
+	}
+}
+
+// finish hands the files that the summary does not stand for to another run,
+// which prints beside this one or has died.
+func (j *jest) finish(r *jestRun) {
+	r.finish(j.out)
+	if r.suiteTotals != nil && r.testFiles > r.suiteTotals.parts.Sum() {
+		r.AllFiles = false
+		j.current(&console.Line{Place: r.testTotals.at}).testFiles = r.testFiles - r.suiteTotals.parts.Sum()
 	}
 }
 
@@ -275,8 +287,6 @@ func (r *jestRun) finish(out *console.Sink) {
 		r.Counts.Errors = max(r.unloaded, suites.parts["failed"]-r.Counts.Failed)
 		if done := suites.parts.Sum(); done != suites.total {
 			r.Fault(evidence.Incomplete, "jest finished %d of %s", done, words.Count(suites.total, "test file"))
-		} else if r.testFiles > done {
-			r.Fault(evidence.Incomplete, "jest printed verdicts on %s, but its summary has %d", words.Count(r.testFiles, "test file"), done)
 		}
 		r.Shown, r.Claimed = len(r.Files), suites.parts["passed"]+suites.parts["failed"]
 		r.AllFiles = len(r.Files) == suites.total && len(r.Faults) == 0

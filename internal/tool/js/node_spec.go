@@ -24,6 +24,8 @@ type nodeSpec struct {
 	// inFailures is set after "failing tests:", which lists tests a second time.
 	inFailures bool
 	location   string
+	// listing is set from that heading until another run begins.
+	listing bool
 	// explained is how far the closing list has come through the ended run's tests.
 	explained int
 	// unexplained is the failure whose message comes next.
@@ -56,7 +58,7 @@ func (n *nodeSpec) Feed(l *console.Line) bool {
 	case l.Starts("ℹ ") && l.Indent == 0:
 		return n.info(l.Text[len("ℹ "):], l.Place)
 	case l.Is("✖ failing tests:"):
-		n.inFailures = true
+		n.inFailures, n.listing = true, true
 		return true
 	}
 	for _, known := range nodeMarks {
@@ -91,14 +93,16 @@ func (n *nodeSpec) point(l *console.Line, mark string, outcome evidence.Outcome)
 	if !timed && !cancelled {
 		return false
 	}
-	if n.inFailures && point.outcome != evidence.Passed && l.Indent == 0 {
+	// Other output may have come in the middle of the list.
+	awaited := n.listing && point.outcome != evidence.Skipped && n.nextListed(point) >= 0
+	if (n.inFailures || awaited) && point.outcome != evidence.Passed && l.Indent == 0 {
 		n.failureAgain(point)
 		return true
 	}
 	if n.open == nil && !precise {
 		return false
 	}
-	n.inFailures = false
+	n.inFailures, n.listing = false, false
 	if n.open == nil {
 		n.open = &nodeRun{Run: begin(n.out, NodeTest, l.Place)}
 		n.open.Headed = true
@@ -134,28 +138,30 @@ func parseSpecPoint(text string, outcome evidence.Outcome) (point nodePoint, pre
 	return point, len(decimals) >= len("123ms)"), true
 }
 
-func (n *nodeSpec) listedAgain(point nodePoint) *evidence.Test {
-	if n.ended == nil {
-		return nil
+// nextListed returns the place among the ended run's tests of one that the closing list names, or -1.
+func (n *nodeSpec) nextListed(point nodePoint) int {
+	if n.ended == nil || point.outcome == evidence.Passed {
+		return -1
 	}
 	// Both lists are in the order of the run.
 	for i := n.explained; i < len(n.ended.Tests); i++ {
 		if test := &n.ended.Tests[i]; test.Outcome != evidence.Passed && test.Name == point.name {
-			n.explained = i + 1
-			return test
+			return i
 		}
 	}
-	return nil
+	return -1
 }
 
 // failureAgain takes a line of the closing list, which adds the place and the message.
 func (n *nodeSpec) failureAgain(point nodePoint) {
 	location := n.location
 	n.location = ""
-	test := n.listedAgain(point)
-	if test == nil {
+	i := n.nextListed(point)
+	if i < 0 {
 		return
 	}
+	test := &n.ended.Tests[i]
+	n.explained = i + 1
 	if location != "" {
 		test.File, test.Line = splitNodeLocation(location)
 	}
@@ -185,11 +191,12 @@ func (n *nodeSpec) info(text []byte, at console.Place) bool {
 	if r == nil {
 		r = &nodeRun{Run: begin(n.out, NodeTest, n.summary.at)}
 	} else if inner := r.splitOffLast(n.summary.points(), n.out); inner != nil {
-		// The earlier lines are those of a run that died, or whose test printed this one.
+		// The earlier lines are those of a run that died, that prints beside this one, or whose test printed it.
+		inner.Parallel = inner.points > 0
 		n.open, r, inner.guessed = r, inner, r.guessed
 	}
 	r.finish(n.summary, n.out)
-	n.ended, n.inFailures, n.explained = r.Run, false, 0
+	n.ended, n.inFailures, n.listing, n.explained = r.Run, false, false, 0
 	return true
 }
 

@@ -20,7 +20,7 @@ func (n *nodeSpec) lostSymbol(l *console.Line) bool {
 	mark, outcome := string(l.Text[:len(l.Text)-len(text)]), evidence.Passed
 	switch {
 	case string(text) == "failing tests:":
-		n.inFailures = true
+		n.inFailures, n.listing = true, true
 		return true
 	case !l.Has("ms)"):
 		return l.Indent == 0 && n.info(text, l.Place)

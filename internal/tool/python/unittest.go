@@ -212,6 +212,10 @@ func (u *unittest) verdict(l *console.Line) bool {
 	u.checkEnded()
 	r.finish(numbers, word == "FAILED", u.out)
 	u.open, u.ended, u.rule = nil, r, 0
+	if left := r.surplus(); left > 0 && word == "OK" {
+		next := u.current(l, true)
+		next.carried, next.Headed = left, true
+	}
 	return true
 }
 

@@ -23,6 +23,8 @@ type unittestRun struct {
 	pending *evidence.Test
 	// listed counts the verdicts of -v, and marked the dots.
 	listed, marked evidence.Counts
+	// carried is the surplus of the run before.
+	carried int
 	// skippedHooks counts the classes and modules that a fixture skipped.
 	skippedHooks int
 
@@ -169,20 +171,28 @@ func (r *unittestRun) finish(numbers console.Tally, failed bool, out *console.Si
 	counts.Skipped = max(0, numbers["skipped"]+noseSkips(numbers)-r.Subtests.Skipped)
 	counts.XFailed, counts.XPassed = numbers["expected failures"]+numbers["KNOWNFAIL"], numbers["unexpected successes"]
 	others := counts.Total() - r.brokenHooks - r.skippedHooks
-	counts.Passed = max(0, r.ran-others, min(r.ran, max(r.listed.Passed, r.marked.Passed)))
+	counts.Passed = max(0, r.ran-others, min(r.ran, r.seenPassing()))
 	r.Counts = counts
 
 	if failed && !r.Failed() {
 		r.Fault(evidence.Failure, "unittest failed the run: %s passed that should fail", words.Count(counts.XPassed, "test"))
-	}
-	if !failed && r.listed.Executed() > r.ran {
-		r.Fault(evidence.Incomplete, "unittest listed %s, but its summary has %d", words.Count(r.listed.Executed(), "test"), r.ran)
 	}
 	r.AddDetails(r.details.Tests)
 	r.checkFound()
 	r.AllTests = r.Headed && r.NamesAll()
 	out.Add(r.Run)
 }
+
+// seenPassing is the number of passes that were printed, unless some were another run's.
+func (r *unittestRun) seenPassing() int {
+	if r.surplus() > 0 {
+		return 0
+	}
+	return max(r.listed.Passed, r.marked.Passed)
+}
+
+// surplus counts the listed tests that the summary does not stand for. Their run prints beside this one, or has died.
+func (r *unittestRun) surplus() int { return max(0, r.carried+r.listed.Executed()-r.ran) }
 
 // checkFound compares Django's count of tests with the number that ran.
 func (r *unittestRun) checkFound() {

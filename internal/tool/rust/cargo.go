@@ -121,6 +121,7 @@ func (c *cargo) begin(l *console.Line) bool {
 	r.details = r.Scratch()
 	// The harness prints a blank line first. A script that says the same does not.
 	r.Headed = l.Gap > 0 || c.announced > 0
+	r.Parallel = c.announced > 0 && !slices.ContainsFunc(c.open, (*cargoRun).showsOutput)
 	if c.announced == 1 {
 		r.Package, r.source = c.next.crate, c.next.file
 	}
@@ -128,6 +129,9 @@ func (c *cargo) begin(l *console.Line) bool {
 	c.open = append(c.open, r)
 	return true
 }
+
+// showsOutput reports whether a test's own output is being printed. If not, a target that begins runs beside this one.
+func (r *cargoRun) showsOutput() bool { return r.pending != "" || r.seen.Failed > 0 }
 
 func (r *cargoRun) Feed(l *console.Line) bool {
 	switch {

@@ -1,6 +1,7 @@
 package rust
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/greenproof/greenproof/internal/evidence"
@@ -19,14 +20,26 @@ type nextest struct {
 	open *console.Run
 	// planned is the number of tests that the open run announced.
 	planned int
+	// earlier holds the runs that had not ended when another began: they print beside it, or have died.
+	earlier []plannedRun
+}
+
+type plannedRun struct {
+	*console.Run
+	planned int
 }
 
 func (n *nextest) Feed(l *console.Line) bool {
 	switch first := l.Text[0]; {
 	case first == 'S' && l.Starts("Starting ") && l.Indent > 0 && l.Has(" across ") && l.Has(" binar"):
-		n.Close()
+		if len(n.earlier) == console.MaxDepth {
+			n.Close()
+		}
+		if n.open != nil {
+			n.earlier = append(n.earlier, plannedRun{n.open, n.planned})
+		}
 		n.open, n.planned = n.out.Begin(Cargo, l.Place), console.LeadingNumber(l.After("Starting "))
-		n.open.Headed = true
+		n.open.Headed, n.open.SideBySide = true, true
 		return true
 	case first == 'S' && l.Starts("Summary [") && l.Has(" run: "):
 		return n.summary(l)
@@ -88,8 +101,11 @@ func (n *nextest) summary(l *console.Line) bool {
 	if !ok || !isList {
 		return false
 	}
+	if i := slices.IndexFunc(n.earlier, func(r plannedRun) bool { return r.planned == ran }); i >= 0 && n.planned != ran {
+		n.earlier[i], n.open, n.planned = plannedRun{n.open, n.planned}, n.earlier[i].Run, ran
+	}
 	r := n.open
-	n.open = nil
+	defer n.resumeEarlier()
 	if r == nil {
 		// A summary alone is what an echo prints. One that admits failures is believed.
 		if numbers["passed"] == ran {
@@ -114,13 +130,20 @@ func (n *nextest) summary(l *console.Line) bool {
 	return true
 }
 
+func (n *nextest) resumeEarlier() {
+	n.open = nil
+	if last := len(n.earlier) - 1; last >= 0 {
+		n.open, n.planned, n.earlier = n.earlier[last].Run, n.earlier[last].planned, n.earlier[:last]
+	}
+}
+
 func (n *nextest) Close() {
-	if r := n.open; r != nil {
+	for ; n.open != nil; n.resumeEarlier() {
+		r := n.open
 		r.Counts = r.NamedCounts()
 		r.Fault(evidence.Incomplete, "nextest started %s and never printed its summary", words.Count(n.planned, "test"))
 		n.out.Add(r)
 	}
-	n.open = nil
 }
 
 func (n *nextest) Idle() bool { return n.open == nil }
