@@ -23,7 +23,7 @@ import (
 // two jobs on the head and on the base. Ten times the packages should take about ten times as long.
 func BenchmarkRepeatedNames(b *testing.B) {
 	for _, kind := range monorepo.Kinds {
-		for _, size := range []int{200, 2000} {
+		for _, size := range []int{100, 1000} {
 			b.Run(fmt.Sprintf("%s/%d", kind.Name, size), func(b *testing.B) {
 				repo := monorepo.Repository{Kind: kind, Size: size, NameOf: monorepo.Unrelated}
 				base, head := change.MapTree(repo.Files()), change.MapTree(repo.Files())

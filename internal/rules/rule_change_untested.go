@@ -6,12 +6,12 @@ import (
 	"strings"
 
 	"github.com/greenproof/greenproof/internal/analysis/reach"
-	"github.com/greenproof/greenproof/internal/change/workspace"
 	"github.com/greenproof/greenproof/internal/evidence"
 	"github.com/greenproof/greenproof/internal/kit/list"
 	"github.com/greenproof/greenproof/internal/kit/words"
 	"github.com/greenproof/greenproof/internal/report"
 	"github.com/greenproof/greenproof/internal/tool"
+	"github.com/greenproof/greenproof/internal/tool/catalog"
 )
 
 var changeUntested = Rule{
@@ -141,14 +141,16 @@ func shortfalls(c *Case, doubtful []*tool.Package) []report.Finding {
 
 // unmappedCode warns when tests ran, but none that could be in the changed code's language.
 func unmappedCode(c *Case) []report.Finding {
-	files := list.Filter(c.Change.Paths(), func(file string) bool { return workspace.IsUnmapped(file) && !c.Policy.Exempt.Matches(file) })
-	if len(files) == 0 || !c.TestsRan() || slices.ContainsFunc(c.Evidence.Executions, func(e evidence.Execution) bool { return e.Runner == "" && e.Ran() }) {
+	files := list.Filter(c.Change.Paths(), func(file string) bool {
+		return c.Workspace.IsUnmapped(file) && !c.Policy.Exempt.Matches(file) && !c.Reach.MayHaveTested(catalog.WrittenIn(file))
+	})
+	if len(files) == 0 || !c.TestsRan() {
 		return nil
 	}
 	return []report.Finding{{
 		Level: report.Warn, Subject: files[0],
 		Message: fmt.Sprintf("The change edits %s, but every test that is known to have run is in another language.", report.CodeList(files, 3)),
-		Fix:     "If that code has tests, check that CI runs them. " + uploadAdvice,
+		Fix:     "If that code has tests, check that CI runs them and that their output reaches the log.",
 	}}
 }
 

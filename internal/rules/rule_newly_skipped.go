@@ -20,9 +20,7 @@ var newlySkipped = Rule{
 	check: func(c *Case) []report.Finding {
 		var findings []report.Finding
 		for _, pair := range c.Reach.Comparisons() {
-			skips := list.Filter(c.Skips, func(skip analysis.Skip) bool {
-				return c.Reach.LiesIn(skip, pair.Head) && !c.Reach.GroupAllowance(skip).Holds
-			})
+			skips := list.Filter(c.Reach.SkipsOf(pair.Head), func(skip analysis.Skip) bool { return !c.Reach.GroupAllowance(skip).Holds })
 			if n, items := pair.NewSkips(skips); n > 0 {
 				findings = append(findings, at(skips[0].Execution.Origin, report.Finding{
 					Subject: pair.Title, Items: items,

@@ -17,9 +17,10 @@ import (
 type SuiteRecord struct {
 	owner *tool.Package
 	Runs  []PlacedRun
-	// tests holds the named tests by name, and files the fullest counts of each file.
-	tests map[string][]namedTest
-	files map[string]evidence.Counts
+	// tests holds the named tests, outcomes finds theirs by key, and files holds the fullest counts of each file.
+	tests    []namedTest
+	outcomes join.Index[evidence.Outcome]
+	files    map[string]evidence.Counts
 	// byJob sums the counts of each job. It lacks a job that gave none.
 	byJob map[string]evidence.Counts
 }
@@ -43,12 +44,7 @@ func (c *Change) Comparisons() []Comparison {
 	if c.Base == nil || !c.KnowsChange() {
 		return nil
 	}
-	renamed := map[string]string{}
-	for _, file := range c.Change.Files {
-		renamed[file.OldPath] = file.Path
-	}
-	delete(renamed, "")
-	base := c.suiteRecords(placeRuns(c.comparableBase(), c.Workspace), renamed)
+	base := c.suiteRecords(placeRuns(c.comparableBase(), c.Workspace), c.renamedFiles())
 	head := c.suiteRecords(c.Records().placedRuns, nil)
 	var pairs []Comparison
 	for _, title := range slices.Sorted(maps.Keys(base)) {
@@ -80,6 +76,11 @@ func (c *Change) suiteRecords(runs []PlacedRun, renamed map[string]string) map[s
 	for _, f := range runs {
 		job := f.Origin.Job
 		firstRun[job.Name] = cmp.Or(firstRun[job.Name], job.Run)
+		filesOf := map[*tool.Package][]string{}
+		for file := range f.files {
+			owner := f.soleOr(c.Workspace.Owner(file))
+			filesOf[owner] = append(filesOf[owner], file)
+		}
 		for _, owner := range c.packagesOf(f) {
 			title := f.Title()
 			if owner != nil && owner.Title() != "." {
@@ -87,10 +88,10 @@ func (c *Change) suiteRecords(runs []PlacedRun, renamed map[string]string) map[s
 			}
 			if records[title] == nil {
 				records[title] = &SuiteRecord{
-					owner: owner, tests: map[string][]namedTest{}, files: map[string]evidence.Counts{}, byJob: map[string]evidence.Counts{},
+					owner: owner, files: map[string]evidence.Counts{}, byJob: map[string]evidence.Counts{},
 				}
 			}
-			records[title].add(f, renamed, func(file string) bool { return len(f.packages) < 2 || c.Workspace.Owner(file) == owner })
+			records[title].add(f, renamed, filesOf[f.soleOr(owner)])
 			if counts, exact := f.share(owner); exact && firstRun[job.Name] == job.Run {
 				records[title].byJob[job.Name] = records[title].byJob[job.Name].Plus(counts)
 			}
@@ -112,31 +113,33 @@ func (c *Change) packagesOf(f PlacedRun) []*tool.Package {
 	return []*tool.Package{nil}
 }
 
-func (s *SuiteRecord) add(f PlacedRun, renamed map[string]string, holds func(file string) bool) {
+// soleOr is nil for an execution of one package, whose files are all that package's.
+func (f PlacedRun) soleOr(owner *tool.Package) *tool.Package {
+	if len(f.packages) < 2 {
+		return nil
+	}
+	return owner
+}
+
+func (s *SuiteRecord) add(f PlacedRun, renamed map[string]string, files []string) {
 	s.Runs = append(s.Runs, f)
-	for file, counts := range f.files {
-		now := cmp.Or(renamed[file], file)
-		if known, listed := s.files[now]; holds(file) && (!listed || counts.Executed() > known.Executed() || counts.Total() > known.Total()) {
+	for _, file := range files {
+		now, counts := cmp.Or(renamed[file], file), f.files[file]
+		if known, listed := s.files[now]; !listed || counts.Executed() > known.Executed() || counts.Total() > known.Total() {
 			s.files[now] = counts
 		}
 	}
-	for file, tests := range f.tests {
-		if file != "" && !holds(file) {
-			continue
-		}
-		for _, original := range tests {
+	for _, file := range append(slices.Clip(files), "") {
+		for _, original := range f.tests[file] {
 			test := *original
 			// Keys are made from the path after the change, so that a moved file keeps its tests.
 			test.File = cmp.Or(renamed[file], file)
-			if key := join.Key(evidence.Execution{}, test); !s.has(key, func(known namedTest) bool { return known.Outcome == test.Outcome }) {
-				s.tests[key.Name] = append(s.tests[key.Name], namedTest{test, key, test.File})
+			if key := join.Key(evidence.Execution{}, test); !slices.Contains(s.outcomes.Find(key), test.Outcome) {
+				s.tests = append(s.tests, namedTest{test, key, test.File})
+				s.outcomes.Add(key, test.Outcome)
 			}
 		}
 	}
-}
-
-func (s *SuiteRecord) has(key join.TestKey, fits func(namedTest) bool) bool {
-	return slices.ContainsFunc(s.tests[key.Name], func(test namedTest) bool { return test.key.Same(key) && fits(test) })
 }
 
 func (s *SuiteRecord) every(holds func(PlacedRun) bool) bool {

@@ -24,6 +24,7 @@ type nearby struct {
 
 	skipsByOwner map[*tool.Package][]int
 	skipsByFile  map[string][]int
+	skipsByRun   map[runPart][]int
 	// unplacedSkips have no package by their file, and filelessSkips no file at all.
 	unplacedSkips, filelessSkips map[*evidence.Execution][]int
 
@@ -32,10 +33,16 @@ type nearby struct {
 	strangers     map[*tool.Language]*strangers
 }
 
+// runPart is one package's part of an execution that ran several, or else all of it.
+type runPart struct {
+	execution *evidence.Execution
+	owner     *tool.Package
+}
+
 func (r *Records) indexNearby(w workspace.Workspace, skips []analysis.Skip) {
 	r.nearby = nearby{
 		byPackage: map[*tool.Package][]int{}, byName: map[string][]int{}, byDir: map[string][]int{}, byFile: map[string][]int{},
-		skipsByOwner: map[*tool.Package][]int{}, skipsByFile: map[string][]int{},
+		skipsByOwner: map[*tool.Package][]int{}, skipsByFile: map[string][]int{}, skipsByRun: map[runPart][]int{},
 		unplacedSkips: map[*evidence.Execution][]int{}, filelessSkips: map[*evidence.Execution][]int{},
 		taskLanguages: map[string]map[*tool.Language]bool{}, strangers: map[*tool.Language]*strangers{},
 	}
@@ -49,6 +56,8 @@ func (r *Records) indexNearby(w workspace.Workspace, skips []analysis.Skip) {
 	delete(r.byName, "")
 	for i, skip := range skips {
 		file := sourceFileOf(skip.Execution, skip.File)
+		part := runPart{skip.Execution, r.placedRunOf[skip.Execution].soleOr(w.Owner(skip.Execution.Path(skip.File)))}
+		r.skipsByRun[part] = append(r.skipsByRun[part], i)
 		if file == "" {
 			r.filelessSkips[skip.Execution] = append(r.filelessSkips[skip.Execution], i)
 		} else {

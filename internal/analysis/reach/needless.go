@@ -21,11 +21,14 @@ func (c *Change) TouchesNoTestedPackage() bool {
 		return false
 	}
 	weighed, choosers := c.toolWeighedChange(), c.languagesWithNoTaskChosen()
+	// A path filter is the team's word on which files need its tests.
+	filtered := len(c.AbsentWith(analysis.LeftOutByPaths)) > 0
 	return list.All(c.Change.Files, func(file change.File) bool {
 		onlyBumps := slices.ContainsFunc(choosers, func(language *tool.Language) bool { return c.bumpsDependencies(file, language) })
 		return onlyBumps || list.All([]string{file.Path, file.PathBefore()}, func(name string) bool {
 			shared := c.Workspace.IsSharedSetting(name) || c.Workspace.LockedBy(name) != nil && path.Dir(name) != "."
-			return c.Policy.Exempt.Matches(name) || slices.Contains(c.IdleWorkflows, name) || weighed && shared || !c.Workspace.MayAffectTests(name)
+			excused := weighed && shared || filtered && c.Workspace.IsAside(name)
+			return excused || c.Policy.Exempt.Matches(name) || slices.Contains(c.IdleWorkflows, name) || !c.Workspace.MayAffectTests(name)
 		})
 	})
 }

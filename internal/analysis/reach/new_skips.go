@@ -7,14 +7,18 @@ import (
 	"github.com/greenproof/greenproof/internal/analysis"
 	"github.com/greenproof/greenproof/internal/evidence"
 	"github.com/greenproof/greenproof/internal/evidence/join"
+	"github.com/greenproof/greenproof/internal/kit/list"
 	"github.com/greenproof/greenproof/internal/kit/words"
 )
 
-// LiesIn reports whether the skip belongs to the suite.
-func (c *Change) LiesIn(skip analysis.Skip, suite *SuiteRecord) bool {
-	return slices.ContainsFunc(suite.Runs, func(f PlacedRun) bool {
-		return f.Execution == skip.Execution && (len(f.packages) < 2 || c.Workspace.Owner(f.Path(skip.File)) == suite.owner)
-	})
+// SkipsOf returns the groups that belong to the suite.
+func (c *Change) SkipsOf(suite *SuiteRecord) []analysis.Skip {
+	var found []int
+	for _, f := range suite.Runs {
+		found = append(found, c.Records().skipsByRun[runPart{f.Execution, f.soleOr(suite.owner)}]...)
+	}
+	slices.Sort(found)
+	return list.Map(slices.Compact(found), func(i int) analysis.Skip { return c.Skips[i] })
 }
 
 // NewSkips compares each group at the finest level that both sides have.
@@ -56,7 +60,7 @@ func (p Comparison) ranOnBase(skip analysis.Skip) []string {
 	for _, test := range skip.Tests {
 		test.File = sourceFileOf(skip.Execution, test.File)
 		key := join.Key(evidence.Execution{}, test)
-		if p.base.has(key, func(before namedTest) bool { return before.Outcome == evidence.Passed || before.Outcome.Bad() }) {
+		if slices.ContainsFunc(p.base.outcomes.Find(key), func(before evidence.Outcome) bool { return before == evidence.Passed || before.Bad() }) {
 			labels = append(labels, namedTest{Test: test, path: test.File}.label())
 		}
 	}

@@ -186,6 +186,11 @@ func (c *Change) SkipsIn(p *tool.Package) []analysis.Skip {
 	return list.Map(found, func(i int) analysis.Skip { return c.Skips[i] })
 }
 
+// MayHaveTested reports whether any tests ran that may be in this language.
+func (c *Change) MayHaveTested(language *tool.Language) bool {
+	return slices.ContainsFunc(c.Records().placedRuns, func(f PlacedRun) bool { return f.Ran() && !f.cannotTest(language) })
+}
+
 // unreadTests returns a clause about tests in a language that may have run
 // without leaving a result, or "".
 func (c *Change) unreadTests(language *tool.Language) string {

@@ -14,7 +14,8 @@ import (
 type Change struct {
 	*analysis.Results
 	// records is made on first use, since a verdict on files needs none.
-	records *Records
+	records   *Records
+	explained *losses
 }
 
 // Of prepares the questions about a change.

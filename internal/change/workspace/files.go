@@ -120,9 +120,53 @@ func isUnpackaged(file string) bool {
 	return language != nil && language.Packaging == nil && !catalog.IsFixture(file)
 }
 
-// IsUnmapped reports whether the file is code in a language whose tests only a JUnit report can show.
-func IsUnmapped(file string) bool {
-	return isUnpackaged(file) && !catalog.WrittenIn(file).TestedFromOthers
+// standsAlone reports whether the file is code that only tests in its own language reach,
+// unlike a script or an extension that another language's package keeps for itself.
+func standsAlone(file string) bool {
+	language := catalog.WrittenIn(file)
+	return language != nil && language.Interpreters == "" && !language.TestedFromOthers
+}
+
+// IsUnmapped reports whether the file is code whose package cannot be told.
+func (w Workspace) IsUnmapped(file string) bool {
+	if isUnpackaged(file) {
+		return !catalog.WrittenIn(file).TestedFromOthers
+	}
+	// A folder of code is a package wherever its tool would build it.
+	mayBeBuilt := standsAlone(file) && !catalog.LanguageOf(file).ByFolder() && !catalog.IsFixture(file) && !isRepositoryConfig(file)
+	return mayBeBuilt && len(w.Packages) > 0 && w.Owner(file) == nil
+}
+
+// IsAside reports whether the file is no part of what a package with tests builds or tests: a setting
+// of the repository, a workspace's tooling, a picture in the manual. Tests may still depend on it.
+func (w Workspace) IsAside(file string) bool {
+	owner := w.Owner(file)
+	top, _, inFolder := strings.Cut(file, "/")
+	isCode := catalog.IsSource(file) || catalog.IsSupport(file)
+	switch {
+	case isRepositoryConfig(file):
+		return true
+	case w.Incomplete:
+		return false
+	case owner == nil:
+		// A module whose folders are its packages has no owner for its manifest.
+		return !isCode && (!IsManifest(file) || !manifestLanguage(file).ByFolder())
+	case owner.Loose && owner.Tests == tool.HasNoTests:
+		return true
+	default:
+		return owner.Dir == "." && !isCode && !IsManifest(file) && (!inFolder || !w.codeFolders[top])
+	}
+}
+
+func codeFolders(paths []string) map[string]bool {
+	const manuals words.List = "docs doc"
+	found := map[string]bool{}
+	for _, file := range paths {
+		if top, _, inFolder := strings.Cut(file, "/"); inFolder && !found[top] && !manuals.Has(top) {
+			found[top] = catalog.WrittenIn(file) != nil
+		}
+	}
+	return found
 }
 
 // testLanguages returns the languages that the repository may have tests in. Scripts among tests count as tool.Unknown.
@@ -134,7 +178,7 @@ func testLanguages(paths []string) map[*tool.Language]bool {
 			if catalog.All.Files.Scripts.Has(path.Ext(file)) && testsource.AmongTests(file) {
 				found[tool.Unknown] = true
 			}
-		case !found[language] && (IsUnmapped(file) || catalog.IsTestFile(file)):
+		case !found[language] && (language.Packaging == nil && !language.TestedFromOthers || catalog.IsTestFile(file)):
 			found[language] = true
 		}
 	}

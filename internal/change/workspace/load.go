@@ -52,7 +52,7 @@ func Load(ctx context.Context, tree change.Tree, changed []string, seen ...Sight
 	}
 	w := Of(packages...)
 	w.Incomplete = !complete
-	w.testLanguages = testLanguages(l.own)
+	w.testLanguages, w.codeFolders = testLanguages(l.own), codeFolders(l.own)
 	l.findTests(w)
 	return w, l.err
 }

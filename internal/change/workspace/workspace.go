@@ -4,7 +4,6 @@
 package workspace
 
 import (
-	"cmp"
 	"path"
 	"slices"
 
@@ -22,6 +21,8 @@ type Workspace struct {
 
 	byDir         map[string][]*tool.Package
 	testLanguages map[*tool.Language]bool
+	// codeFolders are the folders in the root that hold source code or tests.
+	codeFolders map[string]bool
 }
 
 // Of returns the workspace that consists of these packages.
@@ -42,7 +43,7 @@ func (w Workspace) TestsOnlyIn(language *tool.Language) bool {
 }
 
 // Owner returns the package that a file belongs to, or nil. That is the nearest
-// one of the file's language or, failing that, the nearest of any.
+// one of the file's language or, for a file that another language's tests may use, the nearest of any.
 func (w Workspace) Owner(file string) *tool.Package {
 	language, dir := languageOf(file), path.Dir(file)
 	// A folder of code at the root does not own the rest of the repository.
@@ -54,9 +55,12 @@ func (w Workspace) Owner(file string) *tool.Package {
 		return w.nearest(dir, func(*tool.Package) bool { return true })
 	case catalog.LanguageOf(file).ByFolder():
 		return w.nearest(dir, func(p *tool.Package) bool { return p.Language == language && p.Dir == dir })
-	default:
-		return cmp.Or(w.nearest(dir, func(p *tool.Package) bool { return p.Language == language && canOwn(p) }), w.nearest(dir, canOwn))
 	}
+	own := w.nearest(dir, func(p *tool.Package) bool { return p.Language == language && canOwn(p) })
+	if own != nil || standsAlone(file) {
+		return own
+	}
+	return w.nearest(dir, canOwn)
 }
 
 // Holders returns the packages of the nearest folder, at or above this one, that has any.
