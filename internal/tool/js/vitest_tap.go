@@ -36,6 +36,9 @@ func (v *vitestTAP) Feed(l *console.Line) bool {
 		v.Close()
 		v.version = l.Place
 	case v.version.Seq == 0:
+	case v.left == 0 && l.Indent == 0 && l.Seq > v.version.Seq+1 && !l.Is("}"):
+		// Its plan is fulfilled, so what follows is another program's.
+		v.Close()
 	case l.Seq == v.version.Seq+1 && l.Starts("1.."):
 		v.left = console.LeadingNumber(l.After("1.."))
 	case l.Is("}") && v.brokenAt == l.Indent/4+1:
