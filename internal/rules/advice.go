@@ -30,6 +30,9 @@ func unstartedAdvice(c *Case, packages []*tool.Package) string {
 	if c.Subject == analysis.WorkTree {
 		return "Run " + report.Code("greenproof run -- "+command) + "."
 	}
+	if causes := absenceCauses(c); causes != "" {
+		return causes + " Widen that trigger, or add a step that runs " + report.Code(command) + "."
+	}
 	if obstacle := obstacle(c); obstacle != "" {
 		return obstacle + " If that is not the cause, add a step that runs " + report.Code(command) + "."
 	}

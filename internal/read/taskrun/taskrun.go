@@ -14,7 +14,9 @@ const maxRuns = 10_000
 // Builder gathers the task runs of one task runner. A console.Reader embeds it, and the stream
 // then asks it for them. A run that begins and does not end is incomplete.
 type Builder struct {
+	// out is nil for a Follower, which reads no console stream.
 	out    *console.Sink
+	origin evidence.Origin
 	runner evidence.Runner
 	budget *console.Budget
 	ended  []evidence.TaskRun
@@ -27,7 +29,8 @@ type Builder struct {
 
 // New starts on a stream.
 func New(out *console.Sink, runner evidence.Runner) *Builder {
-	return &Builder{out: out, runner: runner}
+	blank := out.Begin(runner, console.Place{})
+	return &Builder{out: out, origin: blank.Origin, runner: runner, budget: blank.Budget}
 }
 
 // InTaskRun reports whether a run has begun and not ended.
@@ -36,9 +39,8 @@ func (b *Builder) InTaskRun() bool { return b.open != nil }
 // TaskRun returns the open run, which begins here if there is none.
 func (b *Builder) TaskRun(at console.Place) *evidence.TaskRun {
 	if b.open == nil {
-		start := b.out.Begin(b.runner, at)
-		b.open = &evidence.TaskRun{Origin: start.Origin, Forms: evidence.FromLog, Runner: b.runner}
-		b.index, b.budget, b.quoted = map[string]int{}, start.Budget, start.Quoted
+		b.open = &evidence.TaskRun{Origin: b.origin, Forms: evidence.FromLog, Runner: b.runner}
+		b.open.Origin.Line, b.index, b.quoted = at.Number, map[string]int{}, b.out != nil && b.out.Quoting
 	}
 	return b.open
 }
@@ -62,12 +64,22 @@ func (b *Builder) SetTask(at console.Place, task evidence.Task) {
 	switch known := b.Task(task.ID); {
 	case known != nil:
 		*known = task
-	case b.budget.Take(2*len(task.ID)+len(task.Reason), limit):
+	case b.budget.Take(sizeOf(task), limit):
 		b.index[task.ID], run.Tasks = len(run.Tasks), append(run.Tasks, task)
 	case task.State != evidence.TaskUnknown:
 		run.Count(task.State)
 	}
 }
+
+// AddScope names a package that the open run was asked for. Past the budget, the scope is unknown.
+func (b *Builder) AddScope(at console.Place, pkg string) {
+	run := b.TaskRun(at)
+	if run.Scope = append(run.Scope, console.Keep(pkg)); !b.budget.Take(len(pkg), console.PassedBytes) {
+		run.Scope = nil
+	}
+}
+
+func sizeOf(task evidence.Task) int { return 3 * len(task.ID) }
 
 // EndTasks ends the open run at its last line, and counts its tasks. Those whose state is still
 // unknown get the state rest. The run that it returns may be corrected until the next one ends.
@@ -87,7 +99,7 @@ func (b *Builder) EndTasks(at console.Place, rest evidence.TaskState) *evidence.
 func (b *Builder) CutOffTasks() {
 	if run := b.open; run != nil {
 		run.Total, run.Successful, run.Cached = 0, 0, 0
-		run.Faults = append(run.Faults, evidence.Fault{Kind: evidence.Incomplete, Detail: fmt.Sprintf("%s started and never printed its result", b.runner)})
+		run.Faults = append(run.Faults, evidence.Fault{Kind: evidence.Incomplete, Detail: fmt.Sprintf("%s started and never printed its result", run.Runner)})
 		b.keep()
 	}
 }

@@ -10,24 +10,29 @@ import (
 	"github.com/greenproof/greenproof/internal/evidence"
 	"github.com/greenproof/greenproof/internal/kit/slash"
 	"github.com/greenproof/greenproof/internal/read/output"
+	"github.com/greenproof/greenproof/internal/read/taskrun"
 	"github.com/greenproof/greenproof/internal/read/text"
 	"github.com/greenproof/greenproof/internal/tool/js/turbo"
+	"github.com/greenproof/greenproof/internal/tool/js/workspaces"
 )
 
 // marks describes how package managers and task runners label the output of scripts.
 func marks(tools output.Tools) output.Marks {
 	banner := func(line []byte) (output.Banner, bool) { return parseBanner(line, tools) }
 	return output.Marks{
-		Splitters: []func() output.Splitter{func() output.Splitter { return turbo.NewSplitter(tools) }},
-		Notices:   []output.Notice{{Start: "> ", Banner: banner}, {Start: "::group::", Banner: banner}, {Start: `{"num`, Report: readPrintedReport}},
+		Splitters: []func() output.Splitter{
+			taskrun.Splitter(tools, workspaces.Tools...),
+			func() output.Splitter { return turbo.NewSplitter(tools) },
+		},
+		Notices: []output.Notice{{Start: "> ", Banner: banner}, {Start: `{"num`, Report: readPrintedReport}},
 		Prefixes: []output.Prefix{{
-			// pnpm
+			// pnpm, where the log lacks its first line
 			Shape: output.TwoWords, Failure: "Failed",
 			Announces: func(_, rest []byte) bool { return text.HasPrefix(rest, "$ ") },
 			Plausible: func(name, _ []byte) bool { return bytes.ContainsAny(name[:bytes.IndexByte(name, ' ')], `/\`) },
 			Describe:  func(p output.Program, set *evidence.Set) { describePNPMScript(p, set, tools) },
 		}, {
-			// lerna and nx
+			// lerna and nx, where the log does not announce each task
 			Shape: output.OneWord,
 			Announces: func(_, rest []byte) bool {
 				_, isBanner := banner(rest)
@@ -70,34 +75,9 @@ func place(set *evidence.Set, pkg, dir string) {
 	}
 }
 
-// parseBanner reads "> name@1.0.0 test /dir", in which npm leaves out the folder,
-// "> nx run name:test [local cache]", and lerna's "> name:test".
+// parseBanner reads the lines with which a package manager starts a script.
 func parseBanner(line []byte, tools output.Tools) (output.Banner, bool) {
-	const longest = 512
-	if title, ok := bytes.CutPrefix(line, []byte("::group::")); ok {
-		_, line, _ = bytes.Cut(title, []byte(" "))
-	}
-	line, ok := bytes.CutPrefix(line, []byte("> "))
-	if !ok || len(line) < 3 || len(line) > longest {
-		return output.Banner{}, false
-	}
-	title, isNx := strings.CutPrefix(string(line), "nx run ")
-	name, rest, _ := strings.Cut(title, " ")
-	rest = strings.TrimSpace(rest)
-	var b output.Banner
-	if at := strings.LastIndexByte(name, '@'); at > 0 && rest != "" {
-		b.Package = name[:at]
-		b.Script, b.Dir, _ = strings.Cut(slash.From(rest), " ")
-		ok = b.Dir == "" || evidence.IsAbs(b.Dir)
-	} else {
-		b.Package, b.Script, _ = strings.Cut(name, ":")
-		b.Task, b.Replayed = true, strings.HasSuffix(rest, "]") && strings.Contains(rest, "cache")
-		isTaskID := b.Package != "" && b.Script != "" && output.IsWord([]byte(name))
-		// npm prints "> test:unit" for a package without a name.
-		nameless := tools.NamesTests(b.Package) && b.Package[0] != '@'
-		standsAlone := rest == "" || b.Replayed
-		ok = isTaskID && (isNx || !nameless && standsAlone)
-	}
+	b, ok := workspaces.ParseBanner(line)
 	if ok && tools.NamesTests(b.Script) {
 		b.Runners = runnerNames
 	}

@@ -25,10 +25,12 @@ func NewSplitter(tools output.Tools) output.Splitter { return &splitter{tools: t
 // Release gives back what results took that are no longer kept.
 func (s *splitter) Release(set evidence.Set) {
 	for _, run := range set.TaskRuns {
-		s.names -= len(run.Tasks) + len(run.Scope)
-	}
-	if s.invocations <= maxInvocations {
-		s.invocations -= len(set.TaskRuns)
+		if run.Runner != Name {
+			continue
+		}
+		if s.names -= len(run.Tasks) + len(run.Scope); s.invocations <= maxInvocations {
+			s.invocations--
+		}
 	}
 }
 

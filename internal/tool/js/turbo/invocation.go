@@ -2,6 +2,7 @@ package turbo
 
 import (
 	"bytes"
+	"cmp"
 	"path"
 	"slices"
 	"strconv"
@@ -228,8 +229,9 @@ func (r *invocation) resultsOf(t *task) evidence.Set {
 	for i := range set.Executions {
 		e := &set.Executions[i]
 		e.Replayed = e.Replayed || replayed
-		if e.Task == "" {
-			e.Task = t.ID
+		// What another task runner did inside a task is that task's work.
+		if !strings.Contains(e.Task, "#") {
+			e.Task = cmp.Or(t.ID, e.Task)
 		}
 		switch {
 		case t.label == "" && r.Total != 1 && !r.tools.NamesItsPackage(e.Runner):
