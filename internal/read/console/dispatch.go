@@ -1,8 +1,11 @@
 package console
 
 import (
+	"encoding/binary"
 	"slices"
 	"strings"
+
+	"github.com/greenproof/greenproof/internal/kit/list"
 )
 
 // Format is one way in which a runner prints its results.
@@ -58,40 +61,68 @@ var (
 	}()
 )
 
-// Table finds the formats that a line may matter to. It holds any number of them.
+// Table finds the formats that a line may matter to. What a line costs depends
+// on the cues that share its first or last byte, not on the number of formats.
 type Table struct {
 	formats []*Format
-	banks   []*bank
+	// byStart holds the cues that have a start, by its first byte, and byEnd the others, by their last.
+	byStart, byEnd [256][]probe
+	// always holds the formats that want any line, and afterGap those with a Gap cue.
+	always, afterGap formatSet
 }
 
-// cueSet has a bit for each cue of one bank.
-type cueSet uint64
+// formatSet has a bit for each format of a table.
+type formatSet [2]uint64
 
-const bankSize = 64
+const maxFormats = 64 * len(formatSet{})
 
-// bank finds the cues that a line may fit, from a few bytes at its ends.
-type bank struct {
-	// head and tail are indexed by the distance from that end of the line, then by the byte there.
-	head [3][256]cueSet
-	tail [2][256]cueSet
-	gap  cueSet
-	// owners gives, for each cue, its format's place in the table and all of that format's cues.
-	owners []cueOwner
-}
+func (s *formatSet) add(format int) { s[uint(format)/64%uint(len(s))] |= 1 << (uint(format) % 64) }
 
-type cueOwner struct {
+// probe is one start of a cue, or one end of a cue that has no start.
+type probe struct {
+	edge edge
+	// ends are those that must go with the start.
+	ends   []edge
 	format int
-	cues   cueSet
+}
+
+// edge is up to eight bytes at one end of a text. The rest of a longer word is not compared.
+type edge struct{ bytes, mask uint64 }
+
+const edgeSize = 8
+
+func (e edge) fits(bytes uint64) bool { return bytes&e.mask == e.bytes }
+
+func startOf(word string) edge {
+	first, _ := edgesOf([]byte(word))
+	return edge{first, ^uint64(0) >> (8 * max(0, edgeSize-len(word)))}
+}
+
+func endOf(word string) edge {
+	_, last := edgesOf([]byte(word))
+	return edge{last, ^uint64(0) << (8 * max(0, edgeSize-len(word)))}
+}
+
+func edgesOf(text []byte) (first, last uint64) {
+	if len(text) >= edgeSize {
+		return binary.LittleEndian.Uint64(text), binary.LittleEndian.Uint64(text[len(text)-edgeSize:])
+	}
+	for i, b := range text {
+		first |= uint64(b) << (8 * i)
+	}
+	return first, first << (8 * (edgeSize - len(text)))
 }
 
 // NewTable prepares formats for reading. Those of one Turn keep their order.
 func NewTable(formats []*Format) *Table {
+	if len(formats) > maxFormats {
+		panic("console: there are more formats than a formatSet has bits")
+	}
 	t := &Table{formats: slices.SortedStableFunc(slices.Values(formats), func(a, b *Format) int { return int(a.Turn - b.Turn) })}
 	for i, format := range t.formats {
-		if n := len(t.banks); n == 0 || len(t.banks[n-1].owners)+len(format.Cues) > bankSize {
-			t.banks = append(t.banks, new(bank))
+		for _, cue := range format.Cues {
+			t.add(i, cue)
 		}
-		t.banks[len(t.banks)-1].add(i, format.Cues)
 	}
 	return t
 }
@@ -104,45 +135,48 @@ func (t *Table) With(formats []*Format) *Table {
 	return NewTable(slices.Concat(t.formats, formats))
 }
 
-func (b *bank) add(format int, cues []Cue) {
-	owner := cueOwner{format: format}
-	for i, c := range cues {
-		// Cues that share a bit wake their reader a little more often, which does no harm.
-		bit := cueSet(1) << (len(b.owners) + i%bankSize)
-		if owner.cues |= bit; c.Gap {
-			b.gap |= bit
-			continue
+func (t *Table) add(format int, c Cue) {
+	allowsAny := func(words []string) bool { return len(words) == 0 || slices.Contains(words, "") }
+	switch {
+	case c.Gap:
+		t.afterGap.add(format)
+	case !allowsAny(c.starts):
+		ends := list.Map(c.ends, endOf)
+		for _, word := range c.starts {
+			t.byStart[word[0]] = append(t.byStart[word[0]], probe{startOf(word), ends, format})
 		}
-		allow(b.head[:], bit, c.starts, func(word string, at int) byte { return word[at] })
-		allow(b.tail[:], bit, c.ends, func(word string, at int) byte { return word[len(word)-1-at] })
-	}
-	b.owners = append(b.owners, slices.Repeat([]cueOwner{owner}, len(cues))...)
-}
-
-// allow sets the bit for each word's bytes, and for any byte past the shortest word.
-func allow(rows [][256]cueSet, bit cueSet, words []string, byteAt func(word string, at int) byte) {
-	for at := range rows {
-		open := len(words) == 0
-		for _, word := range words {
-			if open = open || at >= len(word); !open {
-				rows[at][byteAt(word, at)] |= bit
-			}
+	case !allowsAny(c.ends):
+		for _, word := range c.ends {
+			last := word[len(word)-1]
+			t.byEnd[last] = append(t.byEnd[last], probe{edge: endOf(word), format: format})
 		}
-		for b := 0; open && b < len(rows[at]); b++ {
-			rows[at][b] |= bit
-		}
+	default:
+		t.always.add(format)
 	}
 }
 
-// match returns every cue that the line fits, and perhaps a few more.
-func (b *bank) match(l *Line) cueSet {
-	text, last := l.Text, len(l.Text)-1
-	set := b.head[0][text[0]] & b.tail[0][text[last]]
-	if last >= 2 {
-		set &= b.head[1][text[1]] & b.head[2][text[2]] & b.tail[1][text[last-1]]
+// match adds the formats with a start or an end that the line has.
+func (t *Table) match(text []byte, set *formatSet) {
+	first, last := edgesOf(text)
+	starts := t.byStart[byte(first)]
+	for i := range starts {
+		if p := &starts[i]; p.edge.fits(first) && p.endFits(last) {
+			set.add(p.format)
+		}
 	}
-	if l.Gap >= 2 {
-		set |= b.gap
+	ends := t.byEnd[last>>56]
+	for i := range ends {
+		if p := &ends[i]; p.edge.fits(last) {
+			set.add(p.format)
+		}
 	}
-	return set
+}
+
+func (p *probe) endFits(last uint64) bool {
+	for _, end := range p.ends {
+		if end.fits(last) {
+			return true
+		}
+	}
+	return len(p.ends) == 0
 }

@@ -29,8 +29,8 @@ type Stream struct {
 	Shared bool
 
 	out *Sink
-	// busy holds, for each bank of the table, the cues of the readers that are not idle.
-	busy   []cueSet
+	// busy holds the formats whose readers are not idle.
+	busy   formatSet
 	line   Line
 	blanks int
 }
@@ -38,7 +38,7 @@ type Stream struct {
 // NewStream starts a stream that shares the budget with others.
 func (t *Table) NewStream(origin evidence.Origin, budget *Budget) *Stream {
 	out := &Sink{origin: origin, budget: budget, table: t, readers: make([]Reader, len(t.formats))}
-	return &Stream{out: out, busy: make([]cueSet, len(t.banks))}
+	return &Stream{out: out}
 }
 
 // Feed takes the next line, free of timestamps, colour and task prefixes.
@@ -61,14 +61,18 @@ func (s *Stream) Feed(text []byte, number int) {
 	l.Number = number
 	l.Seq++
 	s.blanks = 0
-	for b, bank := range s.out.table.banks {
-		busy := &s.busy[b]
-		for wanted := *busy | bank.match(l); wanted != 0; {
-			owner := &bank.owners[bits.TrailingZeros64(uint64(wanted))]
-			r := s.out.reader(owner.format)
+	t, wanted := s.out.table, s.busy
+	t.match(l.Text, &wanted)
+	for word := range wanted {
+		set := wanted[word] | t.always[word]
+		if l.Gap >= 2 {
+			set |= t.afterGap[word]
+		}
+		for ; set != 0; set &= set - 1 {
+			r, bit := s.out.reader(64*word+bits.TrailingZeros64(set)), set&-set
 			taken := r.Feed(l)
-			if wanted, *busy = wanted&^owner.cues, *busy&^owner.cues; !r.Idle() {
-				*busy |= owner.cues
+			if s.busy[word] &^= bit; !r.Idle() {
+				s.busy[word] |= bit
 			}
 			if taken {
 				return
