@@ -5,6 +5,7 @@ import (
 	"path"
 	"slices"
 
+	"github.com/greenproof/greenproof/internal/evidence"
 	"github.com/greenproof/greenproof/internal/kit/slash"
 )
 
@@ -32,11 +33,7 @@ func ProjectsWithTests(repo Repository, isTest func(file string) bool) []*Packag
 	})
 }
 
-// PastedCounts is a summary whose total includes the failed and the skipped tests.
-func PastedCounts(total, failed, skipped int) Pasted {
-	plain := fmt.Sprintf("%d passed, %d failed", max(0, total-failed-skipped), failed)
-	if skipped > 0 {
-		plain += fmt.Sprintf(", %d skipped", skipped)
-	}
-	return Pasted{Plain: plain}
+// PastedCounts puts a summary's numbers in plain words.
+func PastedCounts(c evidence.Counts) Pasted {
+	return Pasted{Plain: fmt.Sprintf("%d passed, %d failed, %d skipped", c.Passed, c.Failed+c.Errors, c.Skipped)}
 }

@@ -118,12 +118,6 @@ func namesOneProject(folder string) bool {
 }
 
 func pastedTotals(line string) (tool.Pasted, bool) {
-	counts, ok := totalsIn(vstestTotals, line)
-	if !ok {
-		counts, ok = totalsIn(buildTotals, line)
-	}
-	if !ok {
-		return tool.Pasted{}, false
-	}
-	return tool.PastedCounts(counts.Total(), counts.Failed, counts.Skipped), true
+	counts, ok := totalsIn(buildTotals, line)
+	return tool.PastedCounts(counts), ok
 }

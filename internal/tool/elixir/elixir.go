@@ -134,10 +134,8 @@ var dialect = &junit.Dialect{
 	},
 }
 
+// pastedTotals reads the totals in a description, if they count doctests or leave tests out.
 func pastedTotals(line string) (tool.Pasted, bool) {
 	counts, ok := parseTotals(line)
-	if !ok || counts.Total() == counts.Failed {
-		return tool.Pasted{}, false
-	}
-	return tool.PastedCounts(counts.Total(), counts.Failed+counts.Errors, counts.Skipped), true
+	return tool.PastedCounts(counts), ok && words.List("doctest doctests property properties excluded invalid").HasAny(words.Of(line))
 }

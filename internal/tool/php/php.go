@@ -2,6 +2,7 @@
 package php
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -119,12 +120,10 @@ var dialect = &junit.Dialect{
 
 // pastedTotals reads the totals of PHPUnit and Pest in a description.
 func pastedTotals(line string) (tool.Pasted, bool) {
-	if totals, _ := parseTotals(line); totals != nil {
-		return tool.PastedCounts(totals["Tests"]-totals["Incomplete"], totals["Failures"]+totals["Errors"], totals["Skipped"]), true
+	if totals, _ := parseTotals(line); totals != nil && strings.HasPrefix(line, "Tests: ") {
+		plain := fmt.Sprintf("%d tests, %d failed, %d skipped", totals["Tests"], totals["Failures"]+totals["Errors"], totals["Skipped"])
+		return tool.Pasted{Plain: plain}, true
 	}
 	_, counts, certain := collisionCounts(line)
-	if !certain {
-		return tool.Pasted{}, false
-	}
-	return tool.PastedCounts(counts.Total()-counts.Todo, counts.Failed, counts.Skipped), true
+	return tool.PastedCounts(counts), certain
 }

@@ -54,7 +54,6 @@ var Ecosystem = tool.Ecosystem{
 	Prose: tool.Prose{
 		Names: "rspec minitest cucumber ruby rails", Versioned: "ruby rails", Checks: "rubocop standardrb brakeman",
 		Launchers: `bundle exec`, Commands: `(?:bin/)?rspec|(?:bin/)?rake spec`, Tools: `(?:bin/)?(?:rake|rails)`, Harmless: `(?:RAILS|RACK)_ENV=test`,
-		Summaries: []func(string) (tool.Pasted, bool){pastedTotals},
 	},
 	Sandbox: tool.Sandbox{Folders: ".bundle", AbsentCode: `uninitialized constant|undefined (?:local variable or )?method|cannot load such file`},
 }
@@ -67,16 +66,3 @@ var rspecSuite = lazyre.New(`^rspec\d*$`)
 var minitestDialect = &junit.Dialect{Wrote: func(t *junit.Tag) bool {
 	return t.Raw("assertions") != nil && strings.HasSuffix(t.Get("file"), ".rb")
 }}
-
-// pastedTotals reads the totals of RSpec and Minitest in a description.
-func pastedTotals(line string) (tool.Pasted, bool) {
-	if groups := rspecTotals.Groups([]byte(line)); groups != nil {
-		number := func(name string) int { return console.LeadingNumber(groups[name]) }
-		return tool.PastedCounts(number("examples"), number("failures"), number("pending")), groups["errors"] == ""
-	}
-	if match := minitestTotals.FindStringSubmatch(line); match != nil {
-		number := func(i int) int { return console.LeadingNumber(match[i]) }
-		return tool.PastedCounts(number(1), number(3)+number(4), number(5)), true
-	}
-	return tool.Pasted{}, false
-}
