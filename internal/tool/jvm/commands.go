@@ -12,7 +12,7 @@ import (
 var programs = []*tool.Program{
 	{
 		Names: "mvn mvnw mvnd", Runner: Maven, Tests: mavenTests, Chore: mavenChore, Filtered: mavenFiltered,
-		Upload: uploadSurefire + ", under a name such as `test-results`.",
+		Upload: uploadSurefire + ", under a name such as `test-results`. The log shows no result under `-q`, or if the build skips its tests.",
 	},
 	{
 		Names: "gradle gradlew", Runner: Gradle, Tests: gradleRunsTests, Chore: gradleChore, Filtered: gradleFiltered,

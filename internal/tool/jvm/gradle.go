@@ -62,7 +62,7 @@ func (g *gradle) Feed(l *console.Line) bool {
 		return g.indented(l)
 	}
 	switch {
-	case l.Starts(taskHeading), l.Starts(":") && !g.sure:
+	case l.Starts(taskHeading), l.Starts(":") && !l.Starts("::") && !g.sure:
 		return g.heading(l)
 	case l.Starts("BUILD SUCCESSFUL"), l.Starts("BUILD FAILED"):
 		return g.conclude(l)

@@ -3,6 +3,7 @@ package jvm
 import (
 	"bytes"
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/greenproof/greenproof/internal/evidence"
@@ -14,7 +15,7 @@ import (
 
 var mavenLog = &console.Format{
 	Cues: []console.Cue{
-		console.Starting("[INFO]", "[ERROR]", "[WARNING]"), console.Starting(testsBanner), console.Starting(forkDied), console.Ending(buildBegins),
+		console.Starting(taggedOpenings...), console.Starting(testsBanner), console.Starting(forkDied), console.Ending(buildBegins),
 	},
 	Turn: console.Early,
 	New: func(out *console.Sink) console.Reader {
@@ -23,6 +24,24 @@ var mavenLog = &console.Format{
 }
 
 const buildBegins = "Scanning for projects..."
+
+// taggedOpenings begin the lines that matter outside a build, as under -q or after tail.
+var taggedOpenings = []string{
+	"[INFO]  " + testsBanner, "[INFO] " + testsRun, "[WARNING] " + testsRun, "[ERROR] " + testsRun,
+	"[INFO] Reactor Summary", "[INFO] BUILD ", "[ERROR] Failed to execute goal ", "[ERROR] There was ", "[ERROR] " + forkDied,
+}
+
+// mayOpen turns away the lines of other programs that log as Maven does.
+func mayOpen(l *console.Line) bool {
+	if l.Text[0] != '[' {
+		return l.Is(testsBanner) || l.Starts(forkDied)
+	}
+	const afterInfo = len("[INFO] ")
+	if len(l.Text) <= afterInfo || l.Text[1] == 'I' && l.Text[afterInfo] > 'Z' {
+		return false
+	}
+	return slices.ContainsFunc(taggedOpenings, l.Starts)
+}
 
 var (
 	goalHeading   = lazyre.New(`^--- (\S+?):\S*?:?([\w-]+) (?:\(.*\) )?@ (\S+) ---$`)
@@ -71,6 +90,9 @@ func (m *maven) Feed(l *console.Line) bool {
 	if l.Ends("[INFO] "+buildBegins) && bytes.Count(l.Text, []byte("[INFO]")) == 1 {
 		m.begin(l)
 		return true
+	}
+	if m.Idle() && !mayOpen(l) {
+		return false
 	}
 	level, text := m.cutLevel(l.Text)
 	message := console.Line{Place: l.Place, Text: text, Gap: l.Gap}

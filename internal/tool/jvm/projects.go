@@ -103,14 +103,14 @@ func parseSettings(data []byte) *settings {
 		}
 	}
 	for project, dir := range dirs {
-		var renamed string
+		var renamed strings.Builder
 		for _, step := range slices.Backward(slash.Ancestry(strings.ReplaceAll(project[1:], ":", "/"))) {
 			if step != "." {
-				renamed += ":" + cmp.Or(names[":"+strings.ReplaceAll(step, "/", ":")], path.Base(step))
+				renamed.WriteString(":" + cmp.Or(names[":"+strings.ReplaceAll(step, "/", ":")], path.Base(step)))
 			}
 		}
 		// Of two projects in one folder, the choice must not depend on the map's order.
-		s.paths[dir] = max(s.paths[dir], renamed)
+		s.paths[dir] = max(s.paths[dir], renamed.String())
 	}
 	return s
 }

@@ -82,7 +82,7 @@ func (s *surefire) read(l *console.Line, level string) bool {
 		// A module has a banner for each of its frameworks, and one line of totals.
 		r = s.run(l, level)
 		r.Headed, r.banners = true, min(r.banners+1, max(1, s.owed))
-	case s.readDeath(l):
+	case l.Starts("The") && s.readDeath(l):
 	case l.Starts(testsRun) && (level != "" || r != nil && !r.levels || r == nil && s.owed > 0):
 		return s.readCounts(l, level)
 	case level != "" && (l.Is("No tests to run.") || l.Is("Tests are skipped.")):
