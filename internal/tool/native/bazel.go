@@ -66,7 +66,7 @@ func (b *bazel) Feed(l *console.Line) bool {
 			b.open.showing = new(target)
 		}
 	case l.Starts("//") || l.Starts("@"):
-		return l.Has(":") && b.list(l)
+		return b.list(l)
 	case l.Starts("Executed ") && l.Ends("."):
 		return b.conclude(l)
 	case l.Is("All tests passed but there were other errors during the build.") && b.ended != nil:

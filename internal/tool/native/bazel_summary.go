@@ -1,6 +1,7 @@
 package native
 
 import (
+	"bytes"
 	"cmp"
 	"strings"
 
@@ -26,6 +27,9 @@ var statuses = map[string]struct {
 }
 
 func (b *bazel) list(l *console.Line) bool {
+	if label, _, _ := bytes.Cut(l.Text, []byte(" ")); !bytes.Contains(label, []byte("//")) || !bytes.Contains(label, []byte(":")) {
+		return false
+	}
 	match := bazelTarget.FindStringSubmatch(l.String())
 	if match == nil {
 		return false
@@ -72,9 +76,6 @@ func (b *bazel) conclude(l *console.Line) bool {
 	tasks.Cached = max(0, min(tasks.Successful, max(tasks.Cached, passed-executed)))
 	if b.broken && !r.Failed() {
 		r.Fault(evidence.Failure, buildFailed)
-	}
-	if missing := unrun - r.Counts.Skipped; missing > 0 {
-		r.Fault(evidence.Incomplete, "%d of %d targets never ran", missing, total)
 	}
 	r.End(l.Place)
 	b.add()

@@ -117,7 +117,7 @@ func (c *catch) conclude(l *console.Line) bool {
 // catchCounts reads the totals. Only those of version 2's compact reporter need nothing before them.
 func catchCounts(l *console.Line, expected bool) (evidence.Counts, bool) {
 	switch {
-	case l.Starts("Passed "), l.Starts("Failed "):
+	case (l.Starts("Passed ") || l.Starts("Failed ")) && l.Has(" test case"):
 		if match := catchCompact.FindStringSubmatch(l.String()); match != nil {
 			return evidence.Counts{Passed: console.LeadingNumber(match[1]), Failed: console.LeadingNumber(match[2])}, true
 		}

@@ -22,15 +22,7 @@ var (
 			return junit.Remark{Own: testCase.Raw("duration") != nil && testCase.Raw("status") != nil && testCase.Get("name") == suite}
 		},
 		Locate: func(_, _ string) junit.Place { return junit.Place{} },
-		Finish: func(run *evidence.Execution) {
-			for i := range run.Tests {
-				if run.Tests[i].Outcome == evidence.Errored {
-					run.Tests[i].Outcome = evidence.Failed
-				}
-			}
-			run.Counts.Failed, run.Counts.Errors = run.Counts.Failed+run.Counts.Errors, 0
-			holdsPrograms(run)
-		},
+		Finish: holdsPrograms,
 	}
 	googleDialect = &junit.Dialect{
 		Recognises: func(t *junit.Tag, name string, _ int) bool { return name == "AllTests" && t.Raw("disabled") != nil },
@@ -81,41 +73,32 @@ func reviseUnstarted(suite junit.Suite) {
 	}
 }
 
-// foldSections makes one test of the cases "title/section", as the log does.
+// foldSections counts the cases "title/section" as one test, as the log does. Their names stay, since a title may hold a slash too.
 func foldSections(run *evidence.Execution) {
 	if !run.AllTests {
 		return
 	}
-	folded := run.Tests[:0]
-	for _, test := range run.Tests {
-		last := len(folded) - 1
-		if last < 0 || test.File != folded[last].File || !sameTitle(test.Name, folded[last].Name) {
-			folded = append(folded, test)
-			continue
-		}
-		if weight(test.Outcome) > weight(folded[last].Outcome) {
-			folded[last].Outcome, folded[last].Message = test.Outcome, test.Message
-		}
-		if strings.Contains(test.Name, "/") && !strings.HasPrefix(test.Name, folded[last].Name+"/") {
-			folded[last].Name = sharedTitle(test.Name, folded[last].Name)
+	var worst []evidence.Outcome
+	for i, test := range run.Tests {
+		if last := len(worst) - 1; last < 0 || !sameTitle(test, run.Tests[i-1]) {
+			worst = append(worst, test.Outcome)
+		} else if weight(test.Outcome) > weight(worst[last]) {
+			worst[last] = test.Outcome
 		}
 	}
-	run.Tests, run.Counts, run.Files, run.AllFiles = folded, evidence.Counts{}, nil, false
-	for _, test := range folded {
-		run.Counts.Record(test.Outcome)
+	if len(worst) == len(run.Tests) {
+		return
+	}
+	run.Counts, run.Files, run.AllFiles, run.AllTests = evidence.Counts{}, nil, false, false
+	for _, outcome := range worst {
+		run.Counts.Record(outcome)
 	}
 }
 
-func sameTitle(a, b string) bool { return a != b && sharedTitle(a, b) != "" }
-
-// sharedTitle is the parts, between slashes, with which both names begin.
-func sharedTitle(a, b string) string {
-	first, second := strings.Split(a, "/"), strings.Split(b, "/")
-	n := 0
-	for n < min(len(first), len(second)) && first[n] == second[n] {
-		n++
-	}
-	return strings.Join(first[:n], "/")
+func sameTitle(a, b evidence.Test) bool {
+	first, _, _ := strings.Cut(a.Name, "/")
+	second, _, _ := strings.Cut(b.Name, "/")
+	return a.File == b.File && a.Name != b.Name && first == second
 }
 
 func weight(outcome evidence.Outcome) int {

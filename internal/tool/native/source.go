@@ -152,13 +152,7 @@ func (p *parser) test(c testsource.Code) bool {
 		if name = titleAt(c, nameAt); name == "" {
 			return false
 		}
-		if strings.HasPrefix(macro, "SCENARIO") {
-			name = "Scenario: " + name
-		}
-		if scope.Parametrized = strings.Contains(macro, "TEMPLATE"); scope.Parametrized {
-			// The type follows the title.
-			titles = []string{name + " - %s", name + "<%s"}
-		}
+		scope.Parametrized, titles = strings.Contains(macro, "TEMPLATE"), printedTitles(macro, name)
 		scope = scope.With(decorations(c.Cut(nameAt+1, c.After(1)-1), line)...)
 	case !boostMacros.Has(macro):
 		return false
@@ -170,6 +164,18 @@ func (p *parser) test(c testsource.Code) bool {
 	test.Titles = titles
 	p.Tests = append(p.Tests, test)
 	return true
+}
+
+// printedTitles allows for a template's type, and for the section that a report puts after a slash.
+func printedTitles(macro, title string) []string {
+	switch {
+	case strings.Contains(macro, "TEMPLATE"):
+		return []string{title + " - %s", title + "<%s"}
+	case strings.HasPrefix(macro, "SCENARIO"):
+		return []string{"Scenario: " + title, "Scenario: " + title + "/%s"}
+	default:
+		return []string{title + "/%s"}
+	}
 }
 
 // titleAt joins the strings that stand side by side.

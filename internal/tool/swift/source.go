@@ -93,7 +93,8 @@ func (p *parser) declaration(c testsource.Code, keyword, open int, scope testsou
 		}
 	case marked, strings.HasPrefix(name, "test") && takesNothing && len(scope.Suites) > 0:
 		test := scope.WithBody(skipsIn(c.Inside(open))).Test(name, c, nameAt)
-		test.Titles = titles
+		// Swift Testing prints a function with the labels of its arguments.
+		test.Titles = append(titles, name+"(%s)")
 		p.Tests = append(p.Tests, test)
 	}
 }

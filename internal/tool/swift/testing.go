@@ -70,7 +70,7 @@ func (s *swiftTesting) Feed(l *console.Line) bool {
 		return true
 	}
 	at := bytes.Index(l.Text, []byte("Test "))
-	if at < 0 {
+	if at < 0 || !s.beautified && !endsInSymbol(l.Text[:at]) {
 		return false
 	}
 	text := string(l.Text[at:])
@@ -79,6 +79,12 @@ func (s *swiftTesting) Feed(l *console.Line) bool {
 		return true
 	}
 	return !strings.HasSuffix(text, " started.") && s.event(text)
+}
+
+// endsInSymbol tells the runner's lines from a test's own, which they may follow without a newline.
+func endsInSymbol(before []byte) bool {
+	before = bytes.TrimSpace(before)
+	return string(before) == "-" || len(before) > 0 && before[len(before)-1] >= utf8.RuneSelf
 }
 
 func (s *swiftTesting) event(text string) bool {
