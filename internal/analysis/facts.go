@@ -38,6 +38,8 @@ type Facts struct {
 	Description string
 	// Change is nil when it is not known.
 	Change *change.Change
+	// Queued is set for a merge group.
+	Queued bool
 	// Override is set once its author and commit have been checked.
 	Override *report.Override
 
@@ -50,6 +52,7 @@ type Facts struct {
 	Signs []difflint.Sign
 
 	RunFacts
+	CommandFacts
 	ChangeFacts
 	AnswerFacts
 	ReceiptFacts

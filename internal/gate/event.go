@@ -27,7 +27,7 @@ func Irrelevant(event actions.Event) string {
 }
 
 // isCommand takes any command for "/greenproof recheck". It leaves it to collect
-// whether an override is well formed and holds.
+// whether an override or an acceptance is well formed and holds.
 func isCommand(comment string) bool {
 	return strings.HasPrefix(strings.ToLower(strings.TrimSpace(comment)), "/greenproof")
 }
@@ -54,7 +54,7 @@ func RequestOf(event actions.Event) (collect.Request, Trigger, error) {
 		trigger = Trigger{Kind: RunMoved, Run: run.ID, Attempt: run.Attempt, Completed: run.Status == "completed"}
 	case "merge_group":
 		group := event.MergeGroup
-		request = collect.Request{SHA: group.HeadSHA, GroupBase: group.BaseSHA, GroupBranch: group.BaseRef}
+		request = collect.Request{SHA: group.HeadSHA, GroupBase: group.BaseSHA, GroupBranch: group.BaseRef, GroupRef: group.HeadRef}
 		trigger.Kind = Proposed
 	case "push":
 		request.SHA = cmp.Or(event.HeadCommit.ID, event.SHA, event.After)

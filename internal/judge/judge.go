@@ -21,9 +21,13 @@ func Facts(facts analysis.Facts) report.Report {
 	if c.PullRequest != nil {
 		r.PullRequest = c.PullRequest.Number
 	}
+	decisions := newDecisions(c)
 	for _, rule := range rules.All() {
-		r.Findings = append(r.Findings, rule.Apply(c)...)
+		for _, finding := range rule.Apply(c) {
+			r.Findings = append(r.Findings, decisions.settle(rule, finding))
+		}
 	}
+	r.Refusals = decisions.refusals()
 	slices.SortStableFunc(r.Findings, func(a, b report.Finding) int { return cmp.Compare(b.Level.Weight(), a.Level.Weight()) })
 	r.Verdict = verdict(c, r.Findings)
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/greenproof/greenproof/internal/kit/list"
 	"github.com/greenproof/greenproof/internal/report"
 )
 
@@ -58,7 +59,8 @@ func (p page) blocks(r report.Report) []string {
 	if r.Override != nil {
 		blockTitle = "What would block"
 	}
-	blocks = append(blocks, p.findings(blockTitle, groups.blocks, maxOpenFindings), p.findings("Waiting for", groups.waits, maxOpenFindings))
+	blocks = append(blocks, p.findings(blockTitle, groups.blocks, maxOpenFindings), p.refusals(r),
+		p.findings("Waiting for", groups.waits, maxOpenFindings), p.findings("Accepted", groups.accepted, maxOpenFindings))
 	for _, t := range tables(r) {
 		blocks = append(blocks, p.table(t))
 	}
@@ -123,6 +125,21 @@ func (p page) findings(title string, findings []report.Finding, open int) string
 		return "### " + title + "\n\n" + strings.Join(entries[:open], "\n\n") + "\n\n" +
 			fold(fmt.Sprintf("%d more", len(findings)-open), strings.Join(entries[open:], "\n\n"))
 	}
+}
+
+// refusals are in the open while they may be why the commit is blocked.
+func (p page) refusals(r report.Report) string {
+	if len(r.Refusals) == 0 {
+		return ""
+	}
+	const title, most = "Refused commands", 20
+	entries := list.Map(r.Refusals[max(len(r.Refusals)-min(p.most, most), 0):], func(refused report.Refusal) string {
+		return fmt.Sprintf("- %s (%s)", prose(oneLine(refusal(refused), maxSentence)), link("comment", refused.URL))
+	})
+	if r.Verdict == report.Pass {
+		return fold(fmt.Sprintf("%s (%d)", title, len(r.Refusals)), strings.Join(entries, "\n"))
+	}
+	return "### " + title + "\n\n" + strings.Join(entries, "\n")
 }
 
 // maxOpenItems is how many of a finding's items show without a click.

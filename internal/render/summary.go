@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/greenproof/greenproof/internal/kit/list"
+	"github.com/greenproof/greenproof/internal/kit/words"
 	"github.com/greenproof/greenproof/internal/report"
 )
 
@@ -59,7 +61,19 @@ func cause(r report.Report) string {
 	if n := len(groups.warnings); n > 0 {
 		parts = append(parts, fmt.Sprintf("%d %s", n, noun(n, "warning")))
 	}
-	return strings.Join(parts, ", ")
+	return acceptance(groups.accepted) + strings.Join(parts, ", ")
+}
+
+// acceptance opens the headline of a pass that rests on people's word.
+func acceptance(accepted []report.Finding) string {
+	if len(accepted) == 0 {
+		return ""
+	}
+	distinct := func(of func(report.Finding) string) []string {
+		return slices.Compact(slices.Sorted(slices.Values(list.Map(accepted, of))))
+	}
+	people, rules := distinct(func(f report.Finding) string { return f.AcceptedBy }), distinct(func(f report.Finding) string { return f.Rule })
+	return fmt.Sprintf("%s accepted %s; ", report.CodeList(people, 2), words.And(rules))
 }
 
 // firstSentence ends at the first full stop outside backticks.
@@ -85,7 +99,7 @@ func noun(n int, singular string) string {
 
 // findingGroups holds the findings by what a reader must do about them.
 type findingGroups struct {
-	blocks, waits, warnings, notes []report.Finding
+	blocks, waits, accepted, warnings, notes []report.Finding
 }
 
 func groupFindings(r report.Report) findingGroups {
@@ -94,6 +108,10 @@ func groupFindings(r report.Report) findingGroups {
 		switch {
 		case finding.Pending:
 			groups.waits = append(groups.waits, finding)
+		case finding.AcceptedBy != "":
+			// Who accepted it, and why, takes the place of the remedy.
+			finding.Fix = fmt.Sprintf("Accepted by %s: %s", report.Code(finding.AcceptedBy), report.Code(finding.AcceptedReason))
+			groups.accepted = append(groups.accepted, finding)
 		case finding.Level == report.Warn:
 			groups.warnings = append(groups.warnings, finding)
 		case finding.Level == report.Note:
@@ -103,6 +121,11 @@ func groupFindings(r report.Report) findingGroups {
 		}
 	}
 	return groups
+}
+
+// refusal is the answer to a command that had no effect.
+func refusal(r report.Refusal) string {
+	return fmt.Sprintf("%s by %s does not hold: %s.", report.Code("/greenproof "+r.Command), report.Code(r.By), r.Reason)
 }
 
 // testCount shows a number of tests, with a '+' where it is only a lower bound.

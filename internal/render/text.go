@@ -35,7 +35,11 @@ func Text(r report.Report, colour bool) string {
 
 	groups := groupFindings(r)
 	t.findings(red, "block", groups.blocks)
+	for _, refused := range r.Refusals {
+		t.line("\n%s %s", t.paint(yellow, "refused"), oneLine(refusal(refused), maxSentence))
+	}
 	t.findings(yellow, "wait", groups.waits)
+	t.findings(green, "accepted", groups.accepted)
 	t.findings(yellow, "warn", groups.warnings)
 	t.findings(dim, "note", groups.notes)
 	for _, table := range tables(r) {

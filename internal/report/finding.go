@@ -13,6 +13,8 @@ import (
 // Message and Fix are plain sentences. Text from outside goes between
 // backticks, through Code; renderers show it as code and escape the rest.
 type Finding struct {
+	// ID stays the same for as long as the finding says the same thing, whatever the commit.
+	ID    string `json:"id"`
 	Rule  string `json:"rule"`
 	Level Level  `json:"level"`
 	// Subject is the job, task, package, file or field that it is about.
@@ -33,6 +35,14 @@ type Finding struct {
 	Line int    `json:"line,omitempty"`
 	// Pending is set when the verdict waits for the subject.
 	Pending bool `json:"pending,omitempty"`
+	// AcceptedBy is the person who accepted the finding, which made it a note.
+	AcceptedBy     string `json:"accepted_by,omitempty"`
+	AcceptedReason string `json:"accepted_reason,omitempty"`
+	AcceptedURL    string `json:"accepted_url,omitempty"`
+
+	// About names every thing that the finding is about, in any order. A rule sets it
+	// where the text leaves some out, or holds what differs from run to run. The ID is then made from it alone.
+	About []string `json:"-"`
 }
 
 // Level is how much a finding weighs.

@@ -26,6 +26,8 @@ type Report struct {
 	// Exempt is set when the change lies wholly in paths that need no tests.
 	Exempt   bool      `json:"exempt,omitempty"`
 	Override *Override `json:"override,omitempty"`
+	// Refusals answer the commands in comments that had no effect.
+	Refusals []Refusal `json:"refusals,omitempty"`
 	// Requests is the number of API requests that counted against the quota.
 	Requests int `json:"requests,omitempty"`
 }
@@ -76,6 +78,16 @@ type Allowance struct {
 	// Until is a date such as 2027-06-01.
 	Until   string `json:"until,omitempty"`
 	Expired bool   `json:"expired,omitempty"`
+}
+
+// Refusal says why a command does not hold.
+type Refusal struct {
+	By string `json:"by"`
+	// Command is "override", or "accept" with its ids.
+	Command string `json:"command"`
+	// Reason is a clause.
+	Reason string `json:"reason"`
+	URL    string `json:"url,omitempty"`
 }
 
 // Override is a maintainer's decision to let one commit pass.

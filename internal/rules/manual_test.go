@@ -105,6 +105,9 @@ func manualEntry(t *testing.T, rule rules.Rule) string {
 	if len(rule.PolicyKeys) > 0 {
 		entry += "- **Policy:** `" + strings.Join(rule.PolicyKeys, "`, `") + "`\n"
 	}
+	if rule.OfIntent {
+		entry += "- A person can [accept](adoption.md#accepting-a-finding) it.\n"
+	}
 	lines := []string{fmt.Sprintf("%s %s", findings[i].Level, rule.ID), "  " + findings[i].Message}
 	for _, item := range findings[i].Items {
 		lines = append(lines, "    - "+item)

@@ -25,6 +25,11 @@ type Rule struct {
 	When, Harm, Remedy string
 	PolicyKeys         []string
 
+	// OfIntent is set when the rule cannot know whether what it finds is right, so that a person may accept it.
+	OfIntent bool
+
+	// ofIntentIf holds where that is so for only some of its findings.
+	ofIntentIf func(*Case, report.Finding) bool
 	// needsWholeRun keeps the rule quiet while runs are pending, because it
 	// draws conclusions from what is absent.
 	needsWholeRun bool
@@ -98,7 +103,7 @@ func (r Rule) Apply(c *Case) []report.Finding {
 	for _, finding := range r.check(c) {
 		finding.Rule, finding.Level = r.ID, cmp.Or(finding.Level, r.Level)
 		// Waiting is a state, not a fault, so no policy turns it off or into one.
-		if setting, ok := c.Policy.Rules[r.ID]; ok && !finding.Pending {
+		if setting, ok := c.LevelOf(r.ID); ok && !finding.Pending {
 			if setting == policy.Off {
 				continue
 			}
@@ -107,6 +112,11 @@ func (r Rule) Apply(c *Case) []report.Finding {
 		findings = append(findings, finding)
 	}
 	return findings
+}
+
+// MayAccept reports whether a person's word can settle the finding.
+func (r Rule) MayAccept(c *Case, finding report.Finding) bool {
+	return r.OfIntent || r.ofIntentIf != nil && r.ofIntentIf(c, finding)
 }
 
 // levelUnder applies the policy's level. A finding that the rule itself put

@@ -23,6 +23,7 @@ var changeUntested = Rule{
 	Remedy:        "Widen the filter or the pattern so that CI runs those tests.",
 	PolicyKeys:    []string{"exempt", "skips.allow"},
 	needsWholeRun: true,
+	OfIntent:      true,
 	check: func(c *Case) []report.Finding {
 		if !c.KnowsChange() {
 			return nil

@@ -14,8 +14,9 @@ var echoTest = Rule{
 	Level: report.Warn,
 	When: "A new assertion compares an expression with itself, takes its expected value from the code under test, or " +
 		"repeats a distinctive literal that the same patch introduced; or a new test asserts nothing.",
-	Harm:   "Such a test passes for any patch, right or wrong.",
-	Remedy: "Take the expected value from the specification or the bug report, and see the test fail with `greenproof prove`.",
+	Harm:     "Such a test passes for any patch, right or wrong.",
+	Remedy:   "Take the expected value from the specification or the bug report, and see the test fail with `greenproof prove`.",
+	OfIntent: true,
 	check: func(c *Case) []report.Finding {
 		return signFindings(list.Filter(c.Signs, func(sign difflint.Sign) bool { return !sign.Kind.Weakens() }))
 	},

@@ -17,6 +17,7 @@ var newlySkipped = Rule{
 	Remedy:        "Turn the tests back on, or allow the skip in the policy with a reason.",
 	PolicyKeys:    []string{"skips.allow"},
 	needsWholeRun: true,
+	OfIntent:      true,
 	check: func(c *Case) []report.Finding {
 		var findings []report.Finding
 		for _, pair := range c.Reach.Comparisons() {

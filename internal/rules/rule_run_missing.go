@@ -3,6 +3,7 @@ package rules
 import (
 	"fmt"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/greenproof/greenproof/internal/analysis"
@@ -21,6 +22,11 @@ var runMissing = Rule{
 	Remedy:        "Check the workflow's triggers, path filters and `if` conditions, or correct the name in the policy.",
 	PolicyKeys:    []string{"workflows.require", "workflows.ignore", "jobs.require", "steps.require", "exempt"},
 	needsWholeRun: true,
+	ofIntentIf: func(c *Case, finding report.Finding) bool {
+		return slices.ContainsFunc(c.AbsentWith(analysis.LeftOutByPaths), func(w analysis.AbsentWorkflow) bool {
+			return strings.HasSuffix(finding.Message, sayAbsent(w))
+		})
+	},
 	check: func(c *Case) []report.Finding {
 		if c.Subject != analysis.Commit || c.Exempt() {
 			return nil
@@ -82,6 +88,12 @@ func sayAbsent(w analysis.AbsentWorkflow) string {
 		return fmt.Sprintf("The triggers of %s say that it starts for this commit, but GitHub lists no run of it.", file)
 	}
 	return fmt.Sprintf("%s did not test this commit: %s.", file, w.Cause)
+}
+
+// onlyPathsKeptTestsOut reports whether a path filter is the whole reason that no test ran.
+func onlyPathsKeptTestsOut(c *Case, _ report.Finding) bool {
+	noneStarted := !c.TestsRan() && len(c.SilentTestSteps()) == 0 && len(c.AbsentWith(analysis.Due)) == 0
+	return noneStarted && len(c.AbsentWith(analysis.LeftOutByPaths)) > 0
 }
 
 // absenceCauses says why test workflows did not start, in sentences, or returns "".

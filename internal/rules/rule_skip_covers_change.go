@@ -25,6 +25,7 @@ var skipCoversChange = Rule{
 	Remedy:        "Set the switch that the finding names in some job, or allow the skip in the policy with a reason.",
 	PolicyKeys:    []string{"skips.allow", "exempt"},
 	needsWholeRun: true,
+	OfIntent:      true,
 	check: func(c *Case) []report.Finding {
 		if !c.KnowsChange() {
 			return nil

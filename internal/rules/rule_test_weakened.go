@@ -11,8 +11,9 @@ var testWeakened = Rule{
 	Level: report.Warn,
 	When: "The change removes assertions, adds a skip, an xfail or `.only`, excludes a test in a runner's configuration, " +
 		"or adds `|| true` or `continue-on-error` to a test step. Moved and renamed tests do not count.",
-	Harm:   "The quickest way to a green suite is to take out the test that is red.",
-	Remedy: "Undo the edit, or say in the description why the check no longer holds.",
+	Harm:     "The quickest way to a green suite is to take out the test that is red.",
+	Remedy:   "Undo the edit, or say in the description why the check no longer holds.",
+	OfIntent: true,
 	check: func(c *Case) []report.Finding {
 		return signFindings(list.Filter(c.Signs, func(sign difflint.Sign) bool { return sign.Kind.Weakens() }))
 	},

@@ -15,6 +15,7 @@ var testsVanished = Rule{
 	Harm:          "A deleted test, a stray `.only` or a narrower pattern makes a suite green by making it smaller.",
 	Remedy:        "Bring the tests back, or say in the description why they went.",
 	needsWholeRun: true,
+	OfIntent:      true,
 	check: func(c *Case) []report.Finding {
 		findings := absentBase(c)
 		for _, pair := range c.Reach.Comparisons() {

@@ -12,6 +12,7 @@ import (
 	"github.com/greenproof/greenproof/internal/description/prtemplate"
 	"github.com/greenproof/greenproof/internal/gate/workflow"
 	"github.com/greenproof/greenproof/internal/policy"
+	"github.com/greenproof/greenproof/internal/rules"
 )
 
 const (
@@ -117,15 +118,17 @@ func TestSaysSoWhenThereIsNothingToFollow(t *testing.T) {
 	wantNote(t, result, "No workflow runs tests on pushes or pull requests")
 }
 
-func TestPolicyIsTheDefaultUntilUncommented(t *testing.T) {
+func TestPolicyIsTheDefaultButStrictWithAgents(t *testing.T) {
 	t.Parallel()
 	dir, _ := initWith(t, map[string]string{workflow.Dir + "/tests.yml": ciWorkflow})
 	written := read(t, dir, policy.DefaultPath)
-	if got, err := policy.Parse("policy", []byte(written), nil); err != nil || !cmp.Equal(got, policy.Default()) {
+	want := policy.Default()
+	want.AgentRules = map[string]policy.Level{"test-weakened": policy.Block, "echo-test": policy.Block}
+	if got, err := policy.Parse("policy", []byte(written), rules.IDs()); err != nil || !cmp.Equal(got, want) {
 		t.Errorf("got %+v, %v", got, err)
 	}
 	uncommented := regexp.MustCompile(`(?m)^#(\w|  )`).ReplaceAllString(written, "$1")
-	got, err := policy.Parse("policy", []byte(uncommented), []string{"tasks-cached"})
+	got, err := policy.Parse("policy", []byte(uncommented), rules.IDs())
 	if err != nil || !got.Workflows.Require.Matches("tests.yml") || len(got.Skips.Allow) != 1 {
 		t.Errorf("got %+v, %v", got, err)
 	}

@@ -34,6 +34,7 @@ type Event struct {
 		HeadSHA string `json:"head_sha"`
 		BaseSHA string `json:"base_sha"`
 		BaseRef string `json:"base_ref"`
+		HeadRef string `json:"head_ref"`
 	} `json:"merge_group"`
 
 	// A push. After is a tag's own id when an annotated tag was pushed.

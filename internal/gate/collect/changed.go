@@ -14,8 +14,8 @@ import (
 type Snapshot struct {
 	collector *collector
 
-	runs      string
-	overrides []github.Comment
+	runs     string
+	commands []github.Comment
 }
 
 // Drift is a way in which facts have gone out of date. It reads as a clause.
@@ -49,13 +49,13 @@ func Changed(ctx context.Context, client *github.Client, snapshot Snapshot) (Dri
 	if err != nil {
 		return Unchanged, err
 	}
-	overrides, err := c.overrideRequests(ctx)
+	commands, err := c.commands(ctx)
 	sameComment := func(a, b github.Comment) bool { return a.ID == b.ID && a.Body == b.Body }
 	switch {
 	case err != nil:
 		return Unchanged, err
 	case now.Body != was.Body || now.BaseBranch != was.BaseBranch || !slices.Equal(now.Labels, was.Labels),
-		!slices.EqualFunc(overrides, snapshot.overrides, sameComment):
+		!slices.EqualFunc(commands, snapshot.commands, sameComment):
 		return PullEdited, nil
 	case now.HeadSHA != c.target.SHA:
 		return HeadMoved, nil

@@ -73,7 +73,7 @@ type collector struct {
 
 func newCollector(client *github.Client, target Target, options Options) *collector {
 	c := &collector{Options: options.withDefaults(), client: client, target: target, files: client.Trees(fileBudget), policyRef: cmp.Or(target.BaseBranch, defaultBranch)}
-	c.facts = analysis.Facts{Subject: analysis.Commit, SHA: target.SHA, PolicyPath: c.PolicyPath}
+	c.facts = analysis.Facts{Subject: analysis.Commit, SHA: target.SHA, PolicyPath: c.PolicyPath, Queued: target.GroupBase != ""}
 	if pull := target.Pull; pull != nil {
 		c.facts.Description = pull.Body
 		c.facts.PullRequest = &analysis.PullRequest{Number: pull.Number, URL: pull.URL, Author: pull.Author, Branch: pull.HeadBranch, Labels: pull.Labels}
@@ -94,7 +94,7 @@ func Facts(ctx context.Context, client *github.Client, target Target, options Op
 		return analysis.Facts{}, Snapshot{}, err
 	}
 	c.facts.RunFacts = c.runFacts(runs)
-	snapshot := Snapshot{collector: c, runs: c.fingerprint(runs), overrides: requests}
+	snapshot := Snapshot{collector: c, runs: c.fingerprint(runs), commands: requests}
 	if err := c.readEvidence(ctx, runs); err != nil {
 		return analysis.Facts{}, Snapshot{}, err
 	}

@@ -19,7 +19,7 @@ import (
 )
 
 // readProposal fills in everything but the runs: the pull request, the change,
-// the policy and the override. It returns the comments that ask for an override.
+// the policy and people's commands. It returns the comments that give those.
 func (c *collector) readProposal(ctx context.Context) (requests []github.Comment, err error) {
 	var policyText []byte
 	var policyErr error
@@ -30,8 +30,8 @@ func (c *collector) readProposal(ctx context.Context) (requests []github.Comment
 		return nil
 	})
 	group.Go(func() (err error) {
-		if requests, err = c.overrideRequests(groupCtx); err == nil {
-			c.facts.Override, err = c.verifyOverride(groupCtx, requests)
+		if requests, err = c.commands(groupCtx); err == nil {
+			err = c.obey(groupCtx, requests)
 		}
 		return err
 	})

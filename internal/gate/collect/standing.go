@@ -1,7 +1,6 @@
 package collect
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
@@ -30,7 +29,8 @@ func (c *collector) results(runs []run) *analysis.Results {
 
 func (c *collector) standing(runs []run) standing {
 	results := c.results(runs)
-	failureBlocks := cmp.Or(c.facts.Policy.Rules["run-failed"], policy.Block) == policy.Block
+	level, set := c.facts.LevelOf("run-failed")
+	failureBlocks := !set || level == policy.Block
 	switch {
 	case failureBlocks && results.RunFailed():
 		return failed

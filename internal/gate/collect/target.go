@@ -22,6 +22,8 @@ type Request struct {
 	// GroupBase is the base commit of a merge group, and GroupBranch the branch,
 	// with or without "refs/heads/", that the group merges into.
 	GroupBase, GroupBranch string
+	// GroupRef is the group's own branch, whose name holds the number of its pull request.
+	GroupRef string
 }
 
 // Target is one commit, and what it is proposed for.
@@ -30,8 +32,9 @@ type Target struct {
 	SHA string
 	// Pull is nil for a merge group, and for a commit that heads no pull request.
 	Pull *github.Pull
-	// GroupBase is set for a merge group.
+	// GroupBase is set for a merge group, and GroupPull to the number of its pull request if that is known.
 	GroupBase string
+	GroupPull int
 	// BaseBranch holds the policy. When it is empty the default branch does.
 	BaseBranch string
 }
@@ -76,8 +79,8 @@ func ParseLink(address string) (Link, error) {
 var (
 	anySHA  = lazyre.New(`^[0-9a-f]{4,64}$`)
 	fullSHA = lazyre.New(`^(?:[0-9a-f]{40}|[0-9a-f]{64})$`)
-	// queueBranch holds the base branch and the base commit of a merge group.
-	queueBranch = lazyre.New(`^gh-readonly-queue/(.+)/pr-\d+-([0-9a-f]{40,64})$`)
+	// queueBranch holds the base branch, the pull request and the base commit of a merge group.
+	queueBranch = lazyre.New(`^(?:refs/heads/)?gh-readonly-queue/(.+)/pr-(\d{1,9})-([0-9a-f]{40,64})$`)
 )
 
 // Resolve finds the full SHA of a request, and the commit's pull request
@@ -92,7 +95,7 @@ func Resolve(ctx context.Context, client *github.Client, request Request) (Targe
 	case sha == "":
 		return Target{}, errors.New("name a pull request or a commit to check")
 	case request.GroupBase != "":
-		return Target{SHA: sha, GroupBase: request.GroupBase, BaseBranch: strings.TrimPrefix(request.GroupBranch, "refs/heads/")}, nil
+		return resolveGroup(ctx, client, request, sha)
 	default:
 		return resolveCommit(ctx, client, sha)
 	}
@@ -128,6 +131,18 @@ func resolvePull(ctx context.Context, client *github.Client, number int, sha str
 	return TargetOf(pull, cmp.Or(sha, pull.HeadSHA)), nil
 }
 
+func resolveGroup(ctx context.Context, client *github.Client, request Request, sha string) (Target, error) {
+	group, named := groupOn(request.GroupRef, sha)
+	if !named {
+		runs, err := client.Runs(ctx, sha)
+		if err != nil {
+			return Target{}, err
+		}
+		group, _ = GroupOf(sha, runs)
+	}
+	return Target{SHA: sha, GroupBase: request.GroupBase, GroupPull: group.GroupPull, BaseBranch: strings.TrimPrefix(request.GroupBranch, "refs/heads/")}, nil
+}
+
 func resolveCommit(ctx context.Context, client *github.Client, sha string) (Target, error) {
 	runs, err := client.Runs(ctx, sha)
 	if err != nil {
@@ -156,9 +171,18 @@ func resolveCommit(ctx context.Context, client *github.Client, sha string) (Targ
 // GroupOf reports whether the runs show the commit to be a merge group's.
 func GroupOf(sha string, runs []github.Run) (Target, bool) {
 	for _, run := range runs {
-		if group := queueBranch.FindStringSubmatch(run.Branch); group != nil && run.Event == "merge_group" {
-			return Target{SHA: sha, BaseBranch: group[1], GroupBase: group[2]}, true
+		if group, named := groupOn(run.Branch, sha); named && run.Event == "merge_group" {
+			return group, true
 		}
 	}
 	return Target{}, false
+}
+
+func groupOn(branch, sha string) (Target, bool) {
+	parts := queueBranch.FindStringSubmatch(branch)
+	if parts == nil {
+		return Target{}, false
+	}
+	pull, _ := strconv.Atoi(parts[2]) // The pattern takes only digits.
+	return Target{SHA: sha, BaseBranch: parts[1], GroupPull: pull, GroupBase: parts[3]}, true
 }

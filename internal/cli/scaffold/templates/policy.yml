@@ -29,3 +29,12 @@ version: 1
 # The level of a rule: block, warn, note or off.
 #rules:
 #  tasks-cached: block
+
+# Levels for pull requests by agents only. A person can accept such a finding.
+agent-rules:
+  test-weakened: block
+  echo-test: block
+
+# Who may accept a finding: writers, or others to leave out the author.
+#accept:
+#  by: writers
