@@ -65,7 +65,7 @@ func parseJestTotals(l *console.Line, label string) *jestTotals {
 }
 
 func (j *jest) Feed(l *console.Line) bool {
-	if j.open != nil && j.open.listing && l.Gap == 0 && l.Indent >= 2 {
+	if j.open != nil && j.open.listing && l.Gap == 0 && l.Indent >= 2 && !l.Starts("● ") {
 		return j.open.listed(l)
 	}
 	if l.Indent <= 1 && j.marginLine(l) {

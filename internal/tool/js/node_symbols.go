@@ -26,6 +26,11 @@ func (n *nodeSpec) lostSymbol(l *console.Line) bool {
 		return l.Indent == 0 && n.info(text, l.Place)
 	case n.inFailures:
 		outcome = evidence.Failed
+		// A suite whose hook failed is in no total.
+		if n.ended != nil && !n.ended.Failed() && !l.Has("ms) # ") {
+			name, _ := cutDuration(string(text))
+			n.ended.Fault(evidence.Failure, "node lists %s as failing", name)
+		}
 	case l.Has("ms) # "):
 		outcome = evidence.Skipped
 	}

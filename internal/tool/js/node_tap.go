@@ -22,6 +22,8 @@ type nodeTAP struct {
 	ended *console.Run
 	// own is set when the open run is certainly node's.
 	own bool
+	// introduced is set by a "# Subtest" line, which node prints before every point.
+	introduced bool
 	// planned is set when its plan was printed, so that it was not cut off.
 	planned bool
 	summary nodeSummary
@@ -46,6 +48,7 @@ func (n *nodeTAP) Feed(l *console.Line) bool {
 			n.header(l)
 		}
 	case '#':
+		n.introduced = n.introduced || n.open != nil && l.Starts("# Subtest: ")
 		return l.Indent == 0 && l.Starts("# ") && n.comment(l)
 	case 'o', 'n':
 		return n.open != nil && n.point(l)
@@ -62,7 +65,9 @@ func (n *nodeTAP) Feed(l *console.Line) bool {
 }
 
 func (n *nodeTAP) header(l *console.Line) {
-	if !n.unfinished() {
+	// The details of a run's first point may not have arrived yet.
+	justBegun := n.open != nil && n.introduced && !n.planned && n.open.points == 1
+	if !n.unfinished() && !justBegun {
 		n.Close()
 		n.open = &nodeRun{Run: begin(n.out, NodeTest, l.Place)}
 		n.open.Headed = true

@@ -19,6 +19,13 @@ func (p *pytest) outside(l *console.Line) {
 			r.Fault(evidence.Failure, "pytest could not load %s", strings.Trim(l.After("ImportError while loading conftest "), "'."))
 			p.out.Add(r)
 		}
+	case '!':
+		// The rest of its run was lost among another's lines.
+		if l.Has(" _pytest.outcomes.Exit: ") && l.Ends("!") {
+			s := newPytestSession(p.out.Begin(Pytest, l.Place))
+			s.stopped(l)
+			p.out.Add(s.Run)
+		}
 	case 'E':
 		if isPytestUsageError(l) {
 			p.usageError, p.usageErrorAt = console.Keep(l.After("ERROR:")), l.Seq
