@@ -9,7 +9,7 @@ import (
 // Ungarbler repairs the symbols of a program whose UTF-8 a Windows console took
 // for its own code page, so that "✔" became "Γ£ö". The zero value is ready.
 type Ungarbler struct {
-	// page is known once a line has begun with a garbled symbol.
+	// page is known once a line has shown a garbled symbol.
 	page    *charmap.Charmap
 	scratch []byte
 }
@@ -28,7 +28,7 @@ func pageOfSymbol(text []byte) *charmap.Charmap {
 	}
 }
 
-// MayBeGarbled spares Line most lines.
+// MayBeGarbled spares Line most lines: a runner prints its symbols first, or on an indented line.
 func (u *Ungarbler) MayBeGarbled(line []byte) bool {
 	return len(line) > 0 && (line[0] == ' ' || line[0] >= utf8.RuneSelf) || u.page != nil
 }
@@ -37,14 +37,7 @@ func (u *Ungarbler) MayBeGarbled(line []byte) bool {
 func (u *Ungarbler) Line(line []byte) []byte {
 	page := u.page
 	if page == nil {
-		indent := 0
-		for indent < len(line) && line[indent] == ' ' {
-			indent++
-		}
-		if indent == len(line) || line[indent] < utf8.RuneSelf {
-			return line
-		}
-		if page = pageOfSymbol(line[indent:]); page == nil {
+		if page = pageOfSymbol(line[asciiLength(line):]); page == nil {
 			return line
 		}
 	}

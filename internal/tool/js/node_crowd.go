@@ -40,12 +40,13 @@ func (c *nodeCrowd) finish(r *nodeRun, out *console.Sink) {
 		r.abandon(out)
 		return
 	}
-	// A run of another tool in between was not printed by one of its tests.
-	r.Headed = false
+	// What other readers of TAP make of the mixed lines lies inside this run, and is dropped.
+	r.SideBySide = false
 	if !c.allEnded() {
 		r.Fault(evidence.Incomplete, "%s of node --test started, but only %d printed a summary", words.Count(c.runs, "run"), c.ended)
 	}
 	r.finish(c.sum, out)
+	r.AllTests = false
 }
 
 // flatten makes every point a root, those so far and those to come.

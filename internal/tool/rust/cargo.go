@@ -121,7 +121,7 @@ func (c *cargo) begin(l *console.Line) bool {
 	r.details = r.Scratch()
 	// The harness prints a blank line first. A script that says the same does not.
 	r.Headed = l.Gap > 0 || c.announced > 0
-	r.Parallel = c.announced > 0 && !slices.ContainsFunc(c.open, (*cargoRun).showsOutput)
+	r.Parallel = c.announced > 0 && len(c.open) > 0 && !slices.ContainsFunc(c.open, (*cargoRun).showsOutput)
 	if c.announced == 1 {
 		r.Package, r.source = c.next.crate, c.next.file
 	}
