@@ -53,12 +53,13 @@ func TestTestFilesOfDotnetRubyPHPAndElixir(t *testing.T) {
 	t.Parallel()
 	for want, files := range map[bool][]string{
 		true: {
-			"tests/Shop.Tests/CartTests.cs", "ShopTests/UnitTest1.cs", "src/Shop.Specs/CartSpecs.Totals.cs", "test/Shop/CartFacts.fs",
+			"tests/Shop.Tests/CartTests.cs", "ShopTests/UnitTest1.cs", "src/Shop.Specs/CartSpecs.Totals.cs", "test/Shop/CartFacts.fs", "Shop.Tests/Issue12.cs",
 			"spec/models/cart_spec.rb", "spec/lib/cart_spec.rb", "engines/shop/test/test_cart.rb", "test/helpers/cart_helper_test.rb",
 			"tests/Unit/CartTest.php", "src/Cart/Tests/CartTest.php", "apps/api/test/cart_test.exs",
 		},
 		false: {
 			"src/Shop/SplitTest.cs", "src/Contest/EntryTest.cs", "src/Shop.Testing/TestHost.cs", "tests/Shop.Tests/TestHelpers.cs",
+			"test/Shop.TestUtils/DbFixture.cs",
 			"app/models/blood_test.rb", "test/test_helper.rb", "spec/spec_helper.rb", "lib/rack/test/cookie_test.rb",
 			"app/Models/BloodTest.php", "tests/TestCase.php", "test/test_helper.exs",
 		},

@@ -28,16 +28,22 @@ var Language = &tool.Language{
 var (
 	// testsName matches Shop.Tests, Shop.UnitTests.Api, shop-specs and tests, but not Contest or Shop.Testing.
 	testsName   = lazyre.New(`(?:(?:^|[._-])(?i:tests?|specs?|(?:unit|integration)tests?)|[a-z\d](?:Tests?|Specs?))\d*(?:$|[._-])`)
-	testClass   = lazyre.New(`(?:Tests?|Specs?|Facts|Fixture|Tester|Should|Scenarios?)\d*(?:$|[._])|^(?:When|Given|Test)[A-Z_]|_(?:tests?|specs?|should)$`)
-	helperClass = lazyre.New(`(?:Helpers?|Utils?|Utilities|Base|Data|Extensions|Factory|Builder|Attribute|Context|Server|Startup|Constants)$`)
+	testClass   = lazyre.New(`(?:Tests?|Specs?|Facts|Fixture|Tester|Should|Scenarios?)\d*(?:$|[._])|^(?:When|Given)[A-Z_]|_(?:tests?|specs?|should)$`)
+	helperClass = lazyre.New(`(?:Helpers?|Utils?|Utilities|Base|Data|Extensions|Factory|Builder|Attribute|Context|Server|Startup|Constants|Usings|AssemblyInfo|Program)$`)
+	// helperFolder matches a project or a folder of what tests share: Shop.TestUtils, Shop.Tests.Common, Helpers.
+	helperFolder = lazyre.New(`(?:Tests?\.?(?:Utils?|Utilities|Helpers?|Common|Shared|Support|Kit|Base|Assets|Data|Apps?)|\.Testing)$|^(?:obj|bin|Fakes|Mocks|Stubs|Snapshots)$`)
 )
 
 func namesTests(project string) bool { return testsName.MatchString(project) }
 
 // isTestFile asks for the folder too, since Shop/Experiments/SplitTest.cs is no test.
 func isTestFile(file string) bool {
-	name := slash.Stem(file)
-	return testClass.MatchString(name) && !helperClass.MatchString(name) && slices.ContainsFunc(strings.Split(path.Dir(file), "/"), namesTests)
+	name, folders := slash.Stem(file), strings.Split(path.Dir(file), "/")
+	if !slices.ContainsFunc(folders, namesTests) || helperClass.MatchString(name) || slices.ContainsFunc(folders, helperFolder.MatchString) {
+		return false
+	}
+	// In a test project a class may have any name, such as Issue1234.
+	return testClass.MatchString(name) || slices.ContainsFunc(folders, namesOneProject)
 }
 
 // splitName leaves out a test's arguments.

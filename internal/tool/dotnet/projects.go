@@ -178,7 +178,7 @@ func (s *solution) spread(tester *project, fetch func(*project)) (complete bool)
 		seen[p] = true
 		fetch(p)
 		// A project with tests of its own is not tested by another that borrows its helpers.
-		if p.Tests != tool.HasTests {
+		if p.Tests != tool.HasTests || !namesTests(p.Name) {
 			p.TestedBy = append(p.TestedBy, tester.Package)
 		}
 		queue, complete = append(queue, p.references...), complete && p.known

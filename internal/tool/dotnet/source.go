@@ -19,6 +19,8 @@ func parseSource(file string, src []byte) testsource.File {
 	if path.Ext(file) == ".cs" {
 		p.members(syntax.Code(src), testsource.Scope{}, 0)
 	}
+	// A file without tests serves others, or is in a language whose files are not named after their tests.
+	p.Exports = p.Exports || len(p.Tests) == 0
 	return p.File
 }
 
@@ -115,6 +117,8 @@ func (p *csharpParser) class(m member, keyword int, outer testsource.Scope, dept
 	} else {
 		outer = outer.Enter(name)
 	}
+	// A run names the class, and so cannot show that this part of it ran.
+	p.Exports = p.Exports || m.Cut(0, keyword).Index("partial") >= 0
 	p.members(m.Inside(m.Index("{")), outer.With(p.attributeSkips(m.attributes)...), depth+1)
 	if len(p.Tests) > tests {
 		p.Suites = slices.Insert(p.Suites, suites, testsource.Suite{Name: name, Span: m.Span()})

@@ -31,8 +31,7 @@ var Language = &tool.Language{
 
 // isTestFile asks for the folder too, since app/Models/BloodTest.php is no test.
 func isTestFile(file string) bool {
-	name := slash.Stem(file)
-	return strings.HasSuffix(name, "Test") && !strings.HasPrefix(name, "Abstract") && slash.Under(file, "test tests Test Tests") && !slash.Under(file, "Fixtures Fixture _files")
+	return strings.HasSuffix(slash.Stem(file), "Test") && slash.Under(file, "test tests Test Tests") && !slash.Under(file, "Fixtures Fixture _files")
 }
 
 // imports goes by the end of the name, since the start of a namespace may stand for any folder.
@@ -68,7 +67,7 @@ func testCommand(projects []*tool.Package) []string {
 	return command
 }
 
-var syntax = testsource.Syntax{LineComment: "//", BlockComments: true, Literal: literal, Openers: "#<"}
+var syntax = testsource.Syntax{LineComment: "//", BlockComments: true, Literal: literal, Openers: `#<\`}
 
 var heredocStart = lazyre.New(`^<<<[ \t]*["']?(\w+)["']?`)
 
@@ -77,6 +76,10 @@ func literal(l *testsource.Lexer) testsource.TokenKind {
 	switch {
 	case l.At(`"`) || l.At("'"):
 		return l.Until(1, l.Src[l.Pos:l.Pos+1], true)
+	case l.At(`\`) && l.Previous.Kind != testsource.Word:
+		// The backslash before a global name changes nothing that a test's reader needs.
+		l.Pos++
+		return testsource.Comment
 	case l.At("#") && !l.At("#["):
 		return l.RestOfLine()
 	case l.At("<<<"):

@@ -10,7 +10,7 @@ import (
 
 var idioms = &testsource.Idioms{
 	Environments: "$_ENV $_SERVER", Lookups: "getenv env", Platforms: "PHP_OS PHP_OS_FAMILY",
-	Installed: words.List("extension_loaded function_exists").Has,
+	Installed: words.List("extension_loaded function_exists class_exists interface_exists").Has,
 	Call: func(name string, arguments testsource.Code) (testsource.Clause, bool) {
 		readsVariable := words.List("getenv env $_ENV $_SERVER").Has(arguments.At(0).Text) && arguments.At(2).Kind == testsource.String
 		set := testsource.Is(arguments.At(2).Value(), "set")

@@ -6,6 +6,7 @@ import (
 
 	"github.com/greenproof/greenproof/internal/evidence"
 	"github.com/greenproof/greenproof/internal/read"
+	"github.com/greenproof/greenproof/internal/tool/ruby"
 )
 
 func TestRSpecIsNotCutOffByWhatOthersPrint(t *testing.T) {
@@ -21,7 +22,7 @@ func TestRSpecIsNotCutOffByWhatOthersPrint(t *testing.T) {
 	} {
 		passed := 0
 		for _, e := range read.Log(evidence.Origin{}, strings.NewReader(test.log)).Executions {
-			if passed += e.Counts.Passed; !e.Clean() {
+			if passed += e.Counts.Passed; e.Runner == ruby.RSpec && !e.Clean() {
 				t.Errorf("%s: %+v", name, e.Faults)
 			}
 		}

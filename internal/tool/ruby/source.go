@@ -113,10 +113,15 @@ func (p *rubyParser) controlFlow(s statement, at place) {
 	switch {
 	case s.head.Index("each", "each_with_index", "each_pair", "each_key", "times", "for") >= 0:
 		at.Parametrized = true
-	case s.body.Index("else", "elsif") < 0:
+	case s.body.Index("else", "elsif") < 0 && slices.ContainsFunc(s.head, isConstant):
+		// A condition on local variables only picks among the rows of a table.
 		at.Scope = at.With(p.guard(s.head, true)...)
 	}
 	p.block(branches(s.body), at)
+}
+
+func isConstant(p testsource.Piece) bool {
+	return p.Kind == testsource.Word && className.MatchString(p.Text)
 }
 
 var interpolation = lazyre.New(`#\{[^}]*\}`)
