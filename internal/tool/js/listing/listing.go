@@ -77,7 +77,7 @@ func CutDuration(text string) (rest string, ok bool) {
 		return text, false
 	}
 	switch unit = strings.TrimPrefix(unit, " "); {
-	case unit == "ms)", unit == "s)", unit == "m)", strings.HasSuffix(unit, "heap size)"):
+	case unit == "ms)", unit == "s)", unit == "m)", unit == "h)", strings.HasSuffix(unit, "heap size)"):
 		return before, true
 	}
 	return text, false

@@ -4,7 +4,6 @@ import (
 	"strings"
 
 	"github.com/greenproof/greenproof/internal/evidence"
-	"github.com/greenproof/greenproof/internal/kit/lazyre"
 	"github.com/greenproof/greenproof/internal/kit/slash"
 	"github.com/greenproof/greenproof/internal/read/console"
 	"github.com/greenproof/greenproof/internal/tool/js/listing"
@@ -32,15 +31,21 @@ type title struct {
 	line         int
 }
 
-var titleStart = lazyre.New(`^(?:\[.*?\] › )?(.+?):(\d{1,9}):\d+ › `)
-
 func parseTitle(text string) (title, bool) {
-	match := titleStart.FindStringSubmatch(text)
-	if match == nil || len(text) > 4*console.MaxText {
+	const joint = " › "
+	rest := text
+	if strings.HasPrefix(text, "[") {
+		if _, afterProject, ok := strings.Cut(text, "]"+joint); ok {
+			rest = afterProject
+		}
+	}
+	location, names, _ := strings.Cut(rest, joint)
+	location, column := console.CutLineNumber(location)
+	file, line := console.CutLineNumber(location)
+	if column == 0 || line == 0 || len(text) > 4*console.MaxText {
 		return title{}, false
 	}
-	names := strings.TrimRight(text[len(match[0]):], "─ ")
-	return title{place: match[0], names: names, file: slash.From(match[1]), line: console.LeadingNumber(match[2])}, true
+	return title{place: text[:len(text)-len(names)], names: strings.TrimRight(names, "─ "), file: slash.From(file), line: line}, true
 }
 
 // find returns the place of a test in r.Tests, to which it adds one that is new.
@@ -65,25 +70,41 @@ func (o *roster) find(r *console.Run, t title) (int, bool) {
 	return len(r.Tests) - 1, true
 }
 
-var (
-	// A Windows console gets "ok" and "x", and the dot reporter's marks may stand before these.
-	listLine = lazyre.New(`^(?:[·°×±FT]+  )?(✓|✘|-|ok|x) +(?:\d+ +)?(.+?)(?: \(retry #\d+\))?(?: \([\d.]+(?:ms|[smhd])\))?$`)
-	lineLine = lazyre.New(`^\[\d+/\d+\] (?:\(retries\) )?(.+?)(?: \(retry #\d+\))?$`)
+// markOutcomes has the list's marks. A Windows console gets "ok" and "x".
+var markOutcomes = map[string]evidence.Outcome{
+	"✓": evidence.Passed, "ok": evidence.Passed, "✘": evidence.Failed, "x": evidence.Failed, "-": evidence.Skipped,
+}
 
-	markOutcomes = map[string]evidence.Outcome{
-		"✓": evidence.Passed, "ok": evidence.Passed, "✘": evidence.Failed, "x": evidence.Failed, "-": evidence.Skipped,
+// cutProgress takes apart "✓  3 TITLE (20ms)", printed as a try ends, or "[3/9] TITLE", as one starts.
+func cutProgress(line string) (text string, outcome evidence.Outcome) {
+	const digits = "0123456789"
+	mark, text, _ := strings.Cut(line, " ")
+	if mark != "" && strings.Trim(mark, "·°×±FT") == "" {
+		// The dot reporter is on too.
+		mark, text, _ = strings.Cut(strings.TrimLeft(text, " "), " ")
 	}
-)
+	outcome, listed := markOutcomes[mark]
+	switch text = strings.TrimLeft(text, " "); {
+	case listed:
+		if unnumbered, ok := strings.CutPrefix(strings.TrimLeft(text, digits), " "); ok {
+			text = unnumbered
+		}
+		if outcome != evidence.Skipped {
+			text, _ = listing.CutDuration(text)
+		}
+	case len(mark) > 2 && strings.Trim(mark[1:len(mark)-1], digits) == "/":
+		text = strings.TrimPrefix(text, "(retries) ")
+	default:
+		return "", evidence.NotRun
+	}
+	if before, try, ok := console.CutLast(text, " (retry #"); ok && strings.TrimLeft(try, digits) == ")" {
+		text = before
+	}
+	return text, outcome
+}
 
-// noteProgress takes "✓  3 TITLE (20ms)" as a try ends, or "[3/9] TITLE" as one starts.
 func (o *roster) noteProgress(r *console.Run, l *console.Line) bool {
-	var text string
-	outcome := evidence.NotRun
-	if match := lineLine.FindSubmatch(l.Text); match != nil {
-		text = string(match[1])
-	} else if match := listLine.FindSubmatch(l.Text); match != nil {
-		text, outcome = string(match[2]), markOutcomes[string(match[1])]
-	}
+	text, outcome := cutProgress(l.String())
 	t, ok := parseTitle(text)
 	if !ok {
 		return false
