@@ -22,7 +22,10 @@ const (
 )
 
 // runnerNames are the runners whose package a script's banner tells.
-var runnerNames = []evidence.Runner{Vitest, Jest, Mocha, NodeTest, Cypress, playwright.Name, bun.Name, deno.Name, ava.Name, jasmine.Name, karma.Name}
+var runnerNames = []evidence.Runner{
+	Vitest, Jest, Mocha, NodeTest, Tape, NodeTap, Cypress,
+	playwright.Name, bun.Name, deno.Name, ava.Name, jasmine.Name, karma.Name,
+}
 
 var testRunners = []*tool.Runner{
 	{Name: Vitest, Language: Language, Logs: []*console.Format{vitestLog, vitestTAPLog}, JUnit: vitestDialect, Imports: "vitest"},

@@ -1,7 +1,6 @@
 package deno
 
 import (
-	"bytes"
 	"strings"
 
 	"github.com/greenproof/greenproof/internal/evidence"
@@ -52,8 +51,9 @@ func isParallelResult(l *console.Line) bool {
 	if l.Indent > 0 || !l.Starts("./") && !l.Starts("../") || !l.Ends("s)") {
 		return false
 	}
-	file, rest, _ := bytes.Cut(l.Text, []byte(" => "))
-	return bytes.Contains(rest, []byte(" ... ")) && listing.IsScript(string(file)) && result.Match(rest)
+	file, rest, _ := strings.Cut(l.String(), " => ")
+	_, _, isResult := cutResult(rest)
+	return isResult && listing.IsScript(file)
 }
 
 func (d *reader) begin(l *console.Line) *run {

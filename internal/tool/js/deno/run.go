@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/greenproof/greenproof/internal/evidence"
-	"github.com/greenproof/greenproof/internal/kit/lazyre"
 	"github.com/greenproof/greenproof/internal/read/console"
 	"github.com/greenproof/greenproof/internal/tool/js/listing"
 )
@@ -40,12 +39,17 @@ func (r *run) uncaught(file string) {
 	r.AddTest(evidence.Test{File: file, Outcome: evidence.Errored})
 }
 
-var (
-	result   = lazyre.New(`^(.*) \.\.\. (ok|FAILED|ignored|cancelled|INCOMPLETE)(?: \(due to [^)]*\))?(?: \((?:\d+(?:µs|ms|m|s))+\))?$`)
-	outcomes = map[string]evidence.Outcome{
-		"ok": evidence.Passed, "ignored": evidence.Skipped, "FAILED": evidence.Failed, "cancelled": evidence.Failed, "INCOMPLETE": evidence.Failed,
-	}
-)
+var outcomes = map[string]evidence.Outcome{
+	"ok": evidence.Passed, "ignored": evidence.Skipped, "FAILED": evidence.Failed, "cancelled": evidence.Failed, "INCOMPLETE": evidence.Failed,
+}
+
+// cutResult takes apart "adds ... ok (2ms)" and "pay ... FAILED (due to 1 failed step) (1m3s)".
+func cutResult(line string) (title string, outcome evidence.Outcome, ok bool) {
+	title, result, _ := console.CutLast(line, " ... ")
+	word, rest, _ := strings.Cut(result, " (")
+	outcome, ok = outcomes[word]
+	return title, outcome, ok && strings.HasSuffix(rest, "s)")
+}
 
 func (r *run) take(l *console.Line) bool {
 	switch {
@@ -60,8 +64,8 @@ func (r *run) take(l *console.Line) bool {
 		r.retried, _, _ = strings.Cut(l.String(), " ... retrying (attempt ")
 		return true
 	case l.Ends(")") && l.Has(" ... "):
-		if match := result.FindSubmatch(l.Text); match != nil {
-			r.list(string(match[1]), l.Indent/2, outcomes[string(match[2])])
+		if title, outcome, ok := cutResult(l.String()); ok {
+			r.list(title, l.Indent/2, outcome)
 			return true
 		}
 	}
