@@ -81,6 +81,7 @@ func emptyAmongOthers(c *Case) []report.Finding {
 		}
 	}
 	var skipped []evidence.Task
+	fix := "Check its paths and filters, if it should have tests."
 	succeeded := succeededTasks(c)
 	for _, run := range c.Evidence.TaskRuns {
 		if run.Counted && run.Total == 0 && len(run.Tasks) == 0 && slices.ContainsFunc(run.Targets, analysis.IsTestTarget) {
@@ -89,7 +90,7 @@ func emptyAmongOthers(c *Case) []report.Finding {
 		for _, task := range skippedTestTasks(run) {
 			if !succeeded[task.ID] {
 				note(run.Origin, task.ID)
-				skipped = append(skipped, task)
+				skipped, fix = append(skipped, task), cmp.Or(analysis.TaskRunner(run).Empty, fix)
 			}
 		}
 	}
@@ -101,7 +102,7 @@ func emptyAmongOthers(c *Case) []report.Finding {
 	return []report.Finding{at(first, report.Finding{
 		Level: report.Warn, Subject: names[0],
 		Message: fmt.Sprintf("Other tests ran, but %s executed none.", report.CodeList(names, 5)) + whySkipped(skipped),
-		Fix:     "Check its paths and filters, if it should have tests.",
+		Fix:     fix,
 	})}
 }
 

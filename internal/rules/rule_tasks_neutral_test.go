@@ -55,7 +55,7 @@ func TestOnlyATestTaskProvesTests(t *testing.T) {
 		{"another run did not skip it", greenScene().tasks("acme", skipped).tasks("acme", task(":api:test", evidence.RoleTests, evidence.TaskSucceeded)), report.Pass, ""},
 		{"a module that is named for tests", alone(task("tests", evidence.RoleMayTest, evidence.TaskSucceeded)), report.Fail, ""},
 	})
-	wantFinding(t, alone(skipped), "nothing-ran", "The task runner started, but ran no test task. `:api:test` was skipped: `onlyIf`.", "Check ")
+	wantFinding(t, alone(skipped), "nothing-ran", "The task runner started, but ran no test task. `:api:test` was skipped: `onlyIf`.", "Install the interpreters")
 }
 
 func TestAdviceOnACacheComesFromItsOwner(t *testing.T) {

@@ -88,6 +88,7 @@ func TestTaskRunnersNameTheirTasks(t *testing.T) {
 		"pnpm/all-pass":           {"pnpm 3/3", "packages/api:test(packages/api)=2 packages/cli:test(packages/cli)=4 packages/core:test()=3"},
 		"pnpm/fail-bail":          {"pnpm 0/1 core:test=failed", "core:test(core)=2"},
 		"pnpm/v10-bail":           {"pnpm 0/2 packages/cli:test=stopped packages/core:test=failed", ""},
+		"pnpm/v12-bail":           {"pnpm 0/2 packages/cli:test=stopped packages/core:test=failed", ""},
 		"pnpm/v10-serial":         {"pnpm 3/3", all},
 		"pnpm/v10-one-crash":      {"pnpm 0/1 cli:test=failed", ""},
 		"pnpm/v12-serial-github":  {"pnpm 3/3", all},

@@ -43,6 +43,9 @@ func isPNPMError(line []byte) bool {
 // testFailed is all that version 12 says of which script failed, when it runs one at a time.
 const testFailed = "[ELIFECYCLE] Test failed."
 
+// killed follows the "Failed" of a script that version 12 stopped because another had failed.
+const killed = "[ELIFECYCLE] Command failed with signal SIGTERM"
+
 // pnpm follows `pnpm -r`. It prints no footer, so a run is whole when each script that began has ended.
 type pnpm struct {
 	*taskrun.Log
@@ -54,7 +57,8 @@ type pnpmRun struct {
 	scoped, fresh bool
 	last          console.Place
 	// running gives the task of each prefix, such as "packages/api test".
-	running map[string]prefixed
+	running    map[string]prefixed
+	lastFailed string
 	// serial is the task that prints without a prefix, and serialDir its folder.
 	serial, serialDir string
 	groups            int
@@ -78,6 +82,10 @@ func (p *pnpm) Feed(line []byte, at console.Place) bool {
 		p.scoped, p.fresh, p.last = true, true, at
 	case p.scoped && line[0] != ' ' && p.prefixedLine(line, at):
 		return true
+	case text.HasPrefix(line, killed):
+		if task := p.Task(p.lastFailed); task != nil {
+			task.State = evidence.TaskInterrupted
+		}
 	case isPNPMError(line) || p.failed && at.Number <= p.last.Number+bodyGap:
 		p.errorLine(line[:min(len(line), maxLine)], at)
 	case fresh || p.serial != "":
@@ -105,7 +113,7 @@ func (p *pnpm) prefixedLine(line []byte, at console.Place) bool {
 		// A script may print "Done" itself, and go on.
 		switch task.State, p.last = evidence.TaskUnknown, at; {
 		case string(rest) == "Failed":
-			task.State = evidence.TaskFailed
+			task.State, p.lastFailed = evidence.TaskFailed, task.ID
 		case string(rest) == "Done" && !known.early:
 			task.State = evidence.TaskSucceeded
 		}
