@@ -26,7 +26,7 @@ const (
 )
 
 var (
-	taskLine   = lazyre.New(`^(?:> Task )?(:[\w.:@+-]*\w)(?: (UP-TO-DATE|FROM-CACHE|NO-SOURCE|SKIPPED|FAILED))?$`)
+	taskLine   = lazyre.New(`^(?:> Task )?(:[\pL\w.:@+-]*[\pL\w])(?: (UP-TO-DATE|FROM-CACHE|NO-SOURCE|SKIPPED|FAILED))?$`)
 	taskFailed = lazyre.New(`^Execution failed for task '(:[^']+)'`)
 	taskStates = map[string]evidence.TaskState{
 		"UP-TO-DATE": evidence.TaskCached, "FROM-CACHE": evidence.TaskCached, "NO-SOURCE": evidence.TaskEmpty,

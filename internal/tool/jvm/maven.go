@@ -74,7 +74,7 @@ type mavenBuild struct {
 // cutLevel takes "[INFO] " or its like off a line. Surefire before 2.20 prints none.
 func (m *maven) cutLevel(line []byte) (level, message []byte) {
 	const longestStamp = 80
-	for _, tag := range [...]string{"[INFO]", "[ERROR]", "[WARNING]"} {
+	for _, tag := range [...]string{"[INFO]", "[ERROR]", "[WARNING]", "[WARN]"} {
 		at := 0
 		if m.stamped && m.InTaskRun() {
 			at = max(0, bytes.Index(line[:min(len(line), longestStamp)], []byte(tag)))

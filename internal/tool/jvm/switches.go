@@ -21,10 +21,11 @@ type switches struct{ testsource.Definitions }
 
 func switchesOf(c testsource.Code) switches {
 	s := switches{idioms.Define()}
+	left := maxConstants
 	for i, token := range c {
 		isConstant := words.List("val final").HasAny([]string{c.At(i - 1).Text, c.At(i - 2).Text})
-		if token.Kind == testsource.Word && c.Is(i+1, "=") && isConstant && len(s.Of) < maxConstants {
-			s.Of[token.Text] = c.Cut(i+2, c.StatementEnd(i))
+		if token.Kind == testsource.Word && c.Is(i+1, "=") && isConstant && left > 0 {
+			s.Of[token.Text], left = c.Cut(i+2, c.StatementEnd(i)), left-1
 		}
 	}
 	return s
@@ -128,9 +129,8 @@ func (s switches) inSetUp(body testsource.Code) []testsource.Condition {
 // inBody returns the assumptions in a method, and the places where it skips itself.
 func (s switches) inBody(c testsource.Code) []testsource.Condition {
 	var skips []testsource.Condition
-	// guard is the condition of the latest if, which holds up to guardEnd.
-	var guard testsource.Code
-	guardEnd := 0
+	// guard is where the condition of the latest if opens.
+	guard := 0
 	for i, token := range c {
 		if len(skips) == testsource.MaxNesting {
 			break
@@ -140,9 +140,9 @@ func (s switches) inBody(c testsource.Code) []testsource.Condition {
 		throws := words.List("SkipException TestAbortedException AssumptionViolatedException").Has(token.Text) && isCall
 		switch {
 		case token.Text == "if" && isCall:
-			guard, guardEnd = c.Inside(i+1), c.StatementEnd(c.After(i+1))
-		case (aborts || throws) && i < guardEnd:
-			skips = append(skips, s.SkipIf(guard, token.Line)...)
+			guard = i + 1
+		case (aborts || throws) && guard > 0 && i < c.StatementEnd(c.After(guard)):
+			skips = append(skips, s.SkipIf(c.Inside(guard), token.Line)...)
 		case aborts || throws:
 			skips = append(skips, testsource.Sometimes(token.Line))
 		case strings.HasPrefix(token.Text, "assume") && isCall:
