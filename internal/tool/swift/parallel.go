@@ -16,8 +16,8 @@ type listedRun struct {
 }
 
 func (x *xctest) readProgress(l *console.Line) bool {
-	unfinished := x.listed != nil && x.listed.done < x.listed.total
-	if !l.Starts("[1/") && !(unfinished && l.Starts("[")) || !l.Has("] Testing ") {
+	expected := l.Starts("[1/") || x.listed != nil && x.listed.done < x.listed.total
+	if !expected || !l.Has("] Testing ") {
 		return false
 	}
 	match := progressLine.FindStringSubmatch(l.String())

@@ -1,6 +1,7 @@
 package swift
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -94,7 +95,7 @@ func (p *parser) declaration(c testsource.Code, keyword, open int, scope testsou
 	case marked, strings.HasPrefix(name, "test") && takesNothing && len(scope.Suites) > 0:
 		test := scope.WithBody(skipsIn(c.Inside(open))).Test(name, c, nameAt)
 		// Swift Testing prints a function with the labels of its arguments.
-		test.Titles = append(titles, name+"(%s)")
+		test.Titles = slices.Concat(titles, []string{name + "(%s)"})
 		p.Tests = append(p.Tests, test)
 	}
 }

@@ -110,7 +110,10 @@ func (x *xctest) suite(l *console.Line) bool {
 }
 
 func (x *xctest) beginSerial(l *console.Line, outermost string) *serialRun {
-	x.endSerial()
+	// A formatter drops the line with which the next call begins.
+	if x.endSerial(); x.stated != nil {
+		x.endInvocation()
+	}
 	x.serial = &serialRun{caseRun: x.newRun(l.Place), outermost: console.Keep(outermost)}
 	return x.serial
 }
