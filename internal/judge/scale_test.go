@@ -32,13 +32,13 @@ func BenchmarkRepeatedNames(b *testing.B) {
 				log, reports := repo.Run(-1)
 				for b.Loop() {
 					facts := analysis.Facts{
-						Subject: analysis.Commit, Policy: policy.Default(), Change: &edits,
+						Subject: analysis.Commit, Policy: policy.Default(), Change: &edits, Description: fmt.Sprint(size, " passed"),
 						Evidence: twoJobs(log, reports), Base: &analysis.CommitEvidence{Evidence: twoJobs(log, reports)},
 					}
 					if err := inspect.Repository(b.Context(), &facts, inspect.Trees{Head: head, Base: base}); err != nil {
 						b.Fatal(err)
 					}
-					if r := judge.Facts(facts); r.Verdict != report.Pass || len(r.Packages) != size {
+					if r := judge.Facts(facts); (r.Verdict == report.Fail) != kind.Red || len(r.Packages) != size {
 						b.Fatalf("%s with %d packages: %.900v", r.Verdict, len(r.Packages), fmt.Sprint(r.Findings))
 					}
 				}

@@ -19,8 +19,11 @@ type nearby struct {
 	byPackage map[*tool.Package][]int
 	// byName holds executions by each package name that they print, and byDir by the folder that they collect.
 	byName, byDir, byFile map[string][]int
-	// named holds those that concern only the package of their name, and open those that may concern any.
-	named, open []int
+	// open holds those that may concern any package, and strange some of those that name a package which none is known by.
+	open    []int
+	strange map[*tool.Language][]int
+	// known holds the names of the packages.
+	known map[packageName]bool
 
 	skipsByOwner map[*tool.Package][]int
 	skipsByFile  map[string][]int
@@ -32,6 +35,15 @@ type nearby struct {
 	taskLanguages map[string]map[*tool.Language]bool
 	strangers     map[*tool.Language]*strangers
 }
+
+type packageName struct {
+	name     string
+	language *tool.Language
+}
+
+// maxStrange is how many executions of unknown packages are held against each package whose
+// name is not known. Any one of them leaves it in doubt, and more would tell nothing else.
+const maxStrange = 32
 
 // runPart is one package's part of an execution that ran several, or else all of it.
 type runPart struct {
@@ -45,6 +57,12 @@ func (r *Records) indexNearby(w workspace.Workspace, skips []analysis.Skip) {
 		skipsByOwner: map[*tool.Package][]int{}, skipsByFile: map[string][]int{}, skipsByRun: map[runPart][]int{},
 		unplacedSkips: map[*evidence.Execution][]int{}, filelessSkips: map[*evidence.Execution][]int{},
 		taskLanguages: map[string]map[*tool.Language]bool{}, strangers: map[*tool.Language]*strangers{},
+	}
+	r.strange, r.known = map[*tool.Language][]int{}, map[packageName]bool{}
+	for _, p := range w.Packages {
+		for _, name := range append([]string{p.Name}, p.Aliases...) {
+			r.known[packageName{name, p.Language}] = !p.Language.Packaging.Anonymous
+		}
 	}
 	for i, f := range r.placedRuns {
 		r.addRun(i, f, w)
@@ -92,7 +110,15 @@ func (n *nearby) addRun(i int, f PlacedRun, w workspace.Workspace) {
 			}
 		}
 	case f.Owner() != "" && !f.namesVaguely():
-		n.named = append(n.named, i)
+		for _, p := range w.At(f.Dir) {
+			n.byPackage[p] = append(n.byPackage[p], i)
+		}
+		// Room is kept for executions that ran a test, and that their files do not place.
+		held := len(n.strange[f.language])
+		hasRoom := held < maxStrange/2 || held < maxStrange && f.Ran() && len(f.packages) == 0
+		if hasRoom && !n.known[packageName{f.Owner(), f.language}] {
+			n.strange[f.language] = append(n.strange[f.language], i)
+		}
 	default:
 		n.open = append(n.open, i)
 	}
@@ -111,7 +137,7 @@ func (n *nearby) near(p *tool.Package) []int {
 		found = append(found, n.byName[alias]...)
 	}
 	if p.Name == "" || p.Language.Packaging.Anonymous {
-		found = append(found, n.named...)
+		found = slices.Concat(found, n.strange[p.Language], n.strange[tool.Unknown])
 	}
 	return found
 }

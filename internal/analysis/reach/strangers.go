@@ -29,11 +29,6 @@ func (c *Change) strangers(language *tool.Language) *strangers {
 	s := &strangers{tasks: map[string]bool{}, all: map[string]bool{}}
 	records.strangers[language] = s
 	known := map[string]bool{"": true, evidence.RootPackage: true}
-	for _, p := range c.Workspace.Packages {
-		for _, name := range append([]string{p.Name}, p.Aliases...) {
-			known[name] = known[name] || p.Language == language
-		}
-	}
 	for _, f := range records.placedRuns {
 		if f.cannotTest(language) {
 			continue
@@ -51,7 +46,7 @@ func (c *Change) strangers(language *tool.Language) *strangers {
 			s.addTasks(run, known)
 		}
 	}
-	isKnown := func(name string, _ bool) bool { return known[name] }
+	isKnown := func(name string, _ bool) bool { return known[name] || records.known[packageName{name, language}] }
 	maps.Copy(s.all, s.tasks)
 	maps.DeleteFunc(s.tasks, isKnown)
 	maps.DeleteFunc(s.all, isKnown)

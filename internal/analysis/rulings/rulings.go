@@ -148,10 +148,13 @@ func (rs *Rulings) conflictWith(claim claims.Claim, about subject) (ruling, bool
 
 // skipsAmong counts the skipped tests that no job ran and that the policy does not allow.
 func (rs *Rulings) skipsAmong(about subject) (ruling, bool) {
+	meant := map[evidence.Origin]bool{}
+	for _, e := range about.executions {
+		meant[e.Origin] = true
+	}
 	skips := list.Filter(rs.Skips, func(skip analysis.Skip) bool {
 		allowance := rs.reach.DescribeSkip(skip).Allowance
-		return (allowance == nil || allowance.Expired) &&
-			slices.ContainsFunc(about.executions, func(e evidence.Execution) bool { return e.Origin == skip.Execution.Origin })
+		return (allowance == nil || allowance.Expired) && meant[skip.Execution.Origin]
 	})
 	if len(skips) == 0 {
 		return ruling{}, false
@@ -165,11 +168,16 @@ func (rs *Rulings) skipsAmong(about subject) (ruling, bool) {
 
 // otherPartBearsOut reports whether a count is exactly that of a clean package, so that it speaks of that one.
 func (rs *Rulings) otherPartBearsOut(claim claims.Claim, about subject) bool {
-	return claim.Passed != nil && slices.ContainsFunc(about.executions, func(e evidence.Execution) bool {
-		repeated := slices.ContainsFunc(about.executions, func(other evidence.Execution) bool {
-			return !other.Clean() && other.Runner == e.Runner && other.Owner() == e.Owner()
-		})
-		return e.Clean() && !repeated && !about.sameCommand && claim.Total == nil && tally{counts: e.Counts}.bearsOut(claim)
+	if claim.Passed == nil || claim.Total != nil || about.sameCommand {
+		return false
+	}
+	suiteOf := func(e evidence.Execution) [2]string { return [2]string{string(e.Runner), e.Owner()} }
+	troubled := map[[2]string]bool{}
+	for _, e := range about.executions {
+		troubled[suiteOf(e)] = troubled[suiteOf(e)] || !e.Clean()
+	}
+	return slices.ContainsFunc(about.executions, func(e evidence.Execution) bool {
+		return !troubled[suiteOf(e)] && tally{counts: e.Counts}.bearsOut(claim)
 	})
 }
 

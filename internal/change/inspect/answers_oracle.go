@@ -75,8 +75,14 @@ var dottedEndings = func() (endings []string) {
 }()
 
 func (t *answerTree) undotted(ref prtemplate.Reference) prtemplate.Reference {
-	if ref.Path == "" || strings.Contains(ref.Path, "/") || len(t.locate(ref.Path)) > 0 {
+	if ref.Path == "" || len(t.locate(ref.Path)) > 0 {
 		return ref
+	}
+	if inClass, found := t.byClass(ref); found {
+		return inClass
+	}
+	if strings.Contains(ref.Path, "/") {
+		return bySuite(ref)
 	}
 	words := strings.Split(ref.Path, ".")
 	for n := len(words); n > 0 && len(words) <= 10 && catalog.LanguageOf(ref.Path) == tool.Unknown; n-- {
@@ -91,7 +97,7 @@ func (t *answerTree) undotted(ref prtemplate.Reference) prtemplate.Reference {
 		// A module's path or a class: the test is looked for among the changed files.
 		ref.Path, ref.Test = "", ref.Test[len(ref.Test)-1:]
 	}
-	return ref
+	return bySuite(ref)
 }
 
 func (t *answerTree) oracle(ctx context.Context, ref prtemplate.Reference) analysis.Oracle {

@@ -53,6 +53,9 @@ var (
 	// spacedPath matches inline code that is one path with spaces in it.
 	spacedPath = lazyre.New(`^[^\s.]*/[^.:>#]* [^.:>#]*(?:\.\w+)+`)
 	identifier = lazyre.New(`^(?:test_\w+|Test[A-Z_0-9][\w/]*)\*?$`)
+	// member matches what follows a class or a module that holds a test.
+	member    = lazyre.New(`^(?:::|#[\pL_])`)
+	testClass = lazyre.New(`\b[A-Z]\w+(?:Tests?|IT|Spec|Suite)\b(?:\.\w+)?`)
 	// namePrefix matches a runner's filter, which takes every test that starts with the name.
 	namePrefix = lazyre.New(`(\s(?:-run|-k)[ =]['"^]*(?:test_|Test)\w+)($|[\s'"` + "`])")
 	remark     = lazyre.New(`\s\([^()]*\)`)
@@ -75,6 +78,9 @@ func (a Answer) References() []Reference {
 	}
 	if text := strings.Trim(a.Text(), "."); len(found) == 0 && !strings.Contains(text, " ") {
 		return []Reference{{Path: text}}
+	}
+	if class := testClass.FindString(a.Text()); len(found) == 0 && class != "" {
+		return []Reference{{Path: class}}
 	}
 	return attachNames(found)
 }
@@ -135,11 +141,12 @@ func references(line string) []Reference {
 		name := slash.From(line[start:end])
 		name = strings.TrimRight(strings.TrimSuffix(name, "/..."), ".$")
 		at = end
+		holdsTest := member.MatchString(line[end:])
 		switch isFile := extension.MatchString(name); {
-		case identifier.MatchString(name) && !strings.HasPrefix(line[end:], "::"):
+		case identifier.MatchString(name) && !holdsTest:
 			found = append(found, Reference{Test: []string{name}})
 		case name == "", name[0] == '-', strings.Trim(name, "/") == "":
-		case isFile || strings.Contains(name, "/") || strings.HasPrefix(line[end:], "::") || strings.Count(name, ".") > 1:
+		case isFile || strings.Contains(name, "/") || holdsTest || strings.Count(name, ".") > 1:
 			ref := Reference{Path: path.Clean(name), LoosePath: !isCodeFile(name) && start > 1}
 			used := ref.readSelector(line[end:], inCode)
 			inCode = inCode != (strings.Count(line[end:end+used], "`")%2 == 1)

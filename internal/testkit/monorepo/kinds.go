@@ -2,8 +2,8 @@ package monorepo
 
 import "strings"
 
-// Kinds are written by hand after the recordings of each runner. Every package passes one test and skips one.
-var Kinds = []Kind{Vitest, Jest, NodeTest, Go, Pytest, Cargo}
+// Kinds are written by hand after the recordings of each runner. Every package runs one test and skips one.
+var Kinds = []Kind{Vitest, Jest, NodeTest, Go, RedGo, Pytest, PytestEach, Cargo}
 
 // Vitest prints the folder that it runs in.
 var Vitest = turbo("vitest", `
@@ -68,6 +68,25 @@ var Go = Kind{
 	Report: `<testsuites tests="2"><testsuite name="example.com/NAME" tests="2"><properties><property name="go.version" value="go1.25"/></properties>` +
 		`<testcase classname="example.com/NAME" name="TestAdds"/><testcase classname="example.com/NAME" name="TestConnects"><skipped/></testcase></testsuite></testsuites>`,
 }
+
+// RedGo fails the same test in every package.
+var RedGo = func() Kind {
+	red := Go
+	red.Name, red.Red = "go-red", true
+	red.Each = strings.NewReplacer("PASS", "FAIL", "ok  ", "FAIL").Replace(Go.Each)
+	red.Report = strings.Replace(Go.Report, `name="TestAdds"/>`, `name="TestAdds"><failure/></testcase>`, 1)
+	return red
+}()
+
+// PytestEach starts once in each package, and writes a report there.
+var PytestEach = func() Kind {
+	each := Pytest
+	one := strings.NewReplacer("demo/demo", "demo/demo/packages/FOLDER", "packages/FOLDER/", "", "TWICE", "2", "COUNT", "1")
+	each.Name, each.Head, each.Each, each.Foot = "pytest-each", "", one.Replace(Pytest.Head+Pytest.Each+Pytest.Foot), ""
+	each.Report = `<testsuites><testsuite name="pytest" tests="2" skipped="1"><testcase classname="tests.test_api" name="test_adds"/>` +
+		`<testcase classname="tests.test_api" name="test_connects"><skipped message="no database"/></testcase></testsuite></testsuites>`
+	return each
+}()
 
 // Pytest runs all packages as one suite.
 var Pytest = Kind{

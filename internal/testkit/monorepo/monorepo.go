@@ -19,6 +19,8 @@ type Kind struct {
 	Head, Each, Foot string
 	// Report is the JUnit XML that each package writes, if any.
 	Report string
+	// Red is set when its tests fail.
+	Red bool
 }
 
 // Repository is a kind at some size.
@@ -64,7 +66,7 @@ func (r Repository) Change() map[string]string {
 	return files
 }
 
-// Run returns the log and the reports of a green run that leaves out one package, or none for -1.
+// Run returns the log and the reports of a run that leaves out one package, or none for -1.
 func (r Repository) Run(leftOut int) (log string, reports map[string]string) {
 	var each strings.Builder
 	reports, count := map[string]string{}, 0
