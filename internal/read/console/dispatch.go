@@ -1,7 +1,6 @@
 package console
 
 import (
-	"encoding/binary"
 	"slices"
 	"strings"
 
@@ -66,7 +65,7 @@ var (
 type Table struct {
 	formats []*Format
 	// byStart holds the cues that have a start, by its first byte, and byEnd the others, by their last.
-	byStart, byEnd [256][]probe
+	byStart, byEnd [256]*shelf
 	// always holds the formats that want any line, and afterGap those with a Gap cue.
 	always, afterGap formatSet
 }
@@ -77,41 +76,6 @@ type formatSet [2]uint64
 const maxFormats = 64 * len(formatSet{})
 
 func (s *formatSet) add(format int) { s[uint(format)/64%uint(len(s))] |= 1 << (uint(format) % 64) }
-
-// probe is one start of a cue, or one end of a cue that has no start.
-type probe struct {
-	edge edge
-	// ends are those that must go with the start.
-	ends   []edge
-	format int
-}
-
-// edge is up to eight bytes at one end of a text. The rest of a longer word is not compared.
-type edge struct{ bytes, mask uint64 }
-
-const edgeSize = 8
-
-func (e edge) fits(bytes uint64) bool { return bytes&e.mask == e.bytes }
-
-func startOf(word string) edge {
-	first, _ := edgesOf([]byte(word))
-	return edge{first, ^uint64(0) >> (8 * max(0, edgeSize-len(word)))}
-}
-
-func endOf(word string) edge {
-	_, last := edgesOf([]byte(word))
-	return edge{last, ^uint64(0) << (8 * max(0, edgeSize-len(word)))}
-}
-
-func edgesOf(text []byte) (first, last uint64) {
-	if len(text) >= edgeSize {
-		return binary.LittleEndian.Uint64(text), binary.LittleEndian.Uint64(text[len(text)-edgeSize:])
-	}
-	for i, b := range text {
-		first |= uint64(b) << (8 * i)
-	}
-	return first, first << (8 * (edgeSize - len(text)))
-}
 
 // NewTable prepares formats for reading. Those of one Turn keep their order.
 func NewTable(formats []*Format) *Table {
@@ -143,40 +107,13 @@ func (t *Table) add(format int, c Cue) {
 	case !allowsAny(c.starts):
 		ends := list.Map(c.ends, endOf)
 		for _, word := range c.starts {
-			t.byStart[word[0]] = append(t.byStart[word[0]], probe{startOf(word), ends, format})
+			shelve(&t.byStart[word[0]], probe{startOf(word), ends, format})
 		}
 	case !allowsAny(c.ends):
 		for _, word := range c.ends {
-			last := word[len(word)-1]
-			t.byEnd[last] = append(t.byEnd[last], probe{edge: endOf(word), format: format})
+			shelve(&t.byEnd[word[len(word)-1]], probe{ends: []edge{endOf(word)}, format: format})
 		}
 	default:
 		t.always.add(format)
 	}
-}
-
-// match adds the formats with a start or an end that the line has.
-func (t *Table) match(text []byte, set *formatSet) {
-	first, last := edgesOf(text)
-	starts := t.byStart[byte(first)]
-	for i := range starts {
-		if p := &starts[i]; p.edge.fits(first) && p.endFits(last) {
-			set.add(p.format)
-		}
-	}
-	ends := t.byEnd[last>>56]
-	for i := range ends {
-		if p := &ends[i]; p.edge.fits(last) {
-			set.add(p.format)
-		}
-	}
-}
-
-func (p *probe) endFits(last uint64) bool {
-	for _, end := range p.ends {
-		if end.fits(last) {
-			return true
-		}
-	}
-	return len(p.ends) == 0
 }

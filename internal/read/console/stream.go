@@ -62,7 +62,13 @@ func (s *Stream) Feed(text []byte, number int) {
 	l.Seq++
 	s.blanks = 0
 	t, wanted := s.out.table, s.busy
-	t.match(l.Text, &wanted)
+	first, last := edgesOf(l.Text)
+	if shelf := t.byStart[byte(first)]; shelf != nil {
+		shelf.match(first, last, &wanted)
+	}
+	if shelf := t.byEnd[last>>56]; shelf != nil {
+		shelf.match(first, last, &wanted)
+	}
 	for word := range wanted {
 		set := wanted[word] | t.always[word]
 		if l.Gap >= 2 {

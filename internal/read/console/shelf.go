@@ -1,0 +1,105 @@
+package console
+
+import (
+	"encoding/binary"
+	"math/bits"
+)
+
+// probe is one start of a cue, with the ends that must go with it, or one end of a cue that has no start.
+type probe struct {
+	start  edge
+	ends   []edge
+	format int
+}
+
+func (p *probe) fits(first, last uint64) bool {
+	if !p.start.fits(first) {
+		return false
+	}
+	for _, end := range p.ends {
+		if end.fits(last) {
+			return true
+		}
+	}
+	return len(p.ends) == 0
+}
+
+// shelf holds the probes of one byte. Its sieves rule out most of them at once, by
+// the second and the eighth byte of a line and by its last two.
+type shelf struct {
+	probes                           []probe
+	second, eighth, penult, ultimate sieve
+}
+
+// sieve has a bit for each probe. Probes that share one are tried a little more often.
+type sieve struct {
+	anyByte uint32
+	byByte  [32]uint32
+}
+
+func (s *sieve) passes(b uint64) uint32 { return s.anyByte | s.byByte[b%32] }
+
+func (s *sieve) allow(bit uint32, e edge, shift int) {
+	if byte(e.mask>>shift) == 0 {
+		s.anyByte |= bit
+	} else {
+		s.byByte[e.bytes>>shift%32] |= bit
+	}
+}
+
+func shelve(place **shelf, p probe) {
+	if *place == nil {
+		*place = new(shelf)
+	}
+	s := *place
+	bit := uint32(1) << (len(s.probes) % 32)
+	s.probes = append(s.probes, p)
+	s.second.allow(bit, p.start, 8)
+	s.eighth.allow(bit, p.start, 56)
+	ends := p.ends
+	if len(ends) == 0 {
+		ends = []edge{{}}
+	}
+	for _, end := range ends {
+		s.penult.allow(bit, end, 48)
+		s.ultimate.allow(bit, end, 56)
+	}
+}
+
+func (s *shelf) match(first, last uint64, set *formatSet) {
+	left := s.second.passes(first>>8) & s.eighth.passes(first>>56) & s.penult.passes(last>>48) & s.ultimate.passes(last>>56)
+	for ; left != 0; left &= left - 1 {
+		for i := bits.TrailingZeros32(left); i < len(s.probes); i += 32 {
+			if p := &s.probes[i]; p.fits(first, last) {
+				set.add(p.format)
+			}
+		}
+	}
+}
+
+// edge is up to eight bytes at one end of a text. The rest of a longer word is not compared.
+type edge struct{ bytes, mask uint64 }
+
+const edgeSize = 8
+
+func (e edge) fits(bytes uint64) bool { return bytes&e.mask == e.bytes }
+
+func startOf(word string) edge {
+	first, _ := edgesOf([]byte(word))
+	return edge{first, ^uint64(0) >> (8 * max(0, edgeSize-len(word)))}
+}
+
+func endOf(word string) edge {
+	_, last := edgesOf([]byte(word))
+	return edge{last, ^uint64(0) << (8 * max(0, edgeSize-len(word)))}
+}
+
+func edgesOf(text []byte) (first, last uint64) {
+	if len(text) >= edgeSize {
+		return binary.LittleEndian.Uint64(text), binary.LittleEndian.Uint64(text[len(text)-edgeSize:])
+	}
+	for i, b := range text {
+		first |= uint64(b) << (8 * i)
+	}
+	return first, first << (8 * (edgeSize - len(text)))
+}
