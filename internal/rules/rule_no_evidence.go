@@ -24,6 +24,7 @@ var noEvidence = Rule{
 		"upload its JUnit XML as an artifact, or describe its summary line under `runners` in the policy.",
 	PolicyKeys:    []string{"exempt", "runners", "steps.ignore"},
 	needsWholeRun: true,
+	ofIntentIf:    onlyPathsKeptTestsOut,
 	check: func(c *Case) []report.Finding {
 		switch {
 		case c.Exempt():
