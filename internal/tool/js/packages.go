@@ -20,6 +20,7 @@ type packageJSON struct {
 	Scripts map[string]string `json:"scripts"`
 	// Workspaces is a list of globs, or yarn's object that holds one.
 	Workspaces json.RawMessage `json:"workspaces"`
+	Nx         nxProject       `json:"nx"`
 }
 
 func findPackages(repo tool.Repository) []*tool.Package {
@@ -40,7 +41,7 @@ func findPackages(repo tool.Repository) []*tool.Package {
 		}
 		packages = append(packages, p)
 	}
-	return packages
+	return withNxProjects(repo, packages)
 }
 
 // members sorts globs into plain ones and those negated with '!'.
@@ -66,6 +67,9 @@ func describePackage(repo tool.Repository, p *tool.Package) []string {
 	var manifest packageJSON
 	_ = json.Unmarshal(data, &manifest) // a field of another type leaves the others usable
 	p.Name, p.Scripts, p.Tests = manifest.Name, manifest.Scripts, tool.HasTests
+	if manifest.Nx.Name != "" {
+		p.Aliases = append(p.Aliases, manifest.Nx.Name)
+	}
 	if script := manifest.Scripts["test"]; emptyScript.MatchString(script) || repo.RunsOtherWork(script) {
 		p.Tests = tool.HasNoTests
 	}
