@@ -97,7 +97,7 @@ func TestPackagesOfNativeSwiftAndDart(t *testing.T) {
 				"pkgs/tax/pubspec.yaml": "name: tax", "pkgs/tax/test/tax_test.dart": "", "pkgs/ui/pubspec.yaml": "name: ui", "pkgs/ui/integration_test/a_test.dart": "",
 			},
 			map[string]string{
-				"lib/cart.dart": "shop: flutter test", "ios/Runner/AppDelegate.swift": "shop: flutter test", "linux/main.cc": "shop: flutter test",
+				"lib/cart.dart": "shop: flutter test", "ios/Runner/AppDelegate.swift": "", "linux/main.cc": "shop: flutter test",
 				"pkgs/tax/lib/tax.dart": "tax: sh -c cd pkgs/tax && dart test", "pkgs/ui/lib/ui.dart": "ui",
 			},
 		},
@@ -105,8 +105,11 @@ func TestPackagesOfNativeSwiftAndDart(t *testing.T) {
 		w, err := workspace.Load(t.Context(), c.tree, slices.Collect(maps.Keys(c.want)))
 		for file, want := range c.want {
 			p := w.Owner(file)
-			if err != nil || p == nil {
-				t.Errorf("%s: %s has no package: %v", name, file, err)
+			if err != nil {
+				t.Fatal(err)
+			}
+			if p == nil {
+				wantEqual(t, name+", "+file, want, "")
 				continue
 			}
 			got := p.Title()

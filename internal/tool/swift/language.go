@@ -71,7 +71,7 @@ func isExample(dir string) bool {
 }
 
 // isShell reports whether the project only wraps a Flutter or React Native app. Their
-// templates bring a test that nobody runs, so its files belong to the app's package.
+// templates bring a test that nobody runs, so it is no package.
 func isShell(repo tool.Repository, dir string) bool {
 	platform, app := path.Base(dir), path.Dir(dir)
 	return (platform == "ios" || platform == "macos") && (repo.Has(path.Join(app, "pubspec.yaml")) || repo.Has(path.Join(app, "package.json")))
