@@ -19,6 +19,9 @@ type run struct {
 	// listed counts the tests' lines, and parents holds the titles around the next step.
 	listed  evidence.Counts
 	parents listing.Outline
+	// stepRan says of the steps that have ended whether any ran, and hollow counts the tests in which none did.
+	stepRan map[level]bool
+	hollow  int
 	// retried is the test whose last try failed.
 	retried string
 	// explaining indexes the test whose error comes next, plus one.
@@ -90,13 +93,41 @@ func (r *run) list(title string, depth int, outcome evidence.Outcome) {
 	} else if depth > 0 {
 		test.Suite, _ = r.parents.Suite(depth)
 	}
+	if r.hadOnlyIgnoredSteps(test, depth) {
+		test.Outcome, test.Flaky = evidence.Skipped, false
+		if depth == 0 {
+			r.hollow++
+		}
+	}
 	if depth == 0 {
-		r.listed.Record(outcome)
-		r.RecordInFile(test.File, outcome)
+		r.listed.Record(test.Outcome)
+		r.RecordInFile(test.File, test.Outcome)
 	}
 	if depth == 0 || outcome != evidence.Passed {
 		r.AddTest(test)
 	}
+}
+
+// level is a depth of steps in one file. With --parallel, the files' lines are mixed.
+type level struct {
+	file  string
+	depth int
+}
+
+// hadOnlyIgnoredSteps reports whether a test or step passed without running any of its steps.
+// It is told of each in the order in which they end.
+func (r *run) hadOnlyIgnoredSteps(test evidence.Test, depth int) bool {
+	own, below := level{test.File, depth}, level{test.File, depth + 1}
+	ran, hasSteps := r.stepRan[below]
+	delete(r.stepRan, below)
+	hollow := test.Outcome == evidence.Passed && hasSteps && !ran
+	if _, known := r.stepRan[own]; depth > 0 && (known || len(r.stepRan) < console.MaxRunning) {
+		if r.stepRan == nil {
+			r.stepRan = map[level]bool{}
+		}
+		r.stepRan[own] = r.stepRan[own] || !hollow && test.Outcome != evidence.Skipped
+	}
+	return hollow
 }
 
 // findExplained takes "pay ... charges => ./a_test.ts:2:11", which stands above an error.
@@ -122,9 +153,10 @@ func (r *run) findExplained(l *console.Line) {
 func (r *run) conclude(tests, steps console.Tally) {
 	// Each file with an uncaught error counts as one failed test.
 	errors := min(r.listed.Errors, tests["failed"])
+	hollow := min(r.hollow, tests["passed"])
 	r.Counts = evidence.Counts{
-		Passed: tests["passed"], Failed: tests["failed"] - errors, Errors: errors, Skipped: tests["ignored"],
-		Deselected: tests["filtered out"], Flaky: min(tests["flaky"], tests["passed"]),
+		Passed: tests["passed"] - hollow, Failed: tests["failed"] - errors, Errors: errors, Skipped: tests["ignored"] + hollow,
+		Deselected: tests["filtered out"], Flaky: min(tests["flaky"], tests["passed"]-hollow),
 	}
 	r.Subtests = evidence.Counts{Passed: steps["passed"], Failed: steps["failed"], Skipped: steps["ignored"]}
 	if counted := r.Counts.Total() - errors; r.planned > counted {
