@@ -72,13 +72,13 @@ func (s *platform) toldAlready(of assembly, counts evidence.Counts) bool {
 }
 
 // takeTotals reports whether totals in VSTest's form are those of one of the platform's runs.
-func (s *platform) takeTotals(l *console.Line, of assembly, counts evidence.Counts) bool {
+func (s *platform) takeTotals(at console.Place, of assembly, counts evidence.Counts) bool {
 	r := s.unhost(of)
 	if r == nil {
 		return s.toldAlready(of, counts)
 	}
 	r.Counts = counts
-	r.End(l.Place)
+	r.End(at)
 	s.out.Add(r)
 	s.remember(r)
 	return true

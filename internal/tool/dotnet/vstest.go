@@ -19,12 +19,14 @@ var vstestLog = &console.Format{
 	},
 }
 
+const totalsPattern = `(?:Passed|Failed|Skipped)! +- Failed: +(\d+), Passed: +(\d+), Skipped: +(\d+), Total: `
+
 var (
 	vstestStart  = lazyre.New(`Test run for (.+?\.(?i:dll|exe)) ?\(`)
-	vstestTotals = lazyre.New(`(?:Passed|Failed|Skipped)! +- Failed: +(\d+), Passed: +(\d+), Skipped: +(\d+), Total: `)
-	// vstestAssembly ends those totals.
-	vstestAssembly = lazyre.New(` - (\S.*?\.(?i:dll|exe)) \(([^|)]*)[^)]*\)`)
-	vstestEmpty    = lazyre.New(`^No test (?:is available|matches the given testcase filter .*) in (.+?\.(?i:dll|exe))`)
+	vstestTotals = lazyre.New(totalsPattern)
+	// vstestPart is totals, or the assembly and framework that end them.
+	vstestPart  = lazyre.New(totalsPattern + `| - [^\s!][^!,]*?\.(?i:dll|exe) \([^|)]*`)
+	vstestEmpty = lazyre.New(`^No test (?:is available|matches the given testcase filter .*) in (.+?\.(?i:dll|exe))`)
 )
 
 // maxOpen bounds the assemblies that are followed at once.
@@ -40,6 +42,7 @@ type vstest struct {
 	ended    *console.Run
 	pending  pending
 	blocks   []*block
+	unsigned []unsigned
 	// aborted is the place of a "Test Run Aborted." that no run has been found for.
 	aborted console.Place
 	build   buildErrors
@@ -48,9 +51,9 @@ type vstest struct {
 func (s *vstest) Feed(l *console.Line) bool {
 	switch {
 	case s.readBlock(l):
-	case l.Has("Test run for ") && l.Indent == 0:
+	case l.Has("Test run for ") && (l.Indent == 0 || l.Starts("Passed ")):
 		return s.start(l)
-	case l.Has("! ") && s.conclude(l):
+	case s.conclude(l):
 	case l.Starts("No test ") && len(s.open) > 0:
 		return s.readEmpty(l)
 	case l.Starts("Test summary: "):
@@ -94,24 +97,52 @@ func totalsIn(pattern lazyre.Regexp, line string) (evidence.Counts, bool) {
 	return evidence.Counts{Failed: number(1), Passed: number(2), Skipped: number(3)}, true
 }
 
-func (s *vstest) conclude(l *console.Line) bool {
-	if !l.Has(" - Failed: ") {
+// conclude reads totals on one line. They and their assembly are written apart, so another process may come between.
+func (s *vstest) conclude(l *console.Line) (found bool) {
+	if !l.Has(" - Failed: ") && (len(s.unsigned) == 0 || !l.Ends(")")) {
 		return false
 	}
-	line := l.String()
-	counts, ok := totalsIn(vstestTotals, line)
-	if !ok {
-		return false
+	line := " " + l.String()
+	for _, at := range vstestPart.FindAllStringIndex(line, maxOpen) {
+		part := line[at[0]:at[1]]
+		if counts, ok := totalsIn(vstestTotals, part); ok {
+			if len(s.unsigned) == maxOpen {
+				s.signAll()
+			}
+			s.unsigned, found = append(s.unsigned, unsigned{l.Place, counts, strings.HasPrefix(part, "Failed!")}), true
+		} else if len(s.unsigned) > 0 {
+			file, framework, _ := console.CutLast(part, " (")
+			s.sign(assembly{assemblyAt(file[len(" - "):]).name, console.Keep(framework)})
+			found = true
+		}
 	}
-	var of assembly
-	if match := vstestAssembly.FindStringSubmatch(line[strings.Index(line, ", Total: "):]); match != nil {
-		of = assembly{assemblyAt(match[1]).name, console.Keep(match[2])}
+	return found
+}
+
+// unsigned is totals whose assembly has not been printed yet.
+type unsigned struct {
+	at         console.Place
+	counts     evidence.Counts
+	saysFailed bool
+}
+
+// sign gives the latest of those their assembly.
+func (s *vstest) sign(of assembly) {
+	last := len(s.unsigned) - 1
+	totals := s.unsigned[last]
+	s.unsigned = s.unsigned[:last]
+	if len(s.open) > 0 || !s.out.ReaderOf(platformLog).(*platform).takeTotals(totals.at, of, totals.counts) {
+		s.end(totals.at, s.claim(totals.at, of, totals.counts), totals.counts)
+		if totals.saysFailed && totals.counts.Failed == 0 && totals.counts.Passed > 0 {
+			s.ended.Fault(evidence.Failure, failedWithoutTest)
+		}
 	}
-	if len(s.open) == 0 && s.out.ReaderOf(platformLog).(*platform).takeTotals(l, of, counts) {
-		return true
+}
+
+func (s *vstest) signAll() {
+	for len(s.unsigned) > 0 {
+		s.sign(assembly{})
 	}
-	s.end(l, s.claim(l, of, counts), counts)
-	return true
 }
 
 func (s *vstest) readEmpty(l *console.Line) bool {
@@ -119,14 +150,14 @@ func (s *vstest) readEmpty(l *console.Line) bool {
 	if match == nil {
 		return false
 	}
-	r := s.claim(l, assemblyAt(match[1]), evidence.Counts{})
+	r := s.claim(l.Place, assemblyAt(match[1]), evidence.Counts{})
 	r.Filtered = l.Has(" filter ")
-	s.end(l, r, evidence.Counts{})
+	s.end(l.Place, r, evidence.Counts{})
 	return true
 }
 
 // claim takes from the open runs the one that some totals are of, or else makes a run for them.
-func (s *vstest) claim(l *console.Line, of assembly, counts evidence.Counts) *console.Run {
+func (s *vstest) claim(at console.Place, of assembly, counts evidence.Counts) *console.Run {
 	i := slices.IndexFunc(s.open, func(r *console.Run) bool { return of.is(assemblyOf(r)) })
 	switch {
 	case of.name == "":
@@ -135,7 +166,7 @@ func (s *vstest) claim(l *console.Line, of assembly, counts evidence.Counts) *co
 		// The totals leave the platform out of "net8.0-windows".
 		i = slices.IndexFunc(s.open, func(r *console.Run) bool { return r.Package == of.name })
 	}
-	r := s.out.Begin(DotnetTest, l.Place)
+	r := s.out.Begin(DotnetTest, at)
 	switch {
 	case i >= 0:
 		r = s.open[i]
@@ -163,10 +194,10 @@ func (s *vstest) guess(counts evidence.Counts) int {
 	}
 }
 
-func (s *vstest) end(l *console.Line, r *console.Run, counts evidence.Counts) {
+func (s *vstest) end(at console.Place, r *console.Run, counts evidence.Counts) {
 	r.Counts, r.Tests = counts, s.pending.take(r.Package, counts)
 	r.AllTests = len(r.Tests) > 0 && r.NamesAll()
-	r.End(l.Place)
+	r.End(at)
 	s.out.Add(r)
 	s.ended = r
 }
@@ -181,14 +212,17 @@ func (s *vstest) readBuildTotals(l *console.Line) bool {
 	case s.ended != nil && s.ended.Package != "" && s.ended.Failed() == (counts.Failed > 0):
 		// A console logger has told of each assembly already.
 	default:
-		s.end(l, s.out.Begin(DotnetTest, l.Place), counts)
+		s.end(l.Place, s.out.Begin(DotnetTest, l.Place), counts)
 	}
 	return ok
 }
 
-func (s *vstest) Idle() bool { return len(s.open) == 0 && len(s.blocks) == 0 && !s.pending.awaits() }
+func (s *vstest) Idle() bool {
+	return len(s.open)+len(s.blocks)+len(s.unsigned) == 0 && !s.pending.awaits()
+}
 
 func (s *vstest) Close() {
+	s.signAll()
 	s.dropBlocks()
 	ranTests := s.ended != nil || len(s.open) > 0
 	if len(s.open) == 0 && s.aborted.Seq > 0 {

@@ -9,7 +9,10 @@ import (
 	"github.com/greenproof/greenproof/internal/read/console"
 )
 
-const wasAborted = "the test run was aborted, so its totals hold only the tests before that"
+const (
+	wasAborted        = "the test run was aborted, so its totals hold only the tests before that"
+	failedWithoutTest = "dotnet test says that the run failed, though no test did"
+)
 
 // block is the totals of normal and detailed verbosity: a verdict, then a line for each number, then the time.
 // The lines of two blocks may be mixed.
@@ -31,13 +34,19 @@ func (b *block) hasRoom(label string, n int) bool {
 }
 
 func (s *vstest) readBlock(l *console.Line) bool {
-	if l.Starts("Test Run ") && l.Indent == 0 {
-		return s.readVerdict(l)
-	}
-	if len(s.blocks) == 0 {
+	// The word before a test's name is written by itself, so another process's line may follow it.
+	isVerdict := l.Starts("Test Run ") && l.Indent == 0 || len(s.open) > 1 && l.Starts("Passed Test Run ")
+	if !isVerdict && len(s.blocks) == 0 {
 		return false
 	}
-	label, value, _ := strings.Cut(l.String(), ": ")
+	line := l.String()
+	if len(s.open) > 1 {
+		line = strings.TrimSpace(strings.TrimPrefix(line, "Passed "))
+	}
+	if isVerdict {
+		return s.readVerdict(l, strings.TrimPrefix(line, "Test Run "))
+	}
+	label, value, _ := strings.Cut(line, ": ")
 	switch label {
 	case "Total tests", "Passed", "Failed", "Skipped":
 		n := console.LeadingNumber(value)
@@ -58,8 +67,8 @@ func (s *vstest) readBlock(l *console.Line) bool {
 	}
 }
 
-func (s *vstest) readVerdict(l *console.Line) bool {
-	verdict, _, _ := strings.Cut(strings.TrimSuffix(l.After("Test Run"), "."), " ")
+func (s *vstest) readVerdict(l *console.Line, text string) bool {
+	verdict, _, _ := strings.Cut(strings.TrimSuffix(text, "."), " ")
 	if !slices.Contains([]string{"Successful", "Failed", "Aborted", "Canceled"}, verdict) {
 		return false
 	}
@@ -84,8 +93,8 @@ func (s *vstest) endBlock(l *console.Line) bool {
 	counts := evidence.Counts{Passed: b.numbers["Passed"], Failed: b.numbers["Failed"], Skipped: b.numbers["Skipped"]}
 	// An inconclusive test is only in the total.
 	counts.Skipped += max(0, b.numbers["Total tests"]-counts.Total())
-	r := s.claim(l, assembly{}, counts)
-	s.end(l, r, counts)
+	r := s.claim(l.Place, assembly{}, counts)
+	s.end(l.Place, r, counts)
 	b.judge(r)
 	return true
 }
@@ -95,7 +104,7 @@ func (b *block) judge(r *console.Run) {
 	case b.verdict == "Aborted" || b.verdict == "Canceled":
 		r.Fault(evidence.Incomplete, wasAborted)
 	case b.verdict == "Failed" && !r.Failed():
-		r.Fault(evidence.Failure, "dotnet test says that the run failed, though no test did")
+		r.Fault(evidence.Failure, failedWithoutTest)
 	}
 	r.AllTests = r.AllTests && len(r.Faults) == 0
 }

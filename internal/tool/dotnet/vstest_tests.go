@@ -37,6 +37,10 @@ func (p *pending) read(l *console.Line, inRun bool) bool {
 		return false
 	}
 	word, name, _ := strings.Cut(l.String(), " ")
+	if strings.HasPrefix(name, " ") {
+		// Another process has printed its own word behind this one.
+		return true
+	}
 	before, _, timed := console.CutLast(name, " [")
 	if timed = timed && (l.Ends("s]") || l.Ends(" m]")); timed {
 		name = before
