@@ -276,7 +276,11 @@ func TestAdviceFitsTheTool(t *testing.T) {
 		{"pytest > out.txt", "", report.Fail, "no-evidence", "`> out.txt` keeps it out"},
 		{"go test ./...", recorded.File(t, "go-test/cached/output.log"), report.Pass, "tasks-cached", "run `go test` with `-count=1`"},
 	} {
-		h := pullOn(t, fakehub.Files{"pom.xml": ""}, fakehub.Files{"src/A.java": "class A {}"})
+		base := fakehub.Files{"pom.xml": ""}
+		if c.want == report.Fail {
+			base["src/test/java/ATest.java"] = ""
+		}
+		h := pullOn(t, base, fakehub.Files{"src/A.java": "class A {}"})
 		h.ci(fakehub.ScriptJob("test", c.script, c.output))
 		wantAdvice(t, h.verdict(t, c.want), c.rule, c.advice)
 	}

@@ -125,8 +125,8 @@ func TestTestsOfTheBaseBranchAreNoEvidence(t *testing.T) {
 
 func TestCodeWhoseTestsLeftNoReportWarns(t *testing.T) {
 	t.Parallel()
-	h := pullOn(t, fakehub.Files{"pom.xml": ""}, fakehub.Files{"src/A.java": "class A {}"})
-	h.ci(greenJob(t, "scripts"), unstartedJob("java", fakehub.Skipped))
+	h := pullOn(t, nil, fakehub.Files{"src/a.clj": "(ns a)"})
+	h.ci(greenJob(t, "scripts"), unstartedJob("clojure", fakehub.Skipped))
 	wantFinding(t, h.verdict(t, report.Pass), "change-untested", report.Warn)
 }
 
@@ -177,10 +177,10 @@ func TestASharedWorkflowIsTakenAtItsName(t *testing.T) {
 	}
 }
 
-func TestPackagesThatCouldNotBeListedAreNoted(t *testing.T) {
+func TestATreeThatCannotBeListedIsAnError(t *testing.T) {
 	t.Parallel()
 	h := cartPull(t, nil)
 	h.ci(greenJob(t, "test"))
 	h.Fail("/git/", fakehub.NotFound, fakehub.Always)
-	wantFinding(t, h.verdict(t, report.Pass), "change-untested", report.Note)
+	wantContains(t, h.check(t).wantExit(t, 1).stderr, "cannot list the files")
 }
