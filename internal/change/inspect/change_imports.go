@@ -6,7 +6,9 @@ import (
 	"strings"
 
 	"github.com/greenproof/greenproof/internal/change/workspace"
+	"github.com/greenproof/greenproof/internal/kit/list"
 	"github.com/greenproof/greenproof/internal/kit/slash"
+	"github.com/greenproof/greenproof/internal/kit/words"
 	"github.com/greenproof/greenproof/internal/tool"
 	"github.com/greenproof/greenproof/internal/tool/catalog"
 )
@@ -19,12 +21,18 @@ func isCode(file string, language *tool.Language) bool {
 
 // isAbout reports whether a test file is named after a source file, or imports it directly.
 func isAbout(w workspace.Workspace, test string, imports []string, source string) bool {
-	language, owner := catalog.LanguageOf(test), w.Owner(source)
+	language := catalog.LanguageOf(test)
 	if !isCode(source, language) {
 		return false
 	}
-	if owner == w.Owner(test) && catalog.NamedAfter(test, source) && !hasCloserNamesake(test, imports, source) {
-		return true
+	owner := w.Owner(source)
+	if catalog.NamedAfter(test, source) {
+		switch tester := w.Owner(test); {
+		case tester == owner && !hasCloserNamesake(test, imports, source):
+			return true
+		case tester != owner && owner != nil && slices.Contains(owner.TestedBy, tester) && !hasCloserNamesake(relativeTo(tester.Dir, test), imports, source):
+			return true
+		}
 	}
 	return language.Imports != nil && slices.ContainsFunc(imports, func(imported string) bool { return language.Imports(test, imported, source, owner) })
 }
@@ -33,9 +41,10 @@ func isAbout(w workspace.Workspace, test string, imports []string, source string
 // the same name: a test of cart/utils is not about user/utils.
 func hasCloserNamesake(test string, imports []string, source string) bool {
 	folders := func(file string) []string {
-		return slices.DeleteFunc(strings.Split(path.Dir(file), "/"), func(folder string) bool {
-			return slices.Contains([]string{".", "src", "lib", "test", "tests", "__tests__", "spec", "unit", "integration", "e2e"}, folder)
-		})
+		const neutral words.List = ". src lib app sources test tests __tests__ spec unit feature integration e2e"
+		names := slices.DeleteFunc(strings.Split(strings.ToLower(path.Dir(file)), "/"), neutral.Has)
+		// The tests of Shop may lie in ShopTests.
+		return list.Map(names, func(name string) string { return strings.TrimSuffix(name, "tests") })
 	}
 	own, others := folders(test), folders(source)
 	if len(own) > 0 && !slices.Contains(others, own[len(own)-1]) {

@@ -32,8 +32,9 @@ type sourceReader struct {
 	// files is the change without what is exempt.
 	files    []change.File
 	packages map[*tool.Package]bool
-	byOwner  map[*tool.Package][]change.File
-	fetched  map[treeFile]bool
+	// byOwner holds the files by their package, and by each package that tests it.
+	byOwner map[*tool.Package][]change.File
+	fetched map[treeFile]bool
 	// err is the first failure that is not a missing or oversized file.
 	err error
 }
@@ -51,7 +52,13 @@ func readTestSources(ctx context.Context, facts *analysis.Facts, trees Trees, pa
 	}
 	for _, file := range r.files {
 		owner := facts.Workspace.Owner(file.Path)
-		r.packages[owner], r.byOwner[owner] = true, append(r.byOwner[owner], file)
+		concerned := []*tool.Package{owner}
+		if owner != nil {
+			concerned = append(concerned, owner.TestedBy...)
+		}
+		for _, p := range concerned {
+			r.packages[p], r.byOwner[p] = true, append(r.byOwner[p], file)
+		}
 	}
 	delete(r.packages, nil)
 	facts.Sources = map[string]*analysis.TestSource{}
