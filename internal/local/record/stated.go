@@ -11,8 +11,8 @@ import (
 const statedTimeSlack = time.Minute
 
 var (
-	junitTime = lazyre.New(`<testsuites?\s[^>]*?\btimestamp=["']([^"']+)`)
-	jsonTime  = lazyre.New(`^\s*\{[^\[]*?"startTime"\s*:\s*(\d{13})`)
+	xmlTime  = lazyre.New(`<(?:testsuites?\s[^>]*?\btimestamp|Times\s[^>]*?\bstart)=["']([^"']+)`)
+	jsonTime = lazyre.New(`^\s*\{[^\[]*?"start(?:Time)?"\s*:\s*(\d{13})`)
 )
 
 // statedTime returns the latest time at which a report may have begun by its
@@ -23,7 +23,7 @@ func statedTime(head []byte) (time.Time, bool) {
 		return time.UnixMilli(milliseconds), err == nil
 	}
 	var latest time.Time
-	for _, match := range junitTime.FindAllSubmatch(head, -1) {
+	for _, match := range xmlTime.FindAllSubmatch(head, -1) {
 		stated, err := time.Parse(time.RFC3339, string(match[1]))
 		if err != nil {
 			// Without a zone, it may be the westernmost one.
