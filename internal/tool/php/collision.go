@@ -36,6 +36,8 @@ type collision struct {
 	open, ended *console.Run
 	// class is the one whose tests are being listed.
 	class string
+	// ticks counts the passes that the open run has listed.
+	ticks int
 	// failures are those that the end of the run describes, the latest at failureAt.
 	failures  *console.Run
 	failureAt int
@@ -72,7 +74,7 @@ func (s *collision) Feed(l *console.Line) bool {
 func (s *collision) run(l *console.Line) *console.Run {
 	if s.open == nil {
 		s.open = s.out.Begin(PHPUnit, l.Place)
-		s.failures, s.failureAt, s.class = s.open.Scratch(), 0, ""
+		s.failures, s.failureAt, s.class, s.ticks = s.open.Scratch(), 0, "", 0
 	}
 	return s.open
 }
@@ -88,6 +90,9 @@ func (s *collision) readTest(l *console.Line) bool {
 	}
 	if test.Name = name; l.Ends("s") && console.IsDigit(l.Text[len(l.Text)-2]) {
 		test.Name = collisionTime.ReplaceAllLiteralString(name, "")
+	}
+	if symbol == "✓" && l.Indent == 2 {
+		s.ticks++
 	}
 	// An arrow comes before a remark, and also between a describe block and its test.
 	before, remark, found := console.CutLast(test.Name, " → ")
@@ -143,6 +148,9 @@ func (s *collision) conclude(l *console.Line) bool {
 	r.Counts = counts
 	if totals["pending"] > 0 {
 		r.Fault(evidence.Incomplete, "the run stopped with %d of its %d tests pending", totals["pending"], totals.Sum())
+	}
+	if s.ticks > counts.Passed {
+		r.Fault(evidence.Incomplete, "%d tests are listed as passed, but the totals count %d: a run before them did not end", s.ticks, counts.Passed)
 	}
 	// The two lists cut long names at different places.
 	if r.NamedCounts().Failed < counts.Failed || len(s.failures.Tests) == 0 {

@@ -9,7 +9,7 @@ import (
 var cucumberLog = &console.Format{
 	Cues: append([]console.Cue{
 		console.Digit.Ending("ed)", "ng)", "ky)", "us)", "os"), console.Starting("cucumber "),
-		console.Starting("Given "), console.Starting("When "), console.Starting("Then "),
+		console.Starting("Scenario: "), console.Starting("Given "), console.Starting("When "), console.Starting("Then "),
 	}, parallelCues...),
 	New: func(out *console.Sink) console.Reader {
 		return &cucumber{out: out, processes: processes{runner: Cucumber, noun: "feature"}}
@@ -29,6 +29,10 @@ type cucumber struct {
 	open, ended *console.Run
 	// scenarios are the totals on the previous line, which count once those of the steps follow.
 	scenarios console.Tally
+	// heading is the latest scenario's, which is new until a step of it is printed. listed counts them.
+	heading []byte
+	isNew   bool
+	listed  int
 }
 
 func (s *cucumber) Feed(l *console.Line) bool {
@@ -44,8 +48,14 @@ func (s *cucumber) Feed(l *console.Line) bool {
 			s.run(l).AddTest(evidence.Test{File: match[1], Line: int32(console.LeadingNumber(match[2])), Name: match[3], Outcome: evidence.Failed})
 			return true
 		}
+	case l.Starts("Scenario: "):
+		// A retry prints its scenario again.
+		s.isNew = string(s.heading) != string(l.Text)
+		s.heading = append(s.heading[:0], l.Text...)
 	case isStep(l):
-		s.run(l)
+		if s.run(l); s.isNew {
+			s.listed, s.isNew = s.listed+1, false
+		}
 	}
 	return false
 }
@@ -98,6 +108,10 @@ func (s *cucumber) conclude(l *console.Line, scenarios console.Tally) {
 		r.Tests[i].Outcome, r.Tests[i].Flaky = evidence.Passed, true
 	}
 	r.Tests = r.Tests[:min(len(r.Tests), r.Counts.Failed+r.Counts.Flaky)]
+	if sharesLog := s.processes.started > 0; s.listed > scenarios.Sum() && !sharesLog {
+		r.Fault(evidence.Incomplete, "%d scenarios were printed, but the totals count %d: a run before them did not end", s.listed, scenarios.Sum())
+	}
+	s.listed, s.heading = 0, nil
 	r.End(l.Place)
 	s.out.Add(r)
 	s.open, s.ended = nil, r
