@@ -88,6 +88,7 @@ func TestARunThatDiesBesideAnotherIsLeftOver(t *testing.T) {
 	header, points, _ := strings.Cut(tap, "\n")
 	for name, log := range map[string]string{
 		"node, after its points":   header + "\n" + beforePlan + "\n" + points,
+		"node, inside a suite":     "  ✔ a (1.234ms)\n  ✔ b (1.234ms)\n✔ s (2.345ms)\nℹ tests 1\nℹ suites 1\nℹ pass 1\nℹ fail 0\nℹ duration_ms 3.4\n",
 		"node, after its header":   header + "\n" + tap,
 		"pytest, in its first row": "...  [100%]\n....  [100%]\n..\n3 passed in 0.10s\n4 passed in 0.10s\n",
 	} {

@@ -42,6 +42,7 @@ func (r *Restorer) Hidden() string {
 
 var (
 	command     = lazyre.New(`^##(\[|\*\*\*)(group|endgroup|error|warning|notice|debug|command|section|(?:start|end)-action [^\]*]*)(\]|\*\*\*)`)
+	colourCode  = lazyre.New(`^(?:\*\*\*)?[0-9;]*[mK]`)
 	placeholder = lazyre.New(`(?:\{|\*\*\*)0(?:\}|\*\*\*)`)
 )
 
@@ -74,6 +75,9 @@ func (r *Restorer) escapes(line []byte) []byte {
 		before, after := rest[:at], rest[at+len(mask):]
 		r.scratch = append(r.scratch, before...)
 		switch {
+		case bytes.HasSuffix(before, []byte("^")) && colourCode.Match(after):
+			// A job printed a saved log, in which the escape itself was "^[".
+			r.scratch, after = append(r.scratch, "[["...), bytes.TrimPrefix(after, maskBytes)
 		case !bytes.HasSuffix(before, []byte{0x1b}) && !bytes.HasSuffix(before, []byte("^[")):
 			r.scratch = append(r.scratch, mask...)
 		case text.HasPrefix(after, "8;"), text.HasPrefix(after, "9;4;"):

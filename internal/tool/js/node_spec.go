@@ -194,6 +194,9 @@ func (n *nodeSpec) info(text []byte, at console.Place) bool {
 		// The earlier lines are those of a run that died, that prints beside this one, or whose test printed it.
 		inner.Parallel = inner.points > 0
 		n.open, r, inner.guessed = r, inner, r.guessed
+	} else if surplus := r.points - n.summary.points(); surplus > 0 {
+		// The lines of two runs are mixed, and the other still owes its summary.
+		n.open = &nodeRun{Run: begin(n.out, NodeTest, n.summary.at), points: surplus, dropped: true}
 	}
 	r.finish(n.summary, n.out)
 	n.ended, n.inFailures, n.listing, n.explained = r.Run, false, false, 0
