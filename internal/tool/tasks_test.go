@@ -114,8 +114,10 @@ func TestTaskRunnersNameTheirTasks(t *testing.T) {
 		"nox/aborted":              {"nox 2/4 old=failed tests(db='my sql')=failed", "tests(db='sqlite')()=2"},
 		"nox/one":                  {"nox 1/1", "tests(db='sqlite')()=2"},
 	} {
-		set := readLog(recorded.Log(t, name))
-		wantEqual(t, name, want, [2]string{tasksIn(set), ownersIn(set)})
+		for _, lineEnd := range []string{"\n", "  \r\n"} {
+			set := readLog(strings.ReplaceAll(recorded.Log(t, name), "\n", lineEnd))
+			wantEqual(t, name, want, [2]string{tasksIn(set), ownersIn(set)})
+		}
 	}
 }
 

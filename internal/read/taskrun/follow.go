@@ -26,7 +26,7 @@ type Tool struct {
 
 // Follower reads a Tool's lines in the output of one command.
 type Follower interface {
-	// Feed takes each line that is not empty. It reports whether it gave the line to Log.Pass.
+	// Feed takes each line that is not blank, without space at its end. It reports whether it gave the line to Log.Pass.
 	Feed(line []byte, at console.Place) bool
 	// Close ends the run that is open, unless that was cut off.
 	Close()
@@ -90,6 +90,11 @@ func (w *watcher) Feed(line []byte, number int) {
 }
 
 func (w *watcher) follow(line []byte, number int) bool {
+	for line[len(line)-1] == ' ' {
+		if line = line[:len(line)-1]; len(line) == 0 {
+			return false
+		}
+	}
 	for i, asleep := 0, w.starts[line[0]]&^w.awake; asleep != 0; i, asleep = i+1, asleep>>1 {
 		if tool := &w.tools[i]; asleep&1 != 0 && tool.Wakes(line) {
 			l := &Log{Builder: &Builder{origin: w.origin, runner: tool.Runners[0], budget: &w.budget}, Tools: w.known, newTask: w.newTask}
