@@ -23,7 +23,7 @@ type Retry struct {
 // lastTries returns the evidence without the failures that a later run in the
 // same log repaired, and those failures.
 func (v view) lastTries() (view, []Retry) {
-	set, ofTasks := lastTaskRuns(v.Evidence)
+	set, ofTasks := v.lastTaskRuns()
 	executions, ofTests := v.lastExecutions(set.Executions)
 	set.Executions = executions
 	retries := slices.Concat(ofTasks, ofTests)
@@ -81,59 +81,6 @@ func following(runs []int, line int, lineOf func(run int) int) []int {
 // ComesAfter reports whether both lie in one log, in this order.
 func ComesAfter(later, earlier evidence.Origin) bool {
 	return later.SameLog(earlier) && later.Line > earlier.Line
-}
-
-func lastTaskRuns(set evidence.Set) (evidence.Set, []Retry) {
-	var retries []Retry
-	all := set.TaskRuns
-	lineOf := func(i int) int { return all[i].Origin.Line }
-	lines, complete := map[evidence.Origin][]int{}, map[evidence.Origin][]int{}
-	for i, run := range all {
-		log := logKey(run.Origin)
-		if lines[log] = append(lines[log], run.Origin.Line); run.Complete() {
-			complete[log] = append(complete[log], i)
-		}
-	}
-	for log := range lines {
-		slices.Sort(lines[log])
-		slices.SortStableFunc(complete[log], func(a, b int) int { return lineOf(a) - lineOf(b) })
-	}
-	retried := map[evidence.Origin]bool{}
-	endKey := func(origin evidence.Origin, line int) evidence.Origin {
-		return evidence.Origin{Job: origin.Job, File: origin.File, Step: origin.Step, Line: line}
-	}
-	set.TaskRuns = list.Filter(all, func(run evidence.TaskRun) bool {
-		later := following(complete[logKey(run.Origin)], run.Origin.Line, lineOf)
-		if run.Complete() || !slices.ContainsFunc(later, func(i int) bool { return repeatsTasks(all[i], run) }) {
-			return true
-		}
-		retried[endKey(run.Origin, run.Origin.Line)] = true
-		retries = append(retries, Retry{Origin: run.Origin, Names: TaskIDs(run, IsFailedTask)})
-		return false
-	})
-	if len(retried) == 0 {
-		return set, nil
-	}
-	// The retry ran or replayed every task, so the first attempt's results would count twice.
-	set.Executions = list.Filter(set.Executions, func(e evidence.Execution) bool {
-		ends := lines[logKey(e.Origin)]
-		next, _ := slices.BinarySearch(ends, e.Origin.Line)
-		return e.Task == "" || next == len(ends) || !retried[endKey(e.Origin, ends[next])]
-	})
-	return set, retries
-}
-
-// repeatsTasks reports whether later ran everything that run planned.
-func repeatsTasks(later, run evidence.TaskRun) bool {
-	if !ComesAfter(later.Origin, run.Origin) || !run.Counted || later.Total < run.Total {
-		return false
-	}
-	if len(later.Tasks) == 0 {
-		return len(run.Targets) > 0 && slices.Equal(later.Targets, run.Targets) && slices.Equal(later.Scope, run.Scope)
-	}
-	return len(run.Tasks) > 0 && !slices.ContainsFunc(run.Tasks, func(task evidence.Task) bool {
-		return !slices.ContainsFunc(later.Tasks, func(again evidence.Task) bool { return again.ID == task.ID })
-	})
 }
 
 func (v view) lastExecutions(all []evidence.Execution) (kept []evidence.Execution, retries []Retry) {

@@ -68,3 +68,30 @@ func TestAdviceOnACacheComesFromItsOwner(t *testing.T) {
 	wantFinding(t, under("turbo", evidence.TaskCached), "tasks-cached", message, "For fresh results, run `turbo run test --force`.")
 	wantFinding(t, under("turbo", evidence.TaskSucceeded), "tasks-cached", message, "For fresh results, run `go test` with")
 }
+
+func TestOnlyTheSameTestsRepairATask(t *testing.T) {
+	unit := func(state evidence.TaskState) evidence.Task { return task("unit", evidence.RoleMayTest, state) }
+	result := func(file string, outcome evidence.Outcome) evidence.Execution {
+		e := pytestRun(evidence.Counts{})
+		e.Task, e.Tests, e.AllTests = "unit", []evidence.Test{{File: file, Name: "test_a", Outcome: outcome}}, true
+		e.Counts.Record(outcome)
+		return e
+	}
+	failed := func() *scene {
+		return greenScene().step("./ci").ran(result("a.py", evidence.Failed)).tasks("tox", unit(evidence.TaskFailed))
+	}
+	died := func() *scene { return greenScene().step("./ci").tasks("tox", unit(evidence.TaskFailed)) }
+	green := unit(evidence.TaskSucceeded)
+	checkScenes(t, "tasks-incomplete", []sceneCase{
+		{"they pass", failed().ran(result("a.py", evidence.Passed)).tasks("tox", green), report.Pass, ""},
+		{"it had died before them", died().ran(result("a.py", evidence.Passed)).tasks("tox", green), report.Pass, ""},
+		{"it succeeds without tests", failed().tasks("tox", green), report.Fail, "block"},
+		{"it had died, and succeeds without tests", died().tasks("tox", green), report.Fail, "block"},
+		{"other tests pass", failed().ran(result("b.py", evidence.Passed)).tasks("tox", green), report.Fail, "block"},
+		{"another runner has a namesake", died().ran(result("a.py", evidence.Passed)).tasks("nox", green), report.Fail, "block"},
+		{
+			"it is skipped", died().ran(result("a.py", evidence.Passed)).
+				tasks("tox", unit(evidence.TaskSkipped), task("other", evidence.RoleMayTest, evidence.TaskSucceeded)), report.Fail, "block",
+		},
+	})
+}
