@@ -17,6 +17,8 @@ type Report struct {
 	Results     []Result    `json:"results"`
 	SkipGroups  []SkipGroup `json:"skip_groups"`
 	Packages    []Package   `json:"packages,omitempty"`
+	Ledger      *Ledger     `json:"ledger,omitempty"`
+	Coverage    *Coverage   `json:"coverage,omitempty"`
 	Claims      []Claim     `json:"claims"`
 	Answers     *Answers    `json:"answers,omitempty"`
 	Receipts    []Receipt   `json:"receipts,omitempty"`

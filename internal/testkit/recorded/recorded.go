@@ -8,7 +8,6 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -19,10 +18,17 @@ import (
 	"github.com/greenproof/greenproof/internal/kit/list"
 )
 
+// start is taken before any test changes the folder.
+var start, _ = os.Getwd()
+
 // Root is the folder that holds the module.
 var Root = sync.OnceValue(func() string {
-	_, file, _, _ := runtime.Caller(0)
-	return filepath.Join(filepath.Dir(file), "..", "..", "..")
+	for dir := start; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if _, err := os.Stat(filepath.Join(dir, "go.mod")); err == nil {
+			return dir
+		}
+	}
+	return start
 })
 
 // folders maps each recording's name, "TOOL/CASE", to its folder.
