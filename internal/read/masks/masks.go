@@ -126,5 +126,6 @@ func withBlockBrace(line []byte) []byte {
 }
 
 // telltale matches the brackets that are not Markdown's emphasis: a tag that
-// opens the line, a number, or a note after a tab.
-var telltale = lazyre.New(`^\*\*\*(?:[^*\s][^*]*| +[A-Z]+ {2,}| {2,}[A-Z]+ +)\*\*\*(?::?\s|$)|\s\*\*\* *\d[\d./ ]*(?:%|m?s)?\*\*\*(?:\s|$)|(?:\t.*|\) )\*\*\*[a-z][a-z ]+\*\*\*$`)
+// opens the line, a log level, a number, or a note after a tab.
+var telltale = lazyre.New(`^\s*\*\*\*(?:[^*\s][^*]*| +[A-Z]+ {2,}| {2,}[A-Z]+ +)\*\*\*(?::?\s|$)|\s\*\*\*(?:INFO|=+)\*\*\*\s|` +
+	`\s\*\*\* *\d[\d./ ]*(?:%|m?s)?\*\*\*(?:\s|$)|(?:\t.*|\) )\*\*\*[a-z][a-z ]+\*\*\*$`)

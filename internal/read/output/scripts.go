@@ -24,8 +24,6 @@ type Banner struct {
 	Package, Script, Dir string
 	// Runners are those that the script may start for its own package.
 	Runners []evidence.Runner
-	// Task is set for the heading of a task, which holds for all that the task prints.
-	Task, Replayed bool
 
 	line int
 }
@@ -92,18 +90,12 @@ func (s *scripts) Close() evidence.Set {
 		s.stream = nil
 	}
 	slices.SortStableFunc(set.Executions, func(a, b evidence.Execution) int { return a.Origin.Line - b.Origin.Line })
-	var task Banner
 	for i := range set.Executions {
 		e := &set.Executions[i]
 		// A script's banner speaks only for the next runner: nothing marks its end.
 		var script Banner
 		for ; len(s.banners) > 0 && s.banners[0].line <= e.Origin.Line; s.banners = s.banners[1:] {
-			if script = s.banners[0]; script.Task {
-				task = script
-			}
-		}
-		if task.Task {
-			e.Task, e.Replayed = cmp.Or(e.Task, task.Package+"#"+task.Script), e.Replayed || task.Replayed
+			script = s.banners[0]
 		}
 		if script.describes(*e) {
 			e.Package, e.Dir = cmp.Or(e.Package, script.Package), cmp.Or(e.Dir, script.Dir)

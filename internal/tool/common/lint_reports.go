@@ -1,6 +1,7 @@
 package common
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/greenproof/greenproof/internal/kit/lazyre"
@@ -41,10 +42,5 @@ func isLint(s junit.Sample) bool {
 
 // namesLint looks at a report's own name, which is all that its maker surely chose.
 func namesLint(file string) bool {
-	for _, word := range words.Of(file[strings.LastIndexAny(file, `/\`)+1:]) {
-		if lintWord.MatchString(word) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(words.Of(file[strings.LastIndexAny(file, `/\`)+1:]), lintWord.MatchString)
 }
