@@ -1,9 +1,12 @@
 package tool_test
 
 import (
+	"path"
+	"slices"
 	"testing"
 
 	"github.com/greenproof/greenproof/internal/description/claims"
+	"github.com/greenproof/greenproof/internal/kit/words"
 	"github.com/greenproof/greenproof/internal/purpose"
 	"github.com/greenproof/greenproof/internal/tool/catalog"
 )
@@ -83,6 +86,26 @@ func TestPastedTotalsAreClaims(t *testing.T) {
 		found := claims.Extract("```\n" + line + "\n```")
 		if len(found) != 1 || found[0].Failed == nil || found[0].Skipped == nil || *found[0].Failed != failed || *found[0].Skipped != 2 {
 			t.Errorf("%s: got %+v", line, found)
+		}
+	}
+}
+
+func TestASourceThatLacksAPieceIsStillRead(t *testing.T) {
+	t.Parallel()
+	files := samples(t)
+	for i := 0; i < len(files); i += 2 {
+		name, src := files[i].Name, files[i].Data
+		if !words.List(".rb .php .cs").Has(path.Ext(name)) {
+			continue
+		}
+		for at := range src {
+			for _, broken := range [][]byte{src[:at], src[at:], slices.Concat(src[:at], src[at+1:])} {
+				for _, test := range catalog.Parse(name, broken).Tests {
+					if test.Span.Start < 1 || test.Span.End < test.Span.Start {
+						t.Fatalf("%s, broken at byte %d: %+v", name, at, test)
+					}
+				}
+			}
 		}
 	}
 }

@@ -46,6 +46,8 @@ func TestChangesAndOraclesInNativeSwiftAndDart(t *testing.T) {
 	}{
 		"GoogleTest":                {cmake.under("./build/calc_test", "googletest/all-pass"), report.PackageRan, "tests/calc_test.cc::Calc.Adds", "passed"},
 		"a test that is not built":  {cmake.under("./build/calc_test", "googletest/all-pass"), report.PackageRan, "tests/calc_test.cc::Unbuilt", "did not run"},
+		"a test by its name alone":  {cmake.under("./build/calc_test", "googletest/skips"), report.PackageRan, "Db.Inserts", "was skipped"},
+		"XCTest by its filter":      {swift.under("swift test", "swift-test/skips"), report.PackageRan, "StoreTests/testInserts", "was skipped"},
 		"a test with parameters":    {cmake.under("./build/calc_test", "googletest/fail"), report.PackageRan, "tests/calc_test.cc::Fit", "failed"},
 		"Catch2 names no passes":    {cmake.under("./build/text_test", "catch2/pass"), report.PackageRan, "tests/text_test.cc::connects", unseen},
 		"CTest names programs":      {cmake.under("cd build && ctest", "ctest/all-pass"), report.PackageRan, "tests/calc_test.cc::Zero", unseen},

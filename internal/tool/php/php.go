@@ -38,8 +38,10 @@ var Ecosystem = tool.Ecosystem{
 	},
 	// An interpreter that is given one of these programs starts it.
 	Wrappers: []tool.Wrapper{
-		{Words: "php", Valued: "-d -c", Starts: isProgram}, {Words: "phpdbg", Valued: "-d -c", Starts: isProgram},
-		{Words: "composer exec"}, {Words: "symfony php", Valued: "-d"},
+		{Words: "php", Valued: "-d -c", Starts: isProgram},
+		{Words: "phpdbg", Valued: "-d -c", Starts: isProgram},
+		{Words: "composer exec"},
+		{Words: "symfony php", Valued: "-d"},
 	},
 	Chores: linters + " pecl phive",
 
