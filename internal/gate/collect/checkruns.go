@@ -5,7 +5,6 @@ import (
 
 	"github.com/greenproof/greenproof/internal/evidence"
 	"github.com/greenproof/greenproof/internal/gate/github"
-	"github.com/greenproof/greenproof/internal/gate/publish"
 	"github.com/greenproof/greenproof/internal/gate/workflow"
 	"github.com/greenproof/greenproof/internal/kit/list"
 )
@@ -22,7 +21,7 @@ func (r *listedRun) splitCheckRuns() {
 		switch {
 		case len(j.Steps) > 0 || slices.ContainsFunc(declared, (*workflow.Job).HasOwnName):
 			return false
-		case j.Name == publish.CheckName:
+		case j.Name == github.OwnCheckName:
 			return true
 		case r.file != nil && len(declared) == 0 && r.State == evidence.StateSucceeded:
 			return true
@@ -38,7 +37,7 @@ func (r *listedRun) splitCheckRuns() {
 // strangers returns the check runs that surely are no jobs, so that the run's state may be taken without them.
 func (r run) strangers() []job {
 	sure := list.Filter(r.checkRuns, func(j github.Job) bool {
-		return j.Name == publish.CheckName || r.file != nil && len(r.file.Match(j.Name)) == 0
+		return j.Name == github.OwnCheckName || r.file != nil && len(r.file.Match(j.Name)) == 0
 	})
 	if len(r.jobs) == 0 {
 		return nil

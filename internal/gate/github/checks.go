@@ -10,6 +10,9 @@ import (
 	"github.com/greenproof/greenproof/internal/kit/list"
 )
 
+// OwnCheckName names the check run that holds the report.
+const OwnCheckName = "greenproof report"
+
 // StatusState is the state of a commit status.
 type StatusState string
 

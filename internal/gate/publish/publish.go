@@ -17,7 +17,7 @@ import (
 // check and a status that share a required name must both pass.
 const (
 	StatusContext = "greenproof"
-	CheckName     = "greenproof report"
+	CheckName     = github.OwnCheckName
 )
 
 // GitHub's limits, in bytes.

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/bmatcuk/doublestar/v4"
 	"github.com/google/go-cmp/cmp"
 )
 
@@ -82,7 +83,7 @@ func TestOrdinaryOutputIsLeftAlone(t *testing.T) {
 
 func TestRecordedRunsAreLeftAlone(t *testing.T) {
 	t.Parallel()
-	paths, _ := filepath.Glob("../../tool/*/testdata/*/*/*")
+	paths, _ := doublestar.FilepathGlob("../../tool/*/testdata/*/*/**", doublestar.WithFilesOnly())
 	if len(paths) == 0 {
 		t.Fatal("no recorded runs")
 	}

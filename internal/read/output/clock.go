@@ -74,7 +74,11 @@ func isDigit(b byte) bool { return b-'0' < 10 }
 
 // Unclocked returns a line without the time before it. A Reader takes lines that have passed through it.
 func Unclocked(line []byte) []byte {
-	if mayHaveClock(line) {
+	if !mayHaveClock(line) {
+		return line
+	}
+	// A tool that prints its own clock may run under another that does.
+	if line = cutClock(line); mayHaveClock(line) {
 		return cutClock(line)
 	}
 	return line

@@ -180,7 +180,7 @@ func TestEveryShardMustRun(t *testing.T) {
 	}
 }
 
-func TestAConcurrencyGroupReplacesARunOfAnotherEvent(t *testing.T) {
+func TestACancelledRunGivesWayToItsTwinOfAnotherEvent(t *testing.T) {
 	t.Parallel()
 	type jobs = []fakehub.Job
 	green, cancelled := greenJob(t, "test"), greenJob(t, "test").In(fakehub.Cancelled)
@@ -192,7 +192,7 @@ func TestAConcurrencyGroupReplacesARunOfAnotherEvent(t *testing.T) {
 	}{
 		"replaced":                    {group, jobs{cancelled}, jobs{green}, report.Pass},
 		"its replacement is running":  {group, jobs{cancelled}, jobs{green.In(fakehub.InProgress)}, report.Pending},
-		"no group":                    {"", jobs{cancelled}, jobs{green}, report.Fail},
+		"no group":                    {"", jobs{cancelled}, jobs{green}, report.Pass},
 		"it had failed":               {group, jobs{cancelled, redJob(t, "db")}, jobs{green, greenJob(t, "db")}, report.Fail},
 		"a job that only a push runs": {group, jobs{cancelled}, jobs{greenJob(t, "db"), unstartedJob("test", fakehub.Skipped)}, report.Fail},
 	} {

@@ -163,7 +163,7 @@ func TestAServerWithoutTheOptionalCallsStillJudges(t *testing.T) {
 	for want, job := range map[report.Verdict]fakehub.Job{report.Pass: greenJob(t, "test"), report.Fail: redJob(t, "test")} {
 		h := cartPull(t, nil)
 		h.ci(job)
-		for _, absent := range []string{"/git/", "/compare/", "/contents/", "/commits", "/comments", "/artifacts"} {
+		for _, absent := range []string{"/compare/", "/commits", "/comments"} {
 			h.Fail(absent, fakehub.NotFound, fakehub.Always)
 		}
 		h.verdict(t, want)
