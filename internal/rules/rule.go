@@ -7,6 +7,7 @@ import (
 	"cmp"
 
 	"github.com/greenproof/greenproof/internal/analysis"
+	"github.com/greenproof/greenproof/internal/analysis/ledger"
 	"github.com/greenproof/greenproof/internal/analysis/proof"
 	"github.com/greenproof/greenproof/internal/analysis/reach"
 	"github.com/greenproof/greenproof/internal/analysis/rulings"
@@ -81,6 +82,7 @@ func IDs() []string { return list.Map(All(), func(rule Rule) string { return rul
 type Case struct {
 	*analysis.Results
 	Reach  *reach.Change
+	Ledger *ledger.Ledger
 	Proof  *proof.Proof
 	Claims *rulings.Rulings
 }
@@ -89,6 +91,7 @@ type Case struct {
 func NewCase(facts analysis.Facts) *Case {
 	c := &Case{Results: analysis.Of(facts)}
 	c.Reach = reach.Of(c.Results)
+	c.Ledger = ledger.Of(c.Reach)
 	c.Proof = proof.Of(c.Results, c.Reach)
 	c.Claims = rulings.Of(c.Results, c.Reach, c.Proof)
 	return c
