@@ -8,6 +8,7 @@ import (
 	"github.com/greenproof/greenproof/internal/evidence"
 	"github.com/greenproof/greenproof/internal/read/console"
 	"github.com/greenproof/greenproof/internal/read/joblog"
+	"github.com/greenproof/greenproof/internal/read/output"
 	"github.com/greenproof/greenproof/internal/read/text"
 )
 
@@ -40,7 +41,7 @@ func (e *logEnd) Write(p []byte) (int, error) {
 
 func (e *logEnd) failureLine() (found string) {
 	for line := range bytes.Lines(*e) {
-		if line = bytes.TrimSpace(text.StripEscapes(line)); console.CountsFailures(line) {
+		if line = bytes.TrimSpace(text.StripEscapes(line)); !output.IsRed(line) && console.CountsFailures(line) {
 			found = string(line)
 		}
 	}

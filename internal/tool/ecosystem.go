@@ -153,8 +153,6 @@ type Sandbox struct {
 	Preloads []Preload
 	// AbsentCode matches an error that only says that a name is missing or the code does not build.
 	AbsentCode Pattern
-	// Telltale matches what a reader knows a line by, wherever the line begins.
-	Telltale Pattern
 }
 
 // Preload is a file for a folder that comes first in the search path that Variable holds.

@@ -7,22 +7,16 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/greenproof/greenproof/internal/kit/lazyre"
-	"github.com/greenproof/greenproof/internal/read/taught"
+	"github.com/greenproof/greenproof/internal/read/output"
 	"github.com/greenproof/greenproof/internal/read/text"
 	"github.com/greenproof/greenproof/internal/render"
-	"github.com/greenproof/greenproof/internal/tool/catalog"
 )
 
-// redPrefix starts every line of the red half. That half is meant to fail, so
-// no reader of a CI log may take it for a runner's or a task's output.
-const redPrefix = taught.RedPrefix
+// redPrefix starts every line of the red half.
+const redPrefix = output.RedMark + " "
 
 // maxLine is the length at which a line that does not end is shown anyway.
 const maxLine = 64 << 10
-
-// telltale is what a reader would know a line by, even behind the prefix.
-var telltale = lazyre.New(string(catalog.All.Sandbox.Telltale))
 
 // prefixer writes whole lines, each behind redPrefix and without the carriage
 // returns, escapes and workflow commands by which text could get in front of it.
@@ -48,7 +42,6 @@ func (p *prefixer) show(n int) error {
 	var shown strings.Builder
 	for line := range bytes.Lines(p.held[:n]) {
 		plain := strings.ReplaceAll(string(text.StripEscapes(bytes.TrimRight(line, "\r\n"))), "\t", "    ")
-		plain = telltale.ReplaceAllString(strings.TrimRight(plain, " "), "")
 		shown.WriteString(render.Inert(redPrefix+plain) + "\n")
 	}
 	p.held = append(p.held[:0], p.held[n:]...)

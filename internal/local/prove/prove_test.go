@@ -38,8 +38,12 @@ func TestNoReaderTakesTheRedHalf(t *testing.T) {
 		if strings.Contains(shown.String(), "##[") {
 			t.Errorf("%s: a workflow command gets through", path)
 		}
-		if set := read.Log(evidence.Origin{}, &shown); len(set.Executions)+len(set.TaskRuns)+len(set.Steps) > 0 {
-			t.Errorf("%s still reads as a runner's or a task's output", path)
+		// A task runner, a container or a clock may put its own text in front.
+		for _, outer := range []string{"", "api:test: ", "api-1  | ", "[0] ", "#12 3.456 ", "10:01:02 "} {
+			log := outer + strings.ReplaceAll(strings.TrimSuffix(shown.String(), "\n"), "\n", "\n"+outer)
+			if set := read.Log(evidence.Origin{}, strings.NewReader(log)); len(set.Executions)+len(set.TaskRuns)+len(set.Steps) > 0 {
+				t.Errorf("behind %q, %s still reads as a runner's or a task's output", outer, path)
+			}
 		}
 	}
 }

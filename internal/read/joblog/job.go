@@ -180,7 +180,7 @@ func (j *job) feedOutput(rec *record) {
 }
 
 func (s *step) feed(line []byte, number int) {
-	if s.output == nil || s.intent.echoes.matches(line) {
+	if s.output == nil || s.intent.echoes.matches(line) || output.IsRed(line) {
 		return
 	}
 	s.output.Feed(output.Unclocked(line), number)

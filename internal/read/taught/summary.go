@@ -20,8 +20,6 @@ const (
 	format = "taught"
 	// maxLine is the longest line that may be a summary.
 	maxLine = 4 << 10
-	// RedPrefix starts the lines of a run that is meant to fail, which no pattern may match.
-	RedPrefix = "(on base) "
 )
 
 // Formats returns the format that reads the runners' summaries, if there are any.
@@ -77,7 +75,7 @@ func (r *reader) Idle() bool { return true }
 func (r *reader) Close()     {}
 
 func (r *reader) Feed(l *console.Line) bool {
-	if len(l.Text) > maxLine || l.Starts(RedPrefix) {
+	if len(l.Text) > maxLine {
 		return false
 	}
 	for _, s := range r.summaries {

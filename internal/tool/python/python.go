@@ -68,7 +68,5 @@ var Ecosystem = tool.Ecosystem{
 		Preloads: []tool.Preload{{Variable: "PYTHONPATH", Name: "sitecustomize.py", Content: siteCustomize}},
 		AbsentCode: `\b(?:ModuleNotFoundError|ImportError|SyntaxError|NameError)\b|can't open file|` +
 			`AttributeError: (?:<?module|type object) .* (?:has no attribute|does not have the attribute)`,
-		// pytest's banners and progress lines are known by their end, because they often follow a test's unfinished output.
-		Telltale: ` =+$| *\[ *\d+(?:%|/\d+)\]$`,
 	},
 }
