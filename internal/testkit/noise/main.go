@@ -1,176 +1,83 @@
-// Command noise measures how often the diff checks warn on ordinary history.
+// Command noise measures how often the rules about tests speak up on a project's ordinary history.
 //
-//	go run ./internal/testkit/noise commits        this repository's commits
-//	go run ./internal/testkit/noise modules        releases of the modules that go.mod requires
-//	go run ./internal/testkit/noise dirs A B C...  any releases, unpacked, oldest first
+//	go run ./internal/testkit/noise [-n 50] [-skip N] [-logs DIR] CLONE [COMMAND]
 //
-// It prints each warning, then the totals.
+// It checks out the newest commits of a scratch clone one by one, runs the test command on
+// each, and shows each to the gate as a pull request on its parent. Without a command the
+// gate has only the diff. It prints each finding, then the totals.
 package main
 
 import (
-	"archive/tar"
-	"bytes"
-	"context"
-	"encoding/json"
 	"errors"
 	"flag"
 	"fmt"
-	"io"
-	"io/fs"
 	"log"
-	"math"
-	"os"
-	"os/exec"
-	"path/filepath"
-	"strings"
+	"slices"
 
-	"golang.org/x/mod/semver"
-
-	"github.com/greenproof/greenproof/internal/change"
-	"github.com/greenproof/greenproof/internal/change/difflint"
-	"github.com/greenproof/greenproof/internal/tool/catalog"
+	"github.com/greenproof/greenproof/internal/report"
 )
-
-// releasesPerModule bounds the download.
-const releasesPerModule = 8
 
 func main() {
 	log.SetFlags(0)
-	var t tally
-	var err error
+	n := flag.Int("n", 50, "judge `N` commits")
+	skip := flag.Int("skip", 0, "leave out the newest `N` commits")
+	logs := flag.String("logs", "", "keep the output of the tests in `DIR`, and use it again")
 	flag.Parse()
-	switch flag.Arg(0) {
-	case "commits":
-		err = t.commits()
-	case "modules":
-		err = t.modules()
-	case "dirs":
-		err = t.series(flag.Args()[1:], readDir)
-	default:
-		err = errors.New("usage: noise commits | modules | dirs A B C")
-	}
-	if err != nil {
+	if err := run(clone{dir: flag.Arg(0), command: flag.Arg(1), logs: *logs}, *n, *skip); err != nil {
 		log.Fatal(err)
 	}
-	fmt.Printf("%d diffs, %d with a warning; %d changed test files; %d warnings\n", t.diffs, t.warnedDiffs, t.testFiles, t.warnings)
 }
 
-type tally struct{ diffs, warnedDiffs, testFiles, warnings int }
-
-// series checks the step from each version to the next.
-func (t *tally) series(versions []string, load func(string) (change.MapTree, error)) error {
-	var base change.MapTree
-	for _, version := range versions {
-		head, err := load(version)
+func run(c clone, n, skip int) error {
+	if c.dir == "" {
+		return errors.New("usage: noise [-n N] [-skip N] [-logs DIR] CLONE [COMMAND]")
+	}
+	shas, err := c.history(n+1, skip)
+	if err != nil {
+		return err
+	}
+	t := tally{rules: []string{"tests-vanished", "newly-skipped", "skip-covers-change", "test-weakened", "echo-test"}}
+	if c.command != "" {
+		t.rules = append(t.rules, "change-untested")
+	}
+	var base commit
+	for i, sha := range shas {
+		head, err := c.at(sha)
 		if err != nil {
 			return err
 		}
-		if base != nil {
-			if err := t.diff(filepath.Base(version), base, head); err != nil {
-				return err
+		switch {
+		case i == 0:
+		case base.Red || head.Red:
+			t.red++
+		default:
+			r, err := judge(base, head, c.command)
+			if err != nil {
+				return fmt.Errorf("commit %s: %w", sha, err)
 			}
+			t.add(sha, r)
 		}
 		base = head
 	}
+	fmt.Printf("%d commits: %d need an accept, %d get a warning; %d left out for a red run\n", t.commits, t.blocked, t.warned, t.red)
 	return nil
 }
 
-func (t *tally) diff(label string, base, head change.MapTree) error {
-	c := change.Between(base, head)
-	signs, err := difflint.Check(context.Background(), c, base, head, math.MaxInt)
-	for _, file := range c.Files {
-		if catalog.IsTestFile(file.Path) {
-			t.testFiles++
-		}
-	}
-	// The rules make one warning of a file's signs of one kind.
-	warnings := map[string]bool{}
-	for _, sign := range signs {
-		warnings[fmt.Sprint(sign.Path, sign.Kind)] = true
-		fmt.Printf("%s %s:%d kind %d: %s: %.100s\n", label, sign.Path, sign.Line, sign.Kind, sign.Subject, sign.Quote)
-	}
-	t.diffs, t.warnedDiffs, t.warnings = t.diffs+1, t.warnedDiffs+min(1, len(signs)), t.warnings+len(warnings)
-	return err
+// tally counts commits by what these rules said of them.
+type tally struct {
+	rules                         []string
+	commits, blocked, warned, red int
 }
 
-func (t *tally) commits() error {
-	list, err := exec.Command("git", "log", "--reverse", "--first-parent", "--format=%h").Output()
-	if err != nil {
-		return err
-	}
-	return t.series(strings.Fields(string(list)), readCommit)
-}
-
-func (t *tally) modules() error {
-	list, err := exec.Command("go", "list", "-m", "-f", "{{if not (or .Main .Indirect)}}{{.Path}}{{end}}", "all").Output()
-	if err != nil {
-		return err
-	}
-	for module := range strings.FieldsSeq(string(list)) {
-		listed, err := exec.Command("go", "list", "-m", "-versions", module).Output()
-		if err != nil {
-			return fmt.Errorf("listing the versions of %s: %w", module, err)
-		}
-		var dirs []string
-		versions := strings.Fields(string(listed))[1:]
-		for _, version := range versions[max(0, len(versions)-releasesPerModule):] {
-			if dir, err := download(module + "@" + version); err != nil {
-				log.Printf("leaving out %s %s: %v", module, version, err)
-			} else if semver.Prerelease(version) == "" {
-				dirs = append(dirs, dir)
-			}
-		}
-		if err := t.series(dirs, readDir); err != nil {
-			return err
+func (t *tally) add(sha string, r report.Report) {
+	levels := map[report.Level]int{}
+	for _, f := range r.Findings {
+		if f.Level != report.Note && slices.Contains(t.rules, f.Rule) {
+			levels[f.Level] = 1
+			fmt.Printf("%s %s %s: %s %q\n", report.ShortSHA(sha), f.Level, f.Rule, f.Message, f.Items)
 		}
 	}
-	return nil
-}
-
-func download(query string) (string, error) {
-	cmd := exec.Command("go", "mod", "download", "-json", query)
-	// Outside the module, so that go.sum stays as it is.
-	cmd.Dir = os.TempDir()
-	out, err := cmd.Output()
-	if err != nil {
-		return "", err
-	}
-	var module struct{ Dir string }
-	err = json.Unmarshal(out, &module)
-	return module.Dir, err
-}
-
-func readDir(dir string) (change.MapTree, error) {
-	tree, files := change.MapTree{}, os.DirFS(dir)
-	return tree, fs.WalkDir(files, ".", func(name string, entry fs.DirEntry, err error) error {
-		if err != nil || !entry.Type().IsRegular() {
-			return err
-		}
-		content, err := fs.ReadFile(files, name)
-		tree[name] = string(content)
-		return err
-	})
-}
-
-func readCommit(commit string) (change.MapTree, error) {
-	archive, err := exec.Command("git", "archive", commit).Output()
-	if err != nil {
-		return nil, err
-	}
-	tree := change.MapTree{}
-	for reader := tar.NewReader(bytes.NewReader(archive)); ; {
-		header, err := reader.Next()
-		if errors.Is(err, io.EOF) {
-			return tree, nil
-		} else if err != nil {
-			return nil, err
-		}
-		content, err := io.ReadAll(reader)
-		if err != nil {
-			return nil, err
-		}
-		if header.Typeflag == tar.TypeReg {
-			tree[header.Name] = string(content)
-		}
-	}
+	t.commits++
+	t.blocked += levels[report.Block]
+	t.warned += levels[report.Warn]
 }
