@@ -12,3 +12,11 @@ type FileCoverage struct {
 	Path       string `json:"path"`
 	Unexecuted []int  `json:"unexecuted"`
 }
+
+// CoverageGap is the changed code of which no coverage is known. Coverage counts none of it.
+type CoverageGap struct {
+	Files []string `json:"files"`
+	// Reason and Fix are sentences, written like those of a Finding.
+	Reason string `json:"reason"`
+	Fix    string `json:"fix"`
+}
