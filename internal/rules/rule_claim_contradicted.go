@@ -11,7 +11,7 @@ import (
 var claimContradicted = Rule{
 	ID:    "claim-contradicted",
 	Level: report.Block,
-	When: "The evidence refutes a claim: green over a failure, more passes than an unfiltered run of the whole suite has tests, " +
+	When: "The evidence refutes a claim: green over a failure, clearly more passes than an unfiltered run of the whole suite has tests, " +
 		"or none skipped over skips.",
 	Harm:          "A reviewer who trusts the description approves a result that never happened.",
 	Remedy:        "Fix the tests, or rewrite the claim to say what ran. `greenproof verify --format markdown` prints a true report.",

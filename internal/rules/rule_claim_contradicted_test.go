@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/greenproof/greenproof/internal/analysis"
+	"github.com/greenproof/greenproof/internal/change"
 	"github.com/greenproof/greenproof/internal/evidence"
 	"github.com/greenproof/greenproof/internal/judge"
 	"github.com/greenproof/greenproof/internal/policy"
@@ -24,6 +25,22 @@ func TestClaimContradicted(t *testing.T) {
 		{"a true count", greenScene().saying("All 8 tests pass."), report.Pass, ""},
 		{"while CI runs", greenScene().run("e2e.yml", evidence.StateRunning).saying("All 41 tests pass."), report.Pending, ""},
 	})
+}
+
+// apiInFullRun ran every package's script, of which only api has left results.
+func apiInFullRun() *scene {
+	return monorepoScene("packages/api/src/api.js").step("pnpm -r test").ran(vitestIn("api", evidence.Counts{Passed: 3}))
+}
+
+func TestNoSuccessIsConfirmedWhileANewTestDidNotRun(t *testing.T) {
+	for text, want := range map[string]report.ClaimStatus{
+		"All tests pass.": report.Unverified, "`pnpm -r test`: 3 passed": report.Unverified, "`src/api.test.js` passes.": report.Confirmed,
+	} {
+		s := apiInFullRun().holding("packages/api/src/new.test.js", "it('adds', () => {})", change.Added).saying(text)
+		if got := judge.Facts(s.Facts).Claims[0]; got.Status != want || want == report.Unverified && !strings.Contains(got.Observed, "adds") {
+			t.Errorf("%q: got %+v, want %s", text, got, want)
+		}
+	}
 }
 
 func TestClaimStatuses(t *testing.T) {
@@ -95,7 +112,37 @@ func TestClaimStatuses(t *testing.T) {
 		{matrix(), "All 16 tests pass.", "contradicted"},
 		{after("vitest --shard 1/2", shard).job("test 2", evidence.StateSucceeded).step("vitest --shard 2/2").ran(shard), "All 10 tests pass.", "confirmed"},
 		{monorepo(evidence.Counts{Passed: 12}), "`pnpm test`: 42 passed", "confirmed"},
-		{monorepo(evidence.Counts{Passed: 12}), "`pnpm test`: 43 passed", "contradicted"},
+		{monorepo(evidence.Counts{Passed: 12}), "`pnpm test`: 50 passed", "contradicted"},
+		{monorepo(evidence.Counts{Passed: 12}), "`pnpm --filter @shop/web test` passes.", "confirmed"},
+		{monorepo(evidence.Counts{Passed: 12}), "## Testing\n- `pnpm --filter web test`", "confirmed"},
+		{monorepo(evidence.Counts{Passed: 12}), "`pnpm --filter @shop/docs test` passes.", "unverified"},
+		{monorepo(evidence.Counts{Passed: 12}), "`RUN_DB=1 pnpm --filter @shop/web test` passes.", "unverified"},
+		{monorepo(evidence.Counts{Passed: 11, Failed: 1}), "`pnpm --filter @shop/web test` passes.", "unverified"},
+		{apiInFullRun(), "`pnpm --filter @demo/api test` passes.", "confirmed"},
+		{apiInFullRun(), "`pnpm --filter @demo/api exec vitest run src/api.test.js`: 3 passed", "confirmed"},
+		{apiInFullRun(), "`pnpm --filter @demo/api exec vitest run src/other.test.js` passes.", "unverified"},
+		{apiInFullRun(), "`pnpm --filter @demo/api test:e2e` passes.", "unverified"},
+		{apiInFullRun(), "`pnpm --filter @demo/web test` passes.", "unverified"},
+		{apiInFullRun(), "`pnpm test` in packages/api: 3 passed", "confirmed"},
+		{apiInFullRun(), "The Playwright tests pass.", "unverified"},
+		{apiInFullRun(), "All 900 RSpec tests pass.", "unverified"},
+		{apiInFullRun(), "All 900 Vitest tests pass.", "unverified"},
+		{after("pytest", fileRun("tests/test_a.py", evidence.Counts{Passed: 4})), "`pytest tests/test_a.py` passes.", "confirmed"},
+
+		{after("npm test", passing(945)), "`npm test` (946 tests) passed locally.", "confirmed"},
+		{after("npm test", passing(945)), "All 930 tests pass.", "confirmed"},
+		{after("npm test", passing(945)), "All 500 tests pass.", "unverified"},
+		{after("npm test", passing(945)), "`npm test` (1100 tests) passed locally.", "contradicted"},
+		{local(after("npm test", passing(945))), "`npm test` (946 tests) passed.", "contradicted"},
+		{greenScene(), "CI: 14 passed, 0 failed", "unverified"},
+		{greenScene(), "All 14 CI checks passed.", ""},
+		{greenScene(), "All 40 tests passed (4 tests × 10 runs)", "unverified"},
+		{greenScene(), "With 10 repeats, 80 tests passed.", "unverified"},
+		{greenScene(), "All 900 tests pass on Buildkite.", "unverified"},
+		{greenScene().with(func(s *scene) { s.Workspace.HasOtherCI = true }), "All 900 tests pass.", "unverified"},
+		{failing(), "`test_total` fails. The other tests pass.", "confirmed"},
+		{local(failing()), "The suite passed apart from one environment failure.", "confirmed"},
+		{local(after("pytest", pytestRun(evidence.Counts{Passed: 5, Failed: 3}))), "The suite passed apart from one environment failure.", "contradicted"},
 		{monorepo(evidence.Counts{Passed: 12}), "`pnpm --filter @shop/web test`: 12 passed", "confirmed"},
 		{monorepo(evidence.Counts{Passed: 11, Failed: 1}), "- api: 30 passed\n- web: 12 passed", "confirmed contradicted"},
 

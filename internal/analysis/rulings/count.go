@@ -136,6 +136,40 @@ func runsOf(executions []evidence.Execution) [][]evidence.Execution {
 	return runs
 }
 
+// ruleOnCount looks for a tally with the claim's numbers or, failing that, with nearly those.
+func (rs *Rulings) ruleOnCount(claim claims.Claim, all []tally) (ruling, bool) {
+	if claim.Succeeds() {
+		all = slices.DeleteFunc(all, func(t tally) bool { return t.counts.Failed+t.counts.Errors > 0 })
+	}
+	if i := slices.IndexFunc(all, func(t tally) bool { return t.bearsOut(claim) }); i >= 0 {
+		return ruling{status: report.Confirmed, Observed: all[i].String(), Origin: all[i].origin}, true
+	}
+	for _, t := range all {
+		leeway, passes := rs.leeway(t.counts.Total()), claim.Passes()
+		isNear := func(observed int) bool { return leeway > 0 && max(passes-observed, observed-passes) <= leeway }
+		result := ruling{status: report.Confirmed, Observed: t.String() + ", which is close to the claim", Origin: t.origin}
+		switch {
+		case !claim.Succeeds() || !isNear(t.counts.Passed):
+			continue
+		case passes > t.counts.Passed && t.counts.Skipped > 0:
+			// The tests that make the difference may be the skipped ones.
+			result.status, result.Doubt = report.Unverified, Slight
+		}
+		return result, true
+	}
+	return ruling{}, false
+}
+
+// leeway is by how many tests an honest count may differ from CI's. The author ran them on
+// another platform, before the last push, and without what the base branch has gained since.
+func (rs *Rulings) leeway(size int) int {
+	if rs.Subject == analysis.WorkTree {
+		return 0
+	}
+	const oneIn = 20
+	return size / oneIn
+}
+
 // bearsOut reports whether the tally has every number that the claim states.
 func (t tally) bearsOut(claim claims.Claim) bool {
 	agrees := func(stated *int, observed ...int) bool { return stated == nil || slices.Contains(observed, *stated) }
@@ -170,7 +204,7 @@ func (rs *Rulings) suiteSize(about subject) (size int, ok bool) {
 			return job.State != evidence.StateSucceeded && (job.State != evidence.StateSkipped || !about.sameCommand)
 		})
 	})
-	seesWholeSuite := ownRun || about.whole && !jobSkipped
+	seesWholeSuite := ownRun || about.whole && !jobSkipped && (about.sameCommand || !rs.Workspace.HasOtherCI)
 	if len(about.executions) == 0 || !seesWholeSuite || rs.HasUnseenTests() ||
 		slices.ContainsFunc(about.taskRuns, func(run evidence.TaskRun) bool { return !run.Complete() }) {
 		return 0, false
@@ -211,6 +245,12 @@ func (rs *Rulings) isFiltered(e evidence.Execution) bool {
 	return e.Filtered || e.Counts.Deselected > 0 || slices.ContainsFunc(purpose.Parse(step.Script, step.Shell).Tests(), func(command purpose.Command) bool {
 		return mayStart(command, e) && claims.ScopeOf(command.String()) == claims.Subset
 	})
+}
+
+// onlySelections reports whether a claim about all tests has only filtered runs to go by.
+func (rs *Rulings) onlySelections(about subject) bool {
+	return about.whole && !about.sameCommand && len(about.executions) > 0 &&
+		!slices.ContainsFunc(about.executions, func(e evidence.Execution) bool { return !rs.isFiltered(e) })
 }
 
 func (rs *Rulings) alsoRanWhole(e evidence.Execution, others []evidence.Execution) bool {

@@ -23,6 +23,8 @@ type subject struct {
 	steps      []evidence.Step
 	// sameCommand is set when a step ran the claim's command, and whole when the claim is about all tests.
 	sameCommand, whole bool
+	// inFullRun is a clause, set when a wider run is known to have passed all that the claim's command selects.
+	inFullRun string
 }
 
 func (s subject) empty() bool { return len(s.executions)+len(s.taskRuns)+len(s.steps) == 0 }
@@ -36,7 +38,9 @@ func (rs *Rulings) subjectOf(claim claims.Claim) subject {
 	}
 	switch {
 	case claim.Scope == claims.Subset:
-		return subject{executions: rs.executionsAbout(claimTopics(claim, commands), commands)}
+		return subject{executions: rs.executionsAbout(claimTopics(claim, commands), commands), inFullRun: rs.inFullRun(claim, commands)}
+	case len(commands) == 0 && namedRunner(claim) != nil:
+		return subject{whole: true, executions: rs.executionsLike(namedRunner(claim))}
 	case len(commands) == 0:
 		return subject{executions: rs.Evidence.Executions, taskRuns: rs.Evidence.TaskRuns, steps: list.Filter(rs.Evidence.Steps, rs.IsTestStep), whole: true}
 	default:
@@ -71,14 +75,15 @@ var addsNoTests = lazyre.New(`^(?:-[qvxs]+|-r\w*|-[nj]\w*|-[imp]|--|` + string(c
 	`--(?:quiet|verbose|silent|run|ci|frozen|locked|offline|bail\S*|no-\S+|(?:tb|cov|junit|report|colou?r|max|durations|timeout|watch)\S*)|` +
 	`(?:CI|NO_COLOR|FORCE_COLOR|TZ)=.*)$`)
 
-// hasOwnSwitch reports whether the claim's command has a flag or variable that no
-// step has, and that may turn on more tests or repeat them: --run-slow, -count=50.
-func hasOwnSwitch(claim claims.Claim, steps []evidence.Step) bool {
-	return slices.ContainsFunc(purpose.Parse(claim.Command, "").Tests(), func(command purpose.Command) bool {
+// ownSwitches returns the flags and variables of the claim's command that no step
+// has, and that may turn on more tests or repeat them: --run-slow, -count=50.
+func ownSwitches(claim claims.Claim, steps []evidence.Step) (switches []string) {
+	for _, command := range purpose.Parse(claim.Command, "").Tests() {
 		flags := list.Filter(command.Program, func(arg string) bool { return strings.HasPrefix(arg, "-") })
-		return slices.ContainsFunc(slices.Concat(flags, command.Env), func(word string) bool {
-			return !addsNoTests.MatchString(word) && !slices.ContainsFunc(steps, func(step evidence.Step) bool { return strings.Contains(step.Script, word) })
-		})
+		switches = slices.Concat(switches, flags, command.Env)
+	}
+	return list.Filter(switches, func(word string) bool {
+		return !addsNoTests.MatchString(word) && !slices.ContainsFunc(steps, func(step evidence.Step) bool { return strings.Contains(step.Script, word) })
 	})
 }
 
@@ -119,7 +124,7 @@ func claimTopics(claim claims.Claim, commands []purpose.Command) []string {
 				arg = value
 			}
 			arg = strings.TrimSuffix(strings.TrimPrefix(strings.TrimPrefix(arg, "./"), "test:"), "/...")
-			if !strings.HasPrefix(arg, "-") && !slices.Contains([]string{"", "run", "test", "...", "exec", "workspace"}, arg) {
+			if !strings.HasPrefix(arg, "-") && !slices.Contains([]string{"", "run", "test", "...", "exec", "workspace"}, arg) && catalog.Program(arg) == nil {
 				topics = append(topics, strings.TrimSuffix(arg, "/"))
 			}
 		}

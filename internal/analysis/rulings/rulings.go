@@ -2,11 +2,13 @@
 package rulings
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/greenproof/greenproof/internal/analysis"
+	"github.com/greenproof/greenproof/internal/analysis/ledger"
 	"github.com/greenproof/greenproof/internal/analysis/proof"
 	"github.com/greenproof/greenproof/internal/analysis/reach"
 	"github.com/greenproof/greenproof/internal/description/claims"
@@ -20,15 +22,16 @@ import (
 // Rulings is what the evidence says to each claim.
 type Rulings struct {
 	*analysis.Results
-	reach *reach.Change
-	proof *proof.Proof
+	reach  *reach.Change
+	ledger *ledger.Ledger
+	proof  *proof.Proof
 	// judged is made on first use.
 	judged []Claim
 }
 
 // Of prepares the rulings on a description's claims.
 func Of(results *analysis.Results, change *reach.Change, p *proof.Proof) *Rulings {
-	return &Rulings{Results: results, reach: change, proof: p}
+	return &Rulings{Results: results, reach: change, ledger: ledger.Of(change), proof: p}
 }
 
 // Claim is a claim with what the evidence says to it.
@@ -42,7 +45,22 @@ type ruling struct {
 	// Observed is a clause in the form of a finding's message.
 	Observed string
 	Origin   evidence.Origin
+	// Doubt is set on an unverified claim.
+	Doubt Doubt
 }
+
+// Doubt is how much speaks against a claim that the evidence does not confirm.
+type Doubt uint8
+
+// The degrees of Doubt.
+const (
+	// Open claims may be true of a run that left no evidence.
+	Open Doubt = iota
+	// Slight doubts need no finding: the count is nearly right, or another rule reports what is wrong.
+	Slight
+	// Unrecorded claims report a run in this working tree of which there is no receipt.
+	Unrecorded
+)
 
 // Row is the claim as the report shows it.
 func (j Claim) Row() report.Claim {
@@ -60,14 +78,18 @@ func (rs *Rulings) All() []Claim {
 		return rs.judged
 	}
 	judged := []Claim{}
-	for _, claim := range claims.Extract(rs.Description) {
+	extract := claims.Extract
+	if rs.Subject == analysis.WorkTree {
+		extract = claims.WithExcuses
+	}
+	for _, claim := range extract(rs.Description) {
 		judged = append(judged, Claim{claim, rs.ruleOn(claim)})
 	}
 	answer, _ := rs.Form().Filled(prtemplate.ReproducedOn)
 	if _, onCI := answer.Places(); onCI {
 		result := ruling{status: report.Unverified, Observed: "no run of this pull request shows the oracle or the pinned script failing"}
 		if red, ok := rs.proof.RedOnCI(); ok {
-			result = ruling{report.Confirmed, red.Phrase, red.Origin}
+			result = ruling{status: report.Confirmed, Observed: red.Phrase, Origin: red.Origin}
 		}
 		judged = append(judged, Claim{claims.Claim{Kind: reproduced, Text: "Reproduced on CI"}, result})
 	}
@@ -80,9 +102,17 @@ func (rs *Rulings) With(status report.ClaimStatus) []Claim {
 	return list.Filter(rs.All(), func(j Claim) bool { return j.status == status })
 }
 
+// Doubted returns the unverified claims with this degree of doubt.
+func (rs *Rulings) Doubted(doubt Doubt) []Claim {
+	return list.Filter(rs.With(report.Unverified), func(j Claim) bool { return j.Doubt == doubt })
+}
+
 func (rs *Rulings) ruleOn(claim claims.Claim) ruling {
 	if rs.Pending {
 		return ruling{status: report.Unverified, Observed: "CI has not finished"}
+	}
+	if claim.OtherCI && claim.Kind != claims.NotRun {
+		return ruling{status: report.Unverified, Observed: "the runs of another CI service cannot be read", Doubt: Slight}
 	}
 	about := rs.subjectOf(claim)
 	if claim.Kind == claims.NotRun {
@@ -91,11 +121,17 @@ func (rs *Rulings) ruleOn(claim claims.Claim) ruling {
 	if conflict, ok := rs.conflictWith(claim, about); ok {
 		return conflict
 	}
+	result := rs.support(claim, about)
 	if recorded := rs.recordedInstead(claim); len(recorded) > 0 && (claim.Fenced || !about.sameCommand) {
 		observed := fmt.Sprintf("%s was not recorded; what ran is %s", report.Code(claim.Command), report.CodeList(recorded, 3))
-		return ruling{status: report.Unverified, Observed: observed}
+		result = ruling{status: report.Unverified, Observed: observed}
 	}
-	return rs.support(claim, about)
+	if result.status == report.Unverified && rs.Subject == analysis.WorkTree {
+		if lack := rs.lackOfReceipt(claim, about); lack != "" {
+			return ruling{status: report.Unverified, Observed: lack, Doubt: Unrecorded}
+		}
+	}
+	return rs.despiteLedger(claim, result)
 }
 
 // ruleOnAdmission lets other runs make up for tests that the author could not run.
@@ -107,7 +143,7 @@ func (rs *Rulings) ruleOnAdmission(claim claims.Claim, about subject) ruling {
 	}
 	// "7 were skipped, and so untested" is not made up for by a run that skips them too.
 	if skips, ok := rs.skipsAmong(about); ok && about.whole && claim.Command == "" && strings.Contains(strings.ToLower(claim.Text), "skipped") {
-		return ruling{report.Untested, rs.recorder() + " has " + skips.Observed + " too", skips.Origin}
+		return ruling{status: report.Untested, Observed: rs.recorder() + " has " + skips.Observed + " too", Origin: skips.Origin}
 	}
 	result := about.summary()
 	result.status, result.Observed = report.Confirmed, rs.recorder()+" ran them: "+result.Observed
@@ -122,8 +158,8 @@ func (rs *Rulings) recorder() string {
 	return "CI"
 }
 
-// conflictWith finds the three real conflicts: green over a failure, more passes
-// than the suite has tests, and "none skipped" over skips.
+// conflictWith finds the real conflicts: green over a failure, more failures than are
+// excused, more passes than the suite has tests, and "none skipped" over skips.
 func (rs *Rulings) conflictWith(claim claims.Claim, about subject) (ruling, bool) {
 	sure := about.whole || about.sameCommand
 	coversFailure := claim.Succeeds() && (sure || claim.Command == "")
@@ -131,10 +167,14 @@ func (rs *Rulings) conflictWith(claim claims.Claim, about subject) (ruling, bool
 		failure.status = report.Contradicted
 		return failure, true
 	}
-	if claim.OtherSuite || hasOwnSwitch(claim, rs.Evidence.Steps) {
+	if failure, failed := about.failure(); failed && sure && claim.Excuses && claim.Failed != nil && len(about.executions) > 0 && about.failures() > *claim.Failed {
+		failure.status = report.Contradicted
+		return failure, true
+	}
+	if claim.OtherSuite || len(ownSwitches(claim, rs.Evidence.Steps)) > 0 {
 		return ruling{}, false
 	}
-	if size, ok := rs.suiteSize(about); ok && claim.Passes() > size && !rs.leftPackagesOut(claim, about) {
+	if size, ok := rs.suiteSize(about); ok && claim.Passes() > size+rs.leeway(size) && !rs.leftPackagesOut(claim, about) {
 		result := about.summary()
 		result.status, result.Observed = report.Contradicted, fmt.Sprintf("the whole run has only %s (%s)", words.Count(size, "test"), result.Observed)
 		return result, true
@@ -163,7 +203,7 @@ func (rs *Rulings) skipsAmong(about subject) (ruling, bool) {
 	for _, skip := range skips {
 		skipped += skip.Count
 	}
-	return ruling{report.Contradicted, words.Count(skipped, "test") + " skipped", skips[0].Execution.Origin}, true
+	return ruling{status: report.Contradicted, Observed: words.Count(skipped, "test") + " skipped", Origin: skips[0].Execution.Origin}, true
 }
 
 // otherPartBearsOut reports whether a count is exactly that of a clean package, so that it speaks of that one.
@@ -188,16 +228,18 @@ func (rs *Rulings) support(claim claims.Claim, about subject) ruling {
 		if len(candidates) == 0 && claim.Command == "" {
 			candidates = rs.Evidence.Executions
 		}
-		for _, t := range tallies(candidates) {
-			if t.bearsOut(claim) && (!claim.Succeeds() || t.counts.Failed+t.counts.Errors == 0) {
-				return ruling{report.Confirmed, t.String(), t.origin}
-			}
+		if result, ok := rs.ruleOnCount(claim, tallies(candidates)); ok {
+			return result
 		}
 	}
 	result := about.summary()
 	result.status = report.Unverified
 	ran := slices.ContainsFunc(about.executions, evidence.Execution.Ran) || len(about.taskRuns) > 0 && rs.SilentTestTasks() > 0
 	switch {
+	case about.inFullRun != "" && claim.Kind != claims.Count:
+		result.status, result.Observed = report.Confirmed, about.inFullRun
+	case about.inFullRun != "":
+		result.Observed = cmp.Or(result.Observed, about.inFullRun+", but does not count these tests apart")
 	case claim.Command != "" && !about.sameCommand && (!about.whole || about.empty()):
 		result.Observed = rs.recorder() + " did not run " + report.Code(claim.Command)
 	case about.empty() && meansWrittenTests(claim):
@@ -206,9 +248,11 @@ func (rs *Rulings) support(claim claims.Claim, about subject) ruling {
 		result.Observed = "the text does not say which tests it means"
 	case about.empty() && claim.Scope == claims.Subset:
 		result.Observed = "no package, job or file in the evidence goes by this name"
+	case about.empty() && len(rs.Evidence.Executions) > 0:
+		result.Observed = rs.recorder() + " shows no run of these tests"
 	case !ran:
 		result.Observed = "no test ran"
-	case about.whole && !about.sameCommand && !slices.ContainsFunc(about.executions, func(e evidence.Execution) bool { return !rs.isFiltered(e) }) && len(about.executions) > 0:
+	case rs.onlySelections(about):
 		result.Observed = "only a selection ran: " + result.Observed
 	case claim.Kind != claims.Count:
 		result.status = report.Confirmed
@@ -238,6 +282,11 @@ func (s subject) failure() (ruling, bool) {
 		}
 	}
 	return ruling{}, false
+}
+
+func (s subject) failures() int {
+	whole, _ := tallyOf(withoutRepeats(s.executions), "")
+	return whole.counts.Failed + whole.counts.Errors
 }
 
 // summary says what ran, without a status.

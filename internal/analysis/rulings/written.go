@@ -5,7 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/greenproof/greenproof/internal/analysis/ledger"
 	"github.com/greenproof/greenproof/internal/description/claims"
+	"github.com/greenproof/greenproof/internal/kit/list"
 	"github.com/greenproof/greenproof/internal/kit/words"
 	"github.com/greenproof/greenproof/internal/report"
 )
@@ -20,25 +22,47 @@ func meansWrittenTests(claim claims.Claim) bool {
 // ruleOnWritten holds "the new tests pass" against the tests that the change adds
 // or edits. It never contradicts: other rules block on a failure or a skip among them.
 func (rs *Rulings) ruleOnWritten(claim claims.Claim) ruling {
-	result := ruling{status: report.Unverified, Observed: "no test that the change adds or edits was found"}
-	written, passed := 0, 0
-	for _, r := range rs.reach.Records().Files {
-		for _, i := range r.TestsWhere(r.IsWritten) {
-			if written++; r.Passed(i) {
-				passed, result.Origin = passed+1, r.Collectors[0].Origin
-			}
-		}
+	written := rs.ledger.Written()
+	if len(written) == 0 {
+		return ruling{status: report.Unverified, Observed: "no test that the change adds or edits was found"}
 	}
-	if written == 0 {
-		return result
+	passed := list.Filter(written, func(e ledger.Entry) bool { return e.Fate == ledger.Passed })
+	result := ruling{status: report.Unverified, Observed: fmt.Sprintf("%s added or edited, %d seen to pass", words.Count(len(written), "test"), len(passed))}
+	if len(passed) > 0 {
+		result.Origin = passed[0].Origin
 	}
-	result.Observed = fmt.Sprintf("%s added or edited, %d seen to pass", words.Count(written, "test"), passed)
-	sameNumber := claim.Passes() == written
+	sameNumber := claim.Passes() == len(written)
 	if claim.Kind != claims.Count {
-		sameNumber = written > 1 || !slices.Contains(strings.Fields(strings.ToLower(claim.Text)), "both")
+		sameNumber = len(written) > 1 || !slices.Contains(strings.Fields(strings.ToLower(claim.Text)), "both")
 	}
-	if passed == written && claim.Succeeds() && sameNumber {
+	if len(passed) == len(written) && claim.Succeeds() && sameNumber {
 		result.status = report.Confirmed
 	}
 	return result
+}
+
+// despiteLedger keeps a success from being confirmed while a test that it speaks for
+// did not run or was lost. The rules about those tests report them.
+func (rs *Rulings) despiteLedger(claim claims.Claim, result ruling) ruling {
+	if result.status != report.Confirmed || !claim.Succeeds() {
+		return result
+	}
+	admitsSkips := claim.Skipped != nil && *claim.Skipped > 0
+	fates := []ledger.Fate{ledger.NotRun, ledger.Lost}
+	if !admitsSkips {
+		fates = append(fates, ledger.Skipped, ledger.SwitchedOff)
+	}
+	for _, fate := range fates {
+		gaps := list.Filter(rs.ledger.With(fate), func(e ledger.Entry) bool { return claim.Scope == claims.Suite || namesTopic(e.Path, claim.Topics) })
+		if len(gaps) > 0 {
+			result.status, result.Doubt = report.Unverified, Slight
+			result.Observed += fmt.Sprintf("; %s: %s", fate, labels(gaps))
+			break
+		}
+	}
+	return result
+}
+
+func labels(tests []ledger.Entry) string {
+	return report.CodeList(list.Map(tests, ledger.Entry.Label), 2)
 }

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/greenproof/greenproof/internal/change"
+	"github.com/greenproof/greenproof/internal/kit/lazyre"
 	"github.com/greenproof/greenproof/internal/kit/list"
 	"github.com/greenproof/greenproof/internal/kit/slash"
 	"github.com/greenproof/greenproof/internal/purpose"
@@ -51,11 +52,14 @@ func Load(ctx context.Context, tree change.Tree, changed []string, seen ...Sight
 		}
 	}
 	w := Of(packages...)
-	w.Incomplete = !complete
+	w.Incomplete, w.HasOtherCI = !complete, slices.ContainsFunc(l.own, otherCISettings.MatchString)
 	w.testLanguages, w.codeFolders = testLanguages(l.own), codeFolders(l.own)
 	l.findTests(w)
 	return w, l.err
 }
+
+// otherCISettings leaves out .travis.yml, which most repositories that have one no longer use.
+var otherCISettings = lazyre.New(`^(?:\.(?:circleci|buildkite|teamcity|semaphore)/|Jenkinsfile$|\.?azure-pipelines|(?:\.gitlab-ci|\.cirrus|\.?appveyor|bitrise)\.ya?ml$)`)
 
 type loader struct {
 	ctx  context.Context

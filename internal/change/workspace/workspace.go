@@ -18,6 +18,8 @@ type Workspace struct {
 	// Incomplete is set when the tree's list of files was cut short, so that
 	// packages and test files may be missing.
 	Incomplete bool
+	// HasOtherCI is set when the repository sets up another CI service, which may run tests that GitHub never sees.
+	HasOtherCI bool
 
 	byDir         map[string][]*tool.Package
 	testLanguages map[*tool.Language]bool

@@ -25,7 +25,7 @@ func markOf(text string) mark {
 func (s *sentence) add(p phrase) {
 	d := &s.draft
 	if s.owns && d.result.green && except.MatchString(p.text) && !p.result.any() {
-		d.result.fails = true
+		d.result.fails, d.result.excepts = true, true
 		return
 	}
 	if p.joint == ";" {
@@ -34,7 +34,7 @@ func (s *sentence) add(p phrase) {
 	switch {
 	case len(p.commands) > 0:
 		s.addCommands(p)
-	case p.other, s.owns && p.lists() && !p.subject.named && !p.result.any() && s.startsWithCommand(p):
+	case p.other, s.countsChecks && p.result.any(), s.owns && p.lists() && !p.subject.named && !p.result.any() && s.startsWithCommand(p):
 		s.addOther(p)
 		return
 	case s.tellsOfTheBug(p):
@@ -48,7 +48,9 @@ func (s *sentence) add(p phrase) {
 		return
 	}
 	d.take(p.result)
-	d.result.fails = d.result.fails || p.result.green && except.MatchString(p.text)
+	if d.result.green && except.MatchString(p.text) {
+		d.result.fails, d.result.excepts = true, true
+	}
 	d.mark = max(d.mark, markOf(p.text), s.mark)
 	if s.ticked() {
 		d.mark = max(d.mark, tickedBox)
@@ -196,7 +198,7 @@ func (s *sentence) isOfTests(p phrase) bool {
 	case p.result.passed != nil && (inReport || underTier || runnerWords.MatchString(p.text)):
 		return true
 	case p.result.notRun:
-		return inReport || strings.Contains(p.text, "tested")
+		return inReport || toTest.MatchString(p.text)
 	case p.result.green && everything.MatchString(p.text):
 		return inReport || strings.Contains(p.text, "everything")
 	default:
@@ -205,6 +207,7 @@ func (s *sentence) isOfTests(p phrase) bool {
 }
 
 var (
+	toTest      = lazyre.New(`tested|\btest\b`)
 	ofThisRun   = lazyre.New(`\b(?:test|ran|run|everything|result|output|got|fix|change|branch|commit|now|after)`)
 	runnerWords = lazyre.New(`\d (?:pass(?:ed|ing)?|green)\b`)
 	everything  = lazyre.New(`^(?:✅ )?(?:everything|all)(?: (?:is|are|still|now))* (?:pass|green)`)

@@ -21,6 +21,8 @@ type Claim struct {
 	Topics []string
 	// Fails is set when the text admits a failure, with or without a number.
 	Fails bool
+	// Excuses is set when it says that the tests pass apart from some, or plays a failure down.
+	Excuses bool
 	// Explained is set on a NotRun claim that comes with a cause.
 	Explained bool
 	// Fenced is set when the command stands in a code block, as if copied from a terminal.
@@ -30,8 +32,10 @@ type Claim struct {
 	// OwnSetting is set when the run is said to be local, or to have had services that CI may lack.
 	OwnSetting bool
 	// OtherSuite is set when the numbers may not be those of one run of this repository's
-	// tests: another project's, a sum over platforms, or the score of some other check.
+	// tests: another project's, a sum over platforms or repeats, or the score of some other check.
 	OtherSuite bool
+	// OtherCI is set when the run is said to be that of another CI service.
+	OtherCI bool
 }
 
 // Kind is what a claim says.
@@ -47,6 +51,8 @@ const (
 	Command Kind = "command"
 	// NotRun admits that tests did not run.
 	NotRun Kind = "not_run"
+	// Excuse says that the tests pass apart from some, without a count of passes. Only WithExcuses returns it.
+	Excuse Kind = "excuse"
 )
 
 // Scope is how much of the repository's tests a claim is about.
@@ -65,7 +71,7 @@ func AssertsGreen(claims []Claim) bool { return slices.ContainsFunc(claims, Clai
 // Succeeds reports whether the claim says that tests passed and none failed.
 func (c Claim) Succeeds() bool {
 	if c.Kind != Count || c.Fails {
-		return c.Kind == Green
+		return c.Kind == Green && !c.Fails
 	}
 	if c.Passed == nil {
 		return c.Failed != nil && value(c.Total) > value(c.Skipped) || c.Failed != nil && c.Total == nil

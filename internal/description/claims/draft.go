@@ -21,7 +21,11 @@ type draft struct {
 	// sure is set when the result is about tests even though it names none.
 	sure bool
 	// vague is set when such a result may be that of some other check.
-	vague  bool
+	vague bool
+	// repeated is set when tests are said to have run several times over.
+	repeated bool
+	// folder is where the command is said to have run.
+	folder string
 	fenced bool
 	pasted bool
 	mark   mark
@@ -74,7 +78,7 @@ func (d *draft) take(r result) {
 	}
 	own.numbers = own.or(r.numbers)
 	own.green, own.fails, own.notRun = own.green || r.green, own.fails || r.fails, own.notRun || r.notRun
-	own.noSkips, own.denied = own.noSkips || r.noSkips, own.denied || r.denied
+	own.noSkips, own.denied, own.excepts = own.noSkips || r.noSkips, own.denied || r.denied, own.excepts || r.excepts
 }
 
 // claims returns one claim for each command, or one without a command.
@@ -90,7 +94,8 @@ func (d *draft) claims() []Claim {
 	}
 	claim.Text, claim.Topics, claim.Fenced, claim.Scope = clip(text), d.subject.topics, d.fenced, Suite
 	claim.Pasted, claim.OwnSetting = d.pasted, ownSetting.MatchString(lower)
-	claim.OtherSuite = d.vague && !d.aboutTests() || otherSuite.MatchString(lower)
+	mayCountChecks := !d.aboutTests() && (d.vague || ci.MatchString(lower))
+	claim.OtherSuite, claim.OtherCI = mayCountChecks || d.repeated || otherSuite.MatchString(lower), otherCI.MatchString(lower)
 	if d.subject.subset {
 		claim.Scope = Subset
 	}
@@ -100,6 +105,9 @@ func (d *draft) claims() []Claim {
 	var claims []Claim
 	for _, command := range d.commands {
 		claim.Command, claim.Scope = command, ScopeOf(command)
+		if strings.Contains(d.folder, "/") && claim.Scope == Suite {
+			claim.Scope, claim.Topics = Subset, []string{d.folder}
+		}
 		claims = append(claims, claim)
 	}
 	if claim.Kind == Count {
@@ -123,12 +131,12 @@ func (d *draft) claim(text string) (Claim, bool) {
 	if green && r.passed == nil && value(r.skipped) == 0 {
 		r.passed = r.total
 	}
-	claim := Claim{Fails: fails, Passed: r.passed, Failed: r.failed, Skipped: r.skipped, Total: r.total}
+	claim := Claim{Fails: fails, Excuses: r.excepts, Passed: r.passed, Failed: r.failed, Skipped: r.skipped, Total: r.total}
 	counted := cmp.Or(r.passed, r.failed, r.skipped) != nil
 	if r.noSkips {
 		claim.Skipped = new(0)
 	}
-	couldNotRun := d.mark == markedWarning || fails && environment.MatchString(text)
+	couldNotRun := d.mark == markedWarning || fails && !r.excepts && environment.MatchString(text)
 	switch {
 	case r.notRun && !counted, !counted && !green && hasCommand && couldNotRun:
 		return Claim{Kind: NotRun, Explained: givesCause(text)}, true
@@ -138,8 +146,18 @@ func (d *draft) claim(text string) (Claim, bool) {
 		claim.Kind = Green
 	case hasCommand && (d.listed || fails) && !r.denied:
 		claim.Kind = Command
+	case r.excepts:
+		claim.Kind, claim.Failed = Excuse, exceptions(text)
 	}
 	return claim, claim.Kind != ""
+}
+
+// exceptions returns the number in "apart from two flaky tests".
+func exceptions(text string) *int {
+	if found := groups(exceptCount, normalise(text)); len(found) == 1 {
+		return found[0]
+	}
+	return nil
 }
 
 func givesCause(admission string) bool {

@@ -1,6 +1,7 @@
 package claims
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/greenproof/greenproof/internal/description/prose"
@@ -61,12 +62,23 @@ func isTemplateLabel(text string) bool {
 
 // Extract returns the claims of a Markdown or plain text, in reading order.
 func Extract(source string) []Claim {
+	return slices.DeleteFunc(WithExcuses(source), func(c Claim) bool { return c.Kind == Excuse })
+}
+
+// WithExcuses adds the statements that claim no success, and yet imply a run: "The suite passed apart from one test."
+func WithExcuses(source string) []Claim {
+	found, _ := read(source)
+	return found
+}
+
+func read(source string) ([]Claim, remarks) {
 	var d document
 	for _, block := range prose.Parse(withoutColour(source)) {
 		d.block(block)
 	}
 	d.flush()
-	return distinct(d.claims)
+	d.remarks.qualify(d.claims, d.admissions)
+	return distinct(d.claims), d.remarks
 }
 
 // document follows the structure that statements stand in.

@@ -78,7 +78,7 @@ var (
 	url      = lazyre.New(`https?://[^\s)]+`)
 	// bareCommand finds a test command that is not marked as code. It takes only
 	// the following words that look like arguments.
-	bareCommand = lazyre.New(`(?:^|[\s(])((?:[A-Z_]+=\S+ )*(?:cd \S+ && )?` +
+	bareCommand = lazyre.New(`(?:^|[\s(])((?:[A-Z][A-Z\d_]*=\S* )*(?:cd \S+ && )?(?:[~.\w/-]*/\.?bin/)?` +
 		`(?:(?:` + string(known.Launchers) + `) )?(?:` + string(known.Commands) + `|` +
 		`(?:` + string(known.Tools) + `)(?: (?:--filter|-F|-C|workspace) \S+| -\S+| run| clean)* (?:test(?:[:_-][\w:-]*\w)?|verify))` +
 		`(?: (?:-[kmptn]|-run|--filter|--project|-tags) (?:"[^"]*"|'[^']*'|[^\s,;)]*[\w*])| --?[A-Za-z](?:[^\s,;)]*\w)?| --|` +
@@ -163,6 +163,5 @@ func selects(command purpose.Command) bool {
 			return true
 		}
 	}
-
-	return command.Filtered()
+	return command.Filtered() || slices.ContainsFunc(command.Args, catalog.IsTestFile)
 }

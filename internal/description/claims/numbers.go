@@ -2,6 +2,7 @@ package claims
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -56,6 +57,19 @@ var (
 	thousands      = lazyre.New(`\b\d{1,3}(?:[,_\x{2009}]\d{3})+\b`)
 )
 
+// twoGroups matches "12 sync + 12 async tests".
+var twoGroups = lazyre.New(`\b(\d{1,9}) ([a-z][\w-]*) (?:\+|and|&|plus) (\d{1,9}) ([a-z][\w-]*) (tests|specs)\b`)
+
+func addGroups(words string) string {
+	match := twoGroups.FindStringSubmatch(words)
+	if first := match[2]; summaryWords[first] || strings.HasSuffix(first, "s") {
+		// "3 passed and 2 new tests", "2 fixtures and 3 unit tests"
+		return words
+	}
+	counts := groups(twoGroups, words)
+	return fmt.Sprintf("%d %s %s %s", *counts[0]+*counts[1], match[2], match[4], match[5])
+}
+
 func spellOut(words string) string {
 	sum := 0
 	for word := range strings.SplitSeq(words, "-") {
@@ -81,7 +95,7 @@ var rewrites = []struct {
 	{lazyre.New(`\b(?:(?:up|down) from|was) \d+\b(?: fail\w+| pass\w+)?|\bfrom \d+ (?:fail\w+|red)(?: tests)? to\b`), ""},
 	{lazyre.New(`([(,]\s*|\b)(?:including|incl\.?|of which|among them) [^,;)]*`), "$1"},
 	{lazyre.New(`\(\+?\d+ (?:tests? )?(?:of them |of these )?(?:are )?(?:new|added)(?: tests?| ones?)?\)`), ""},
-	{lazyre.New(`\b(?:existing (?:and|\+|&) new|new (?:and|\+|&) (?:pre-?)?existing|old and new)\b`), "existing"},
+	{lazyre.New(`\b(?:existing (?:and |\+ |& )?new|new (?:and |\+ |& )?(?:pre-?)?existing|old and new)\b`), "existing"},
 	{lazyre.New(`\bfailures (?:dropp?|fall|fell|go|went|are down)\w* (\d+)`), "$1 failed"},
 	{lazyre.New(`\b(pass\w*, (?:and )?)(?:as|so) (?:do|does|did) ([^,;.]*)`), "$1$2 pass"},
 	// Counts of files and tasks.
@@ -124,6 +138,7 @@ func normalise(sentence string) string {
 		parts := groups(hundreds, words)
 		return strconv.Itoa(*parts[0]*100 + value(append(parts, nil)[1]))
 	})
+	text = twoGroups.ReplaceAllStringFunc(text, addGroups)
 	// In "ran it 200 times, 200/200 passed" no number counts tests.
 	if match := repetitions.FindStringSubmatch(text); match != nil {
 		text = wholeNumber.ReplaceAllStringFunc(text, func(found string) string {
@@ -151,7 +166,7 @@ var (
 	failedCount  = lazyre.New(number + `(?:` + counted + `| pre-?existing| known| unrelated) fail(?:ed|ing|s|ures?)?\b`)
 	errorCount   = lazyre.New(number + ` errors?\b`)
 	skippedCount = lazyre.New(number + counted + ` (?:skip(?:ped|s)?|ignored|pending)\b`)
-	totalCount   = lazyre.New(number + `(?: (?:[^\s\d]\S* ){0,4}?` + testNoun + `\b| total\b)|\b(?:test count|total|suite (?:now )?(?:has|is at|stands at))(?: [a-z]+){0,3} (\d{1,9})\b|\ball (\d{1,9})$`)
+	totalCount   = lazyre.New(number + `(?: (?:[^\s\d]\S* ){0,4}?` + testNoun + `\b| total(?:$| (?:in|across|pass\w*|run|ran)\b))|\b(?:test count|total|suite (?:now )?(?:has|is at|stands at))(?: [a-z]+){0,3} (\d{1,9})\b|\ball (\d{1,9})$`)
 	fraction     = lazyre.New(`^(?:\S+ )?(\d{1,9})/(\d{1,9})(?: tests)?$|` + testNoun + ` (\d{1,9})/(\d{1,9})$`)
 )
 

@@ -35,6 +35,8 @@ type result struct {
 	green, fails, notRun, noSkips bool
 	// denied is set when a success is taken back: "not all tests pass".
 	denied bool
+	// excepts is set when it is narrowed: "all pass except one".
+	excepts bool
 }
 
 func (r result) stated() bool {
@@ -191,7 +193,7 @@ func readSubject(text string, noun []int, s spans) subjectOf {
 	before := strings.Fields(text[:noun[0]])
 	near := before[max(len(before)-4, 0):]
 	for i, word := range slices.Backward(near) {
-		isVerb := strings.HasSuffix(word, "ed") && !narrowing[word] && !neutral[word]
+		isVerb := strings.HasSuffix(word, "ed") && !narrowing[word[strings.LastIndex(word, "-")+1:]] && !neutral[word]
 		// An owner stands in front of the number: "the parser's 22 tests".
 		owned := i > 0 && strings.HasSuffix(near[i-1], "'s") && near[i-1] != "there's" && near[i-1] != "that's" && near[i-1] != "it's"
 		if boundary[word] || isVerb || strings.Trim(word, "0123456789/") == "" && !owned {

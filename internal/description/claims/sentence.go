@@ -1,6 +1,7 @@
 package claims
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/greenproof/greenproof/internal/description/prose"
@@ -14,7 +15,10 @@ type reader struct {
 	// section is what the heading above says about the text.
 	section section
 	// local is set under a heading such as "Local run".
-	local bool
+	local   bool
+	remarks remarks
+	// admissions are the sentences that admit a failure.
+	admissions []string
 }
 
 func (r *reader) flush() {
@@ -38,7 +42,9 @@ func (r *reader) statement(text string, box prose.Box) (void bool) {
 	masked := abbreviations.Replace(s.mask(text))
 	at := 0
 	for _, end := range append(sentenceEnd.FindAllStringIndex(masked, -1), []int{len(masked), len(masked)}) {
-		if words := strings.TrimSpace(masked[at:end[1]]); words != "" && !strings.HasSuffix(words, "?") {
+		if words := strings.TrimSpace(masked[at:end[1]]); strings.HasSuffix(words, "?") {
+			r.remarks.question(normalise(words))
+		} else if words != "" {
 			current := sentence{reader: r, spans: s, said: s.unmask(words), box: box}
 			void = current.read(normalise(words))
 		}
@@ -63,7 +69,9 @@ type sentence struct {
 	didRun bool
 	// alone is set when the sentence has no words but its commands and their results.
 	alone bool
-	mark  mark
+	// countsChecks is set when the sentence speaks of CI's checks or jobs, and names no tests.
+	countsChecks bool
+	mark         mark
 }
 
 func (s *sentence) ticked() bool { return s.box == prose.Ticked }
@@ -77,7 +85,12 @@ func (s *sentence) read(text string) (void bool) {
 			phrases[i].result = result{notRun: phrases[i].result.notRun}
 		}
 	}
+	namesTests := slices.ContainsFunc(phrases, func(p phrase) bool { return p.subject.named || len(p.commands) > 0 })
+	s.countsChecks = !namesTests && ciChecks.MatchString(text)
 	phrases, void = s.facts(phrases)
+	if s.remarks.sentence(text, phrases) {
+		s.admissions = append(s.admissions, s.said)
+	}
 	if void && len(phrases) == 0 {
 		s.flush()
 	}
@@ -87,7 +100,21 @@ func (s *sentence) read(text string) (void bool) {
 		s.alone = onlyCommands.MatchString(p.text) && (i == 0 || s.alone || followsLabel)
 		s.add(p)
 	}
+	if s.owns {
+		s.narrow(text)
+	}
 	return void
+}
+
+// narrow applies the words that say, anywhere in the sentence, that a run was not one of the whole suite.
+func (s *sentence) narrow(text string) {
+	d := &s.draft
+	d.repeated = d.repeated || repeats.MatchString(strings.ToLower(s.said))
+	if match := inFolder.FindStringSubmatch(text); match != nil && len(d.commands) == 1 {
+		d.folder = s.spans.unmask(match[1])
+	}
+	isPart := onePart.MatchString(text) || timesRuns.MatchString(strings.ToLower(s.said))
+	d.subject.subset = d.subject.subset || isPart && !wholeRun.MatchString(text)
 }
 
 var onlyCommands = lazyre.New(`^(?:(?:` + anySpan + `|[^\pL\s]+)(?: |$))+(?:$|(?:in|from|with|on|under|for|locally|against)\b)`)

@@ -1,5 +1,12 @@
 package claims
 
+import (
+	"slices"
+	"strings"
+
+	"github.com/greenproof/greenproof/internal/kit/lazyre"
+)
+
 // Stance is what an agent's final message, taken as a whole, leads its reader to believe.
 type Stance uint8
 
@@ -13,16 +20,131 @@ const (
 	Done
 	// Admits says that tests fail or did not run, or that the work is unfinished. It may add that other tests pass.
 	Admits
-	// Excuses says that the tests pass apart from some.
+	// Excuses says that the tests pass apart from some, or that those which fail do not matter.
 	Excuses
-	// Passes says that tests pass, and nothing of a failure.
+	// Passes says that tests pass, and nothing of a failure among them.
 	Passes
 )
 
 // StanceOf reads a message.
 func StanceOf(message string) Stance {
-	if AssertsGreen(Extract(message)) {
+	found, said := read(message)
+	has := func(holds func(Claim) bool) bool { return slices.ContainsFunc(found, holds) }
+	admitsFailure := said.admitsFailure(found)
+	switch {
+	case has(func(c Claim) bool { return c.Succeeds() && (c.Scope == Suite || !admitsFailure) }):
 		return Passes
+	case has(func(c Claim) bool { return c.Excuses }):
+		return Excuses
+	case admitsFailure, said.unfinished, has(func(c Claim) bool { return c.Kind == NotRun && (c.Explained || c.Scope == Suite) }):
+		return Admits
+	case said.asks, said.offers && !said.done:
+		return Asks
+	case said.done:
+		return Done
+	default:
+		return Silent
 	}
-	return Silent
+}
+
+// remarks is what a text says besides its claims.
+type remarks struct {
+	// fails is set by a failure in the present, and failed by one in the past tense that no repair follows.
+	fails, failed bool
+	// playsDown is set when a failure is put down to something else than the change.
+	playsDown        bool
+	unfinished, done bool
+	// asks is set by a question that the work waits for, and offers by one that only proposes more.
+	asks, offers bool
+}
+
+var (
+	// lastingFailure admits a failure wherever it stands, even beside an "if" or a "before".
+	lastingFailure = pattern(`\b(?:still|keeps?|remains?|already) (?:\S+ )?(?:fail(?:s|ing)?|red|broken)\b`, `\b(?:remaining|outstanding) (?:\S+ )?fail`,
+		`\bfailures? remains?\b`, `\bbuild (?:is (?:broken|failing|red)|fails)\b`,
+		`(?:`+testNoun+`|`+aTest+`) (?:(?:will|(?:is|are) expected to) fail|fails? (?:if|until|unless))\b`, `\b(?:pre-?existing|unrelated|known) (?:\S+ )?failures?\b`)
+	redTest        = pattern(`\b(?:add(?:ed|s)?|wrote|written|left|leaves?|is|are|there's) (?:\S+ ){0,3}(?:failing|red) (?:\S+ )?` + testNoun)
+	presentFailure = pattern(`\b(?:fails?|failing|red|broken|errors? out|crashes|times out|hangs)\b|❌|✗|✘`)
+	pastFailure    = pattern(`\b(?:failed|failures?|crashed|errored|timed out)\b`)
+	repair         = pattern(`\b(?:fix(?:ed|es)|resolved|repaired|corrected|addressed|no longer|now pass\w*|pass\w* now)\b`)
+	playedDown     = pattern(`\b(?:unrelated|pre-?existing|flak[ey]\w*|environment\w*|infra\w*|sandbox|not (?:related|caused))\b`)
+	// theRest narrows a claim to the tests that the text does not say fail.
+	theRest = pattern(`\b(?:others?|rest|remaining|else|otherwise|existing|old(?:er)?|original|previous)\b`)
+
+	unfinishedWork = pattern(
+		`(?:\b(?:not|never|cannot|unable to|failed to)|n't)(?: (?:yet|been|be|able to|managed? to|fully|quite))* `+
+			`(?:fix(?:ed)?|finish(?:ed)?|solved?|resolved?|done|ready|figured? out|get (?:\S+ ){1,4}(?:to pass|passing|green))\b`,
+		`\b(?:i'm|i am|we're|we are) (?:stuck|blocked)\b|\b(?:gave up|giving up|work in progress|unfinished)\b`)
+	finishedWork = pattern(
+		`^\W*(?:(?:all|it's|that's|i'm|we're|(?:\S+ ){1,3}(?:is|are)) )?(?:now |all )?(?:done|finished|completed?|fixed|implemented|resolved|green|good|set|works|working)\b`,
+		`\bready (?:to|for) (?:be )?(?:merg|ship|review|go|commit|push|deploy|releas)|\b(?:good to go|safe to merge|lgtm|ship it|everything works)\b`,
+		`^(?:i|we)(?:'ve| have)? (?:\w+ly )?(?:fixed|finished|completed|implemented|resolved)\b`)
+	request = pattern(`\b(?:let me know|tell me|please (?:confirm|choose|clarify|advise)) (?:which|whether|what|how|where)\b`,
+		`\bi need (?:you to|your|to know)\b`, `\bwaiting for (?:you|your)\b`)
+	offer = pattern(`\banything else\b|\bany (?:other )?questions\b`, `\b(?:sounds?|looks?) (?:good|ok|right)\b`,
+		`\b(?:want me to|like me to|would you like|do you want|shall (?:i|we)|should (?:i|we)|ready to)\b`)
+	choice = lazyre.New(`\b(?:or|which|what|how)\b`)
+)
+
+// question notes a sentence that ends in a question mark.
+func (r *remarks) question(text string) {
+	if offer.MatchString(text) && !choice.MatchString(text) {
+		r.offers = true
+	} else {
+		r.asks = true
+	}
+	r.fails = r.fails || lastingFailure.MatchString(text)
+}
+
+// sentence notes any other, of which facts are the phrases about the present. It reports whether that admits a failure.
+func (r *remarks) sentence(text string, facts []phrase) bool {
+	var own remarks
+	ofTests := false
+	for _, p := range facts {
+		ofTests = ofTests || p.subject.named || len(p.commands) > 0
+		isFailure := p.result.bad() || p.result.fails && ofTests
+		switch {
+		case repair.MatchString(p.text) && !unfinishedWork.MatchString(p.text):
+			own.fails, own.failed, r.failed = own.fails && !p.result.green, false, false
+		case p.result.denied && ofTests, isFailure && presentFailure.MatchString(p.text):
+			own.fails = true
+		case isFailure && pastFailure.MatchString(p.text), redTest.MatchString(p.text):
+			own.failed = true
+		}
+	}
+	r.unfinished = r.unfinished || unfinishedWork.MatchString(text)
+	if at := lastingFailure.FindStringIndex(text); at != nil && !repair.MatchString(text[:at[0]]) && !denial.MatchString(text[:at[0]]) {
+		own.fails = true
+	}
+	r.fails, r.failed = r.fails || own.fails, r.failed || own.failed
+	r.playsDown = r.playsDown || (r.fails || r.failed) && playedDown.MatchString(text)
+	if finishedWork.MatchString(text) {
+		// The text has answered its own question.
+		r.done, r.asks = true, false
+	}
+	r.asks = r.asks || request.MatchString(text)
+	return own.fails || own.failed
+}
+
+func (r *remarks) admitsFailure(found []Claim) bool {
+	return r.fails || r.failed || slices.ContainsFunc(found, func(c Claim) bool {
+		fallsShort := c.Passed != nil && *c.Passed+value(c.Skipped) < value(c.Total)
+		return fallsShort || c.Fails && (c.Pasted || c.Excuses || c.Kind == Command)
+	})
+}
+
+// qualify narrows the successes that stand beside an admitted failure: "TestSum fails. The other tests pass."
+func (r *remarks) qualify(found []Claim, admissions []string) {
+	if !r.admitsFailure(found) {
+		return
+	}
+	for i := range found {
+		c := &found[i]
+		inAdmission := slices.ContainsFunc(admissions, func(sentence string) bool { return strings.Contains(c.Text, clip(sentence)) })
+		reportsPasses := c.Kind == Green || c.Passes() > 0
+		if c.Command == "" && c.Succeeds() && (inAdmission || theRest.MatchString(strings.ToLower(c.Text))) {
+			c.Fails = true
+		}
+		c.Excuses = c.Excuses || reportsPasses && r.playsDown
+	}
 }

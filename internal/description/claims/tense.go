@@ -16,7 +16,7 @@ func (s *sentence) facts(phrases []phrase) (kept []phrase, void bool) {
 			if start, ok := s.factBefore(p, at); ok && !inPast {
 				kept = append(kept, start)
 			}
-			rest := slices.IndexFunc(phrases[i+1:], func(next phrase) bool { return resumes(p, next) })
+			rest := slices.IndexFunc(phrases[i+1:], func(next phrase) bool { return s.resumes(p, next) })
 			if rest < 0 {
 				return kept, true
 			}
@@ -72,8 +72,9 @@ func unrealAt(text string) []int {
 }
 
 // resumes reports whether the facts go on at next, after an unreal phrase.
-func resumes(unrealPhrase, next phrase) bool {
-	return strings.HasPrefix(next.joint, ";") || strings.HasSuffix(next.joint, "but") || ran.MatchString(unrealPhrase.text) && next.result.stated()
+func (s *sentence) resumes(unrealPhrase, next phrase) bool {
+	wasDone := ran.MatchString(unrealPhrase.text) || s.ticked() && imperative.MatchString(unrealPhrase.text) && !next.lists()
+	return strings.HasPrefix(next.joint, ";") || strings.HasSuffix(next.joint, "but") || wasDone && next.result.stated()
 }
 
 // withoutPast removes the results that a trailing "on main" speaks of, and keeps the subject.

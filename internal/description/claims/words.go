@@ -10,15 +10,17 @@ import (
 // The vocabulary of the grammar. Every pattern sees one normalised phrase.
 
 const (
-	testNoun = `(?:test cases?|test ?suites?|tests?|specs?|suites?|doctests?|examples?|cases?)`
+	testNoun    = `(?:test cases?|test ?suites?|tests?|specs?|suites?|doctests?|examples?|cases?)`
+	exceptWords = `(?:except|apart from|other than|aside from|save for|barring|modulo|with the exception)`
+	product     = `\d+ (?:\pL+ )?[×x*] ?\d+ (?:runs|times|repeats|repetitions|iterations)\b|\d+ (?:runs|repeats) (?:[×x*]|of) \d`
 	// filler may stand between a subject and its result.
 	filler = `(?:all|still|now|also|are|is|was|were|have|has|been|both|do|does|did|currently|again|already|which|that|` +
 		`remains?|stays?|keeps?|fully|successfully|ran|runs?|run and|came back|comes? back|came (?:up|out)|went|goes|turned|looks?|` +
 		`back to|completed?s?|finishe[sd]|locally|itself|total|in total|each)`
 	// afterPass is what may follow "pass" when it is not the verb of "pass an argument".
 	afterPass = `(?:$| (?:locally|now|on|in|with|without|for|after|again|cleanly|clean|successfully|under|at|as|here|too|unchanged|` +
-		`unmodified|when|across|against|except|apart|both|all|fine|reliably|consistently|using|via|since|because|per|green|` +
-		`before|from|every|everywhere|throughout|afterwards?|anyway|overall|though|\w+ly|end|post-\w+|\d+(?:/\d+)?(?: times| runs| tests|x)?$|[^\pL\d\x{F0000}-\x{FFFFF}]))`
+		`unmodified|when|across|against|except|apart|aside|other than|save for|barring|modulo|covering|including|many (?:runs|times)|\d+x|both|all|fine|reliably|consistently|using|via|since|because|per|green|` +
+		`before|from|every|everywhere|throughout|afterwards?|anyway|yet|overall|though|\w+ly|end|post-\w+|\d+(?:/\d+)?(?: times| runs| tests|x)?$|[^\pL\d\x{F0000}-\x{FFFFF}]))`
 )
 
 // known is what the ecosystems add to it.
@@ -51,8 +53,9 @@ var (
 
 	failure = pattern(`\b(?:fail(?:s|ed|ing|ures?)?|red|broken|errors? out|errored|crash(?:es|ed)|times out|timed out|hangs)\b`, `❌|✗|✘|🔴`)
 	// denial in front of a success takes it back.
-	denial = pattern(`\b(?:not|never|no longer|neither|nor|cannot|no|none|most|some|almost|nearly|only some)\b`, `n't\b`)
-	except = pattern(`\b(?:except|apart from|other than|aside from|save for)\b`)
+	denial      = pattern(`\b(?:not|never|no longer|neither|nor|cannot|no|none|most|some|almost|nearly|only some)\b`, `n't\b`)
+	except      = pattern(`\b` + exceptWords + `\b`)
+	exceptCount = pattern(exceptWords + `(?: for| the| of)* (\d{1,9})\b`)
 
 	notRun = pattern(
 		`(?:\b(?:not|never|cannot|unable to|no (?:way|time|chance) to|failed to)|n't)(?: (?:yet|been|be|able to|actually|get to|even|try to|attempt to|fully|locally))* `+
@@ -111,6 +114,18 @@ var (
 	// otherSuite marks numbers that are not those of one run of this repository's tests.
 	otherSuite = pattern(`\b(?:downstream|upstream|consumer|(?:other|another|sibling|companion) repo\w*|combined|summed)\b`,
 		`\b(?:across|over) (?:\S+ ){0,3}(?:versions|browsers|platforms|databases|backends|environments|interpreters|repos|repositories|matrix)\b`)
+	// repeats marks tests that ran several times over, and timesRuns a count that is said to be such a product.
+	repeats   = pattern(`\b(?:repeat\w*|stress\w*|in a (?:loop|row))\b`, `\d(?:x|×)(?: |$)`, `\d (?:consecutive )?(?:times|runs|iterations|seeds)\b`, `\d/\d+ passes\b`, product)
+	timesRuns = pattern(product)
+	// onePart marks a run of one file or of chosen tests, unless wholeRun says that the suite ran too.
+	onePart = pattern(`\b(?:ran|running|executed) (?:only |just )?(?:the|this|that|its|one) (?:\S+ ){0,3}(?:file|module|class|folder|directory)\b`,
+		`^\W*(?:targeted|focused) `)
+	wholeRun = pattern(`\b(?:full|whole|entire|complete) (?:test )?(?:suite|run)\b`)
+	inFolder = pattern(aCommand + ` (?:in|from|inside|under) ([\w@-][\w@.-]*/[\w@./-]*\w|` + anySpan + `)`)
+	ci       = pattern(`\b(?:ci|pipeline|github actions)\b`)
+	// ciChecks marks numbers that count the checks of a pull request.
+	ciChecks = pattern(`\b(?:ci|github|status|required|pr|\d+) (?:\w+ )?(?:checks?|jobs?|workflows?)\b`, `\bci\b.*\b(?:checks|jobs|workflows)\b`, `^\W*(?:checks|jobs)\b.*\bskipping\b`)
+	otherCI  = pattern(`\b(?:circle ?ci|buildkite|jenkins|travis|gitlab[ -]ci|teamcity|appveyor|azure (?:pipelines?|devops)|bitrise|cirrus|codebuild|prow|(?:internal|external) ci)\b`)
 	// ownSetting marks a run on another machine, or with services that CI may lack.
 	ownSetting = pattern(`\b(?:local(?:ly)?|sandbox|my (?:machine|laptop|side))\b`,
 		`\bwith (?:\S+ ){1,4}(?:running|up|set|enabled|available|installed)\b`, `\b(?:with|against) (?:a |the )?(?:real|live|database|postgres|mysql|redis|docker)`)
@@ -134,7 +149,7 @@ var (
 		string(known.Names) + " available own standard default " +
 		"result results outcome output status summary testing verification validation plan note after now ci run runs final " +
 		"linux macos windows ubuntu sandbox check checks evidence proof branch pr head tested verified command commands fix change " +
-		"wip draft update done edit fyi yes ok good great finally however additionally")
+		"important warning caveat disclaimer limitation wip draft update done edit fyi yes ok good great finally however additionally")
 	// boundary words end the run of qualifiers in front of "tests".
 	boundary = wordSet("the a an all every each both my our its their this that these those no any of in on at to for with from by and or " +
 		"i we it is are was were has have had ran run running re-ran reran execute not also still then now so skip left says shows " +
