@@ -68,6 +68,8 @@ type Job struct {
 	// MayFail is set when the workflow file says continue-on-error for the job. Its
 	// failure is no verdict until the run has ended.
 	MayFail bool
+	// RunsNoTests is set for a skipped job that is there for other work, such as publishing.
+	RunsNoTests bool
 	// Chore is set when the job plainly runs no tests, no test job needs it, and the policy does not require it.
 	Chore bool
 }
