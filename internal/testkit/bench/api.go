@@ -10,7 +10,8 @@ import (
 
 const latency = 50 * time.Millisecond
 
-// benchAPI checks a pull request whose one workflow is a matrix of 100 jobs.
+// benchAPI checks a pull request whose one workflow is a matrix of 100 jobs,
+// in the worst case: the run's zip is missing, so each log is fetched by itself.
 func benchAPI(b *bench) error {
 	const legs, testsPerLeg = 100, 40
 	output := fmt.Sprintf("===== test session starts =====\ncollected %d items\n\ntests/test_cart.py %s [100%%]\n\n===== %[1]d passed in 0.52s =====\n",
@@ -20,7 +21,7 @@ func benchAPI(b *bench) error {
 		jobs = append(jobs, fakehub.ScriptJob(fmt.Sprintf("test (%d)", leg), "pytest", output))
 	}
 	hub := fakehub.New()
-	hub.Latency = latency
+	hub.Latency, hub.NoRunLogs = latency, true
 	hub.Push("main", fakehub.Files{
 		".github/workflows/ci.yml": "jobs: {test: {steps: [run: pytest]}}",
 		"cart.py":                  "TOTAL = 1\n",
