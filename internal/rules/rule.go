@@ -7,6 +7,7 @@ import (
 	"cmp"
 
 	"github.com/greenproof/greenproof/internal/analysis"
+	"github.com/greenproof/greenproof/internal/analysis/inherited"
 	"github.com/greenproof/greenproof/internal/analysis/ledger"
 	"github.com/greenproof/greenproof/internal/analysis/proof"
 	"github.com/greenproof/greenproof/internal/analysis/reach"
@@ -82,6 +83,7 @@ func IDs() []string { return list.Map(All(), func(rule Rule) string { return rul
 type Case struct {
 	*analysis.Results
 	Reach  *reach.Change
+	Before *inherited.Before
 	Ledger *ledger.Ledger
 	Proof  *proof.Proof
 	Claims *rulings.Rulings
@@ -91,9 +93,10 @@ type Case struct {
 func NewCase(facts analysis.Facts) *Case {
 	c := &Case{Results: analysis.Of(facts)}
 	c.Reach = reach.Of(c.Results)
+	c.Before = inherited.Of(c.Reach)
 	c.Ledger = ledger.Of(c.Reach)
 	c.Proof = proof.Of(c.Results, c.Reach)
-	c.Claims = rulings.Of(c.Results, c.Reach, c.Proof)
+	c.Claims = rulings.Of(c.Results, c.Reach, c.Ledger, c.Proof)
 	return c
 }
 

@@ -30,8 +30,8 @@ type Rulings struct {
 }
 
 // Of prepares the rulings on a description's claims.
-func Of(results *analysis.Results, change *reach.Change, p *proof.Proof) *Rulings {
-	return &Rulings{Results: results, reach: change, ledger: ledger.Of(change), proof: p}
+func Of(results *analysis.Results, change *reach.Change, tests *ledger.Ledger, p *proof.Proof) *Rulings {
+	return &Rulings{Results: results, reach: change, ledger: tests, proof: p}
 }
 
 // Claim is a claim with what the evidence says to it.
