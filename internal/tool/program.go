@@ -28,6 +28,8 @@ type Program struct {
 	Flags *Flags
 	// Filtered, if it is set, decides in place of Flags whether a call leaves tests out.
 	Filtered func(Args) bool
+	// Selection, if it is set, tells which tests those are.
+	Selection *Selection
 	// Benchmarks reports whether a call runs only benchmarks, though it prints what tests would.
 	Benchmarks func(Args) bool
 	// Environments is set when one call runs the same tests under several interpreters.

@@ -22,12 +22,18 @@ func Is(subject, state string) Clause {
 // Not returns the opposite.
 func (c Clause) Not() Clause { return Clause{holds: c.fails, fails: c.holds, negative: !c.negative} }
 
+// The openings of a Condition's text.
+const (
+	skippedWhen   = "skipped when "
+	skippedUnless = "skipped unless "
+)
+
 // Skips makes the condition that skips a test when the clause holds.
 func (c Clause) Skips(line int) Condition {
 	if c.negative {
-		return Condition{Line: line, Text: "skipped unless " + c.fails}
+		return Condition{Line: line, Text: skippedUnless + c.fails}
 	}
-	return Condition{Line: line, Text: "skipped when " + c.holds}
+	return Condition{Line: line, Text: skippedWhen + c.holds}
 }
 
 // Always is a skip that nothing turns off.
@@ -35,6 +41,11 @@ func Always(line int) Condition { return Condition{Line: line, Text: "always ski
 
 // Sometimes is a skip whose condition could not be made out.
 func Sometimes(line int) Condition { return Condition{Line: line, Text: "skipped while it runs"} }
+
+// ExpectedToFail is a mark under which a test may fail, and leave the run green.
+func ExpectedToFail(line int) Condition {
+	return Condition{Line: line, Text: "expected to fail", Always: true, Fails: true}
+}
 
 // Idioms are the ways in which a language asks about its surroundings.
 type Idioms struct {

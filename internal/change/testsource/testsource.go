@@ -21,6 +21,8 @@ type File struct {
 	Exports bool
 	// Skips switch the whole file off.
 	Skips []Condition
+	// Helpers may skip tests in any file.
+	Helpers []Helper
 }
 
 // Span is a range of lines, counted from 1, with both ends included.
@@ -50,6 +52,12 @@ type Test struct {
 	Span Span
 	// Skips are the switches that bear on it, its file's and its suites' first.
 	Skips []Condition
+	// Waivers let it run without having to pass: expected failures, and skips of some of its cases.
+	Waivers []Condition
+	// Tags are the marks by which a runner can be told to choose it or leave it out.
+	Tags []string
+	// Framework is set when only the runner of this name collects a test of its kind.
+	Framework string
 	// Parametrized is set when it may stand for several tests of a run.
 	Parametrized bool
 	// Digest is equal for tests that differ only in name, layout and comments.
@@ -60,6 +68,16 @@ type Test struct {
 func (t Test) FullName() string { return strings.Join(append(slices.Clip(t.Suites), t.Name), " > ") }
 
 var placeholder = lazyre.New(`%[sdifjop#$]|\$\{[^}]*\}|\$[\w.]+`)
+
+// Switches returns its skips and its waivers.
+func (t Test) Switches() []Condition { return slices.Concat(t.Skips, t.Waivers) }
+
+// With returns the test with more skips and waivers.
+func (t Test) With(conditions ...Condition) Test {
+	own := Scope{Skips: t.Skips, Waivers: t.Waivers}.With(conditions...)
+	t.Skips, t.Waivers = own.Skips, own.Waivers
+	return t
+}
 
 // Matches reports whether a runner's name for a test, without its suites, may
 // be this test. Parameters and the placeholders in a title are allowed for.
@@ -91,6 +109,12 @@ type Condition struct {
 	Always bool
 	// InBody is set when the test itself decides, which it may do for each parameter anew.
 	InBody bool
+	// Fails is set for an expected failure, and Partial when it bears on only some of a test's cases.
+	Fails, Partial bool
+	// Constraint is the expression that a build evaluates, for a switch that keeps a file from being compiled.
+	Constraint string
+	// Path is set when it lies in another file than its test.
+	Path string
 }
 
 // Grammar is how one language's source is read.
@@ -116,6 +140,9 @@ func (g Grammar) SameCode(before, after []byte) bool {
 type Scope struct {
 	Suites       []string
 	Skips        []Condition
+	Waivers      []Condition
+	Tags         []string
+	Framework    string
 	Parametrized bool
 }
 
@@ -125,9 +152,23 @@ func (s Scope) Enter(suite string) Scope {
 	return s
 }
 
-// With adds skips.
-func (s Scope) With(skips ...Condition) Scope {
-	s.Skips = slices.Concat(s.Skips, skips[:min(len(skips), MaxNesting-len(s.Skips))])
+// With adds skips and waivers.
+func (s Scope) With(conditions ...Condition) Scope {
+	for _, condition := range conditions {
+		kind := &s.Skips
+		if condition.Fails || condition.Partial {
+			kind = &s.Waivers
+		}
+		if len(*kind) < MaxNesting {
+			*kind = append(slices.Clip(*kind), condition)
+		}
+	}
+	return s
+}
+
+// Tagged adds tags.
+func (s Scope) Tagged(tags ...string) Scope {
+	s.Tags = slices.Concat(s.Tags, tags[:min(len(tags), MaxNesting-len(s.Tags))])
 	return s
 }
 
@@ -142,7 +183,7 @@ func (s Scope) WithBody(skips []Condition) Scope {
 // Test makes a test of its source, in which the token at index nameAt names it.
 func (s Scope) Test(name string, source Code, nameAt int) Test {
 	return Test{
-		Name: name, Suites: s.Suites, Span: source.Span(), Skips: s.Skips,
+		Name: name, Suites: s.Suites, Span: source.Span(), Skips: s.Skips, Waivers: s.Waivers, Tags: s.Tags, Framework: s.Framework,
 		Parametrized: s.Parametrized, Digest: source.digest(nameAt),
 	}
 }

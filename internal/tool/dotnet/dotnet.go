@@ -34,7 +34,7 @@ var Ecosystem = tool.Ecosystem{
 		{Writers: "xUnit.net", Sniff: sniffXUnit, Read: readXUnit},
 	},
 	Programs: []*tool.Program{
-		{Names: "dotnet", Runner: DotnetTest, Tests: runsTests, Chore: isChore, Filtered: isFiltered},
+		{Names: "dotnet", Runner: DotnetTest, Tests: runsTests, Chore: isChore, Filtered: isFiltered, Selection: selection},
 		{Names: "vstest.console", Runner: DotnetTest, Tests: tool.Always, Filtered: isFiltered},
 		{
 			Names: "nunit3-console nunit-console xunit.console", Runner: DotnetTest, Tests: tool.Always, Filtered: isFiltered,

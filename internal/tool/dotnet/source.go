@@ -17,7 +17,9 @@ type csharpParser struct {
 func parseSource(file string, src []byte) testsource.File {
 	p := csharpParser{Definitions: idioms.Define()}
 	if path.Ext(file) == ".cs" {
-		p.members(syntax.Code(src), testsource.Scope{}, 0)
+		c := syntax.Code(src)
+		p.members(c, testsource.Scope{}, 0)
+		p.AddHelpers(c, p.runtimeSkips)
 	}
 	// A file without tests serves others, or is in a language whose files are not named after their tests.
 	p.Exports = p.Exports || len(p.Tests) == 0
@@ -119,7 +121,7 @@ func (p *csharpParser) class(m member, keyword int, outer testsource.Scope, dept
 	}
 	// A run names the class, and so cannot show that this part of it ran.
 	p.Exports = p.Exports || m.Cut(0, keyword).Index("partial") >= 0
-	p.members(m.Inside(m.Index("{")), outer.With(p.attributeSkips(m.attributes)...), depth+1)
+	p.members(m.Inside(m.Index("{")), outer.With(p.attributeSkips(m.attributes)...).Tagged(tagsOf(m.attributes)...), depth+1)
 	if len(p.Tests) > tests {
 		p.Suites = slices.Insert(p.Suites, suites, testsource.Suite{Name: name, Span: m.Span()})
 	}
@@ -141,7 +143,7 @@ func (p *csharpParser) method(m member, open int, outer testsource.Scope) {
 			nameAt--
 		}
 	}
-	own := outer.With(p.attributeSkips(m.attributes)...).WithBody(p.runtimeSkips(m.body()))
+	own := outer.With(p.attributeSkips(m.attributes)...).Tagged(tagsOf(m.attributes)...).WithBody(p.runtimeSkips(m.body()))
 	own.Parametrized = len(m.Inside(open)) > 0
 	test := own.Test(m.At(nameAt).Text, m.Code, nameAt)
 	names := []string{test.Name, strings.ReplaceAll(test.Name, "_", " ")}

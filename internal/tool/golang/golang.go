@@ -30,8 +30,8 @@ var Ecosystem = tool.Ecosystem{
 		},
 	}},
 	Programs: []*tool.Program{
-		{Names: "go richgo", Tests: tool.Subcommand("test"), Chore: isChore, Runner: GoTest, Flags: flags, Benchmarks: onlyBenchmarks},
-		{Names: "gotestsum", Tests: tool.Always, Runner: GoTest, Flags: flags, Benchmarks: onlyBenchmarks},
+		{Names: "go richgo", Tests: tool.Subcommand("test"), Chore: isChore, Runner: GoTest, Flags: flags, Selection: selection, Benchmarks: onlyBenchmarks},
+		{Names: "gotestsum", Tests: tool.Always, Runner: GoTest, Flags: flags, Selection: selection, Benchmarks: onlyBenchmarks},
 		{Names: "ginkgo", Tests: tool.Always},
 	},
 	Wrappers: []tool.Wrapper{{Words: "go tool"}},

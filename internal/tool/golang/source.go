@@ -54,7 +54,13 @@ func parseSource(path string, src []byte) testsource.File {
 		}
 	}
 	for _, fn := range helpers {
-		p.helpers[fn.Name.Name] = p.skips(fn.Body)
+		helper := testsource.Helper{Name: fn.Name.Name, Skips: p.skips(fn.Body)}
+		if p.helpers[helper.Name] = helper.Skips; helper.Name == "TestMain" {
+			helper = testsource.Helper{Skips: p.earlyExits(fn)}
+		}
+		if len(helper.Skips) > 0 {
+			p.Helpers = append(p.Helpers, helper)
+		}
 	}
 	for _, fn := range tests {
 		source := p.source(fn)
@@ -67,7 +73,9 @@ func (p *goParser) readConstraints(path string, tree *ast.File) {
 	for _, group := range tree.Comments {
 		for _, comment := range group.List {
 			if expr, err := constraint.Parse(comment.Text); err == nil && comment.Pos() < tree.Package && len(p.Skips) == 0 {
-				p.Skips = append(p.Skips, buildTags(expr).Not().Skips(p.line(comment)))
+				skip := buildTags(expr).Not().Skips(p.line(comment))
+				skip.Constraint = expr.String()
+				p.Skips = append(p.Skips, skip)
 			}
 		}
 	}
@@ -121,6 +129,7 @@ func (p *goParser) test(name string, source testsource.Code, nameAt int, body *a
 		return
 	}
 	own := outer.WithBody(p.skips(body))
+	at := len(p.Tests)
 	p.Tests = append(p.Tests, own.Test(name, source, nameAt))
 	ast.Inspect(body, func(node ast.Node) bool {
 		call, ok := node.(*ast.CallExpr)
@@ -131,6 +140,8 @@ func (p *goParser) test(name string, source testsource.Code, nameAt int, body *a
 		if fn, ok := call.Args[1].(*ast.FuncLit); ok && err == nil {
 			sub := p.source(call)
 			p.test(strings.ReplaceAll(title, " ", "_"), sub, sub.Index("(")+1, fn.Body, own.Enter(name))
+		} else if ok {
+			p.Tests[at] = p.Tests[at].With(inPart(p.skips(fn.Body))...)
 		}
 		return false
 	})
@@ -144,10 +155,7 @@ func (p *goParser) skips(body *ast.BlockStmt) []testsource.Condition {
 		if isSkip(stmt) {
 			skips = append(skips, testsource.Always(p.line(stmt)))
 		} else if guard, ok := stmt.(*ast.IfStmt); ok && slices.ContainsFunc(guard.Body.List, isSkip) {
-			known := idioms.Define()
-			p.define(known, body)
-			maps.Copy(known.Of, p.globals.Of)
-			skips = append(skips, known.SkipIf(p.source(guard.Cond), p.line(guard))...)
+			skips = append(skips, p.skipIf(guard, body)...)
 		} else if call := callIn(stmt); call != nil {
 			skips = append(skips, p.helpers[calledName(call)]...)
 		}
@@ -156,6 +164,47 @@ func (p *goParser) skips(body *ast.BlockStmt) []testsource.Condition {
 		}
 	}
 	return skips
+}
+
+func (p *goParser) skipIf(guard *ast.IfStmt, body *ast.BlockStmt) []testsource.Condition {
+	known := idioms.Define()
+	p.define(known, body)
+	maps.Copy(known.Of, p.globals.Of)
+	return known.SkipIf(p.source(guard.Cond), p.line(guard))
+}
+
+// inPart is for the skips in the body that a table's rows share. A condition there may pick any of the rows.
+func inPart(skips []testsource.Condition) []testsource.Condition {
+	for i, skip := range skips {
+		skips[i].Partial = !skip.Always
+	}
+	return skips
+}
+
+// earlyExits finds the ways in which a TestMain ends before it has run the tests.
+func (p *goParser) earlyExits(main *ast.FuncDecl) (skips []testsource.Condition) {
+	params := main.Type.Params.List
+	if len(params) != 1 || len(params[0].Names) != 1 {
+		return nil
+	}
+	endsWell := func(stmt ast.Stmt) bool {
+		code := p.source(stmt)
+		return code.Is(0, "os", ".", "Exit", "(", "0", ")") || code.String() == "return"
+	}
+	for _, stmt := range main.Body.List {
+		if guard, ok := stmt.(*ast.IfStmt); ok && slices.ContainsFunc(guard.Body.List, endsWell) && !p.mentions(guard, params[0].Names[0].Name) {
+			skips = append(skips, p.skipIf(guard, main.Body)...)
+		} else if p.mentions(stmt, params[0].Names[0].Name) {
+			return skips
+		} else if endsWell(stmt) {
+			break
+		}
+	}
+	return []testsource.Condition{{Line: p.line(main), Text: "never started, since TestMain does not run the tests", Always: true}}
+}
+
+func (p *goParser) mentions(node ast.Node, name string) bool {
+	return slices.ContainsFunc(p.source(node), func(token testsource.Piece) bool { return token.Text == name })
 }
 
 func isSkip(stmt ast.Stmt) bool {

@@ -14,20 +14,20 @@ import (
 )
 
 var programs = append([]*tool.Program{
-	{Names: "vitest vitest.mjs", Tests: tool.Always, Runner: Vitest, Flags: &tool.Flags{
+	{Names: "vitest vitest.mjs", Tests: tool.Always, Runner: Vitest, Selection: vitestSelection, Flags: &tool.Flags{
 		Selecting: "-t --testNamePattern --changed --shard --project --exclude",
-		Valued:    "-c -r --config --reporter --outputFile --maxWorkers --pool --environment --retry",
+		Valued:    vitestValued,
 		Affected:  "--changed", Related: "--changed related",
 		Shards: []func(tool.Args) string{tool.ShardFlag("--shard")},
 	}},
-	{Names: "jest jest.js", Tests: tool.Always, Runner: Jest, Flags: jestFlags},
+	{Names: "jest jest.js", Tests: tool.Always, Runner: Jest, Flags: jestFlags, Selection: jestSelection},
 	{Names: "react-scripts", Tests: tool.Goal("test"), Runner: Jest, Flags: jestFlags},
-	{Names: "mocha _mocha", Tests: tool.Always, Runner: Mocha, Flags: &tool.Flags{
-		Selecting: "-g --grep --fgrep --ignore --exclude", Valued: "-r -j -n -t --config --reporter --timeout --require --import",
+	{Names: "mocha _mocha", Tests: tool.Always, Runner: Mocha, Selection: mochaSelection, Flags: &tool.Flags{
+		Selecting: "-g --grep --fgrep --ignore --exclude", Valued: mochaValued,
 	}},
-	{Names: "node tsx", Tests: func(args tool.Args) bool { return args.Has("--test") }, Runner: NodeTest, Flags: &tool.Flags{
+	{Names: "node tsx", Tests: func(args tool.Args) bool { return args.Has("--test") }, Runner: NodeTest, Selection: nodeSelection, Flags: &tool.Flags{
 		Selecting: "--test-name-pattern --test-skip-pattern --test-only --test-shard",
-		Valued:    "-r --require --import --test-reporter --test-reporter-destination",
+		Valued:    nodeValued,
 		Shards:    []func(tool.Args) string{tool.ShardFlag("--test-shard")},
 	}},
 	{
@@ -46,12 +46,19 @@ var programs = append([]*tool.Program{
 	packageManager("npm"), packageManager("pnpm"), packageManager("yarn"), bunProgram(),
 }, taskPrograms...)
 
-const ngValued words.List = "-c --configuration --browsers --reporters --karma-config --ts-config"
+// The flags that take the next word.
+const (
+	vitestValued words.List = "-c -r --config --reporter --outputFile --maxWorkers --pool --environment --retry"
+	jestValued   words.List = "-c --config --reporters --outputFile --maxWorkers"
+	mochaValued  words.List = "-r -j -n -t --config --reporter --timeout --require --import"
+	nodeValued   words.List = "-r --require --import --test-reporter --test-reporter-destination"
+	ngValued     words.List = "-c --configuration --browsers --reporters --karma-config --ts-config"
+)
 
 var jestFlags = &tool.Flags{
 	Selecting: "-t --testNamePattern --testPathPattern --testPathPatterns --testPathIgnorePatterns --onlyChanged " +
 		"--changedSince --findRelatedTests --shard --selectProjects --filter",
-	Valued:   "-c --config --reporters --outputFile --maxWorkers",
+	Valued:   jestValued,
 	Affected: "--changedSince --onlyChanged", Related: "--changedSince --onlyChanged --findRelatedTests",
 }
 

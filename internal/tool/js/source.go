@@ -12,7 +12,7 @@ var (
 	testWords  = []string{"it", "test", "specify", "xit", "xtest", "fit"}
 	hookWords  = []string{"before", "beforeAll", "beforeEach"}
 	// plainModifiers change nothing about whether a test is skipped.
-	plainModifiers = []string{"only", "concurrent", "sequential", "serial", "parallel", "shuffle", "fails", "failing", "fail"}
+	plainModifiers = []string{"only", "concurrent", "sequential", "serial", "parallel", "shuffle"}
 )
 
 const skipMethods words.List = "skip fixme"
@@ -37,6 +37,7 @@ func parseSource(_ string, src []byte) testsource.File {
 		}
 	}
 	p.block(c, testsource.Scope{}, 0)
+	p.AddHelpers(c, p.runtimeSkips)
 	return p.File
 }
 
@@ -94,7 +95,7 @@ func endsExpression(c testsource.Code, i int) bool {
 
 // callee is what stands before the arguments of a test or a suite.
 type callee struct {
-	suite, each, todo bool
+	suite, each bool
 	// deno is set for Deno.test, which may take its name from an object or a function.
 	deno  bool
 	skips []testsource.Condition
@@ -134,10 +135,10 @@ func (p *scriptParser) modify(found *callee, c testsource.Code) bool {
 	modifier, open := c.At(found.next+1), found.next+2
 	found.next = open
 	switch modifier.Text {
-	case "skip", "fixme", "ignore":
+	case "skip", "fixme", "ignore", "todo":
 		found.skips = append(found.skips, testsource.Always(modifier.Line))
-	case "todo":
-		found.todo = true
+	case "fails", "failing", "fail":
+		found.skips = append(found.skips, testsource.ExpectedToFail(modifier.Line))
 	case "describe":
 		found.suite = true
 	case "skipIf", "todoIf":

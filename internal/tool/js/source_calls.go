@@ -12,7 +12,10 @@ func (p *scriptParser) block(c testsource.Code, outer testsource.Scope, depth in
 		if c.Is(i-1, ".") || c.Is(i-1, "?.") || c.Is(i-1, "function") {
 			continue
 		}
-		if open, ok := setUp(c, i); ok {
+		if c.Is(i, "if", "(", "false", ")", "{") || c.Is(i, "if", "(", "0", ")", "{") {
+			p.block(c.Inside(i+4), outer.With(testsource.Always(c[i].Line)), depth+1)
+			i = c.After(i+4) - 1
+		} else if open, ok := setUp(c, i); ok {
 			outer = outer.With(p.runtimeSkips(c.Cut(i, c.After(open)))...)
 			i = c.After(open) - 1
 		} else if found, ok := p.callee(c, i, 0); ok && c.Is(found.next, "(") {
@@ -40,7 +43,7 @@ func setUp(c testsource.Code, i int) (open int, ok bool) {
 // titleOf returns the argument that names a test, and those that may hold its options.
 func titleOf(args []testsource.Code, found callee) (title testsource.Code, rest []testsource.Code) {
 	switch {
-	case len(args) == 0 || found.todo:
+	case len(args) == 0:
 	case found.deno && args[0].Is(0, "{"):
 		for _, option := range args[0].Inside(0).Split(",") {
 			if option.Is(0, "name", ":") {
@@ -106,6 +109,9 @@ func (p *scriptParser) options(arg testsource.Code) []testsource.Condition {
 		}
 		if option.Is(0, "skip") {
 			return p.SkipIf(option, option[0].Line)
+		}
+		if option.Is(0, "todo", ":") && !option.Is(2, "false") || option.Is(0, "fails", ":", "true") {
+			return []testsource.Condition{testsource.ExpectedToFail(option[0].Line)}
 		}
 	}
 	return nil

@@ -11,11 +11,11 @@ import (
 
 var programs = []*tool.Program{
 	{
-		Names: "mvn mvnw mvnd", Runner: Maven, Tests: mavenTests, Chore: mavenChore, Filtered: mavenFiltered,
+		Names: "mvn mvnw mvnd", Runner: Maven, Tests: mavenTests, Chore: mavenChore, Filtered: mavenFiltered, Selection: mavenSelection,
 		Upload: uploadSurefire + ", under a name such as `test-results`. The log shows no result under `-q`, or if the build skips its tests.",
 	},
 	{
-		Names: "gradle gradlew", Runner: Gradle, Tests: gradleRunsTests, Chore: gradleChore, Filtered: gradleFiltered,
+		Names: "gradle gradlew", Runner: Gradle, Tests: gradleRunsTests, Chore: gradleChore, Filtered: gradleFiltered, Selection: gradleSelection,
 		Upload: uploadGradle + ", under a name such as `test-results`.",
 	},
 	{

@@ -35,6 +35,7 @@ func parseSource(file string, src []byte) testsource.File {
 	c := lexing.Code(src)
 	p.switches, p.Imports = switchesOf(c), importsOf(c)
 	p.members(c, class{})
+	p.AddHelpers(c, p.inBody)
 	return p.File
 }
 
@@ -93,6 +94,22 @@ func (d declaration) has(names words.List) bool {
 	return slices.ContainsFunc(d.annotations, func(a annotation) bool { return names.Has(a.name) })
 }
 
+// tags returns JUnit's tags and categories, and TestNG's groups.
+func (d declaration) tags() (tags []string) {
+	for _, a := range d.annotations {
+		values := a.value("groups")
+		if a.name == "Tag" || a.name == "Category" {
+			values = a.value("value")
+		}
+		for i, token := range values {
+			if token.Kind == testsource.String || values.Is(i+2, "class") {
+				tags = append(tags, token.Value())
+			}
+		}
+	}
+	return tags
+}
+
 // members reads the classes and methods that lie directly in a file or a class.
 func (p *sourceParser) members(c testsource.Code, in class) {
 	var d declaration
@@ -148,7 +165,7 @@ func (p *sourceParser) class(c testsource.Code, i int, d declaration, outer clas
 	name, style := c[i+1].Text, specStyle(header)
 	skips := slices.Concat(p.ofAnnotations(d.annotations), p.inSetUp(body))
 	in := class{
-		Scope: outer.Enter(name).With(skips...), allPublic: d.has("Test"),
+		Scope: outer.Enter(name).With(skips...).Tagged(d.tags()...), allPublic: d.has("Test"),
 		byPrefix: slices.ContainsFunc(header, func(t testsource.Piece) bool { return strings.HasSuffix(t.Text, "TestCase") }) && body.Index("Test") < 0,
 		shared:   c[d.start:i+1].Index("abstract", "interface", "trait") >= 0,
 	}
@@ -201,7 +218,7 @@ func (p *sourceParser) method(c testsource.Code, i int, d declaration, in class)
 		return open
 	}
 	body := c.Cut(open, end)
-	scope := in.With(p.ofAnnotations(d.annotations)...).WithBody(p.inBody(body))
+	scope := in.With(p.ofAnnotations(d.annotations)...).Tagged(d.tags()...).WithBody(p.inBody(body))
 	hasCases := slices.ContainsFunc(d.annotations, func(a annotation) bool { return a.value("dataProvider") != nil || a.value("invocationCount") != nil })
 	scope.Parametrized = scope.Parametrized || hasCases || d.has(caseAnnotations) || p.extension == ".groovy" && body.Inside(0).Index("where") >= 0
 	test := scope.Test(c[at].Value(), c.Cut(d.start, end), at-d.start)

@@ -44,6 +44,8 @@ func (s switches) ofAnnotation(a annotation) []testsource.Condition {
 		if a.name != "Suppress" || a.arguments == nil {
 			return []testsource.Condition{testsource.Always(a.line)}
 		}
+	case "PendingFeature", "ExpectedToFail":
+		return []testsource.Condition{testsource.ExpectedToFail(a.line)}
 	case "Test":
 		return s.enabledBy(a.value("enabled"), a.line)
 	case "IgnoreIf":

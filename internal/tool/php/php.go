@@ -28,7 +28,7 @@ var Ecosystem = tool.Ecosystem{
 		},
 	}},
 	Programs: []*tool.Program{
-		{Names: "phpunit phpunit.phar simple-phpunit paratest pest", Runner: PHPUnit, Tests: tool.Always, Chore: runsNoTests, Filtered: flags.Selects},
+		{Names: "phpunit phpunit.phar simple-phpunit paratest pest", Runner: PHPUnit, Tests: tool.Always, Chore: runsNoTests, Filtered: flags.Selects, Selection: selection},
 		{
 			Names: "artisan", Runner: PHPUnit, Tests: tool.Subcommand("test dusk"), Chore: isArtisanChore,
 			Filtered: func(args tool.Args) bool { return args.Has("dusk") || flags.Selects(args) },

@@ -46,6 +46,8 @@ func (p *phpParser) chainedSkips(chain testsource.Code) (skips []testsource.Cond
 			skips = append(skips, p.SkipIf(condition, line)...)
 		case method == "skip":
 			skips = append(skips, p.SkipIf(first, line)...)
+		case method == "fails":
+			skips = append(skips, testsource.ExpectedToFail(line))
 		case method == "skipOnCi":
 			skips = append(skips, testsource.Is("CI", "set").Skips(line))
 		case method == "skipLocally":
@@ -106,4 +108,19 @@ func requirement(kind, value string) testsource.Clause {
 	default:
 		return testsource.Is(value, "installed")
 	}
+}
+
+var groupAnnotation = lazyre.New(`@group[ \t]+([\w-]+)`)
+
+// groupsOf reads #[Group("slow")] and "@group slow".
+func groupsOf(d declaration) (groups []string) {
+	for _, match := range groupAnnotation.FindAllStringSubmatch(d.comments, testsource.MaxNesting) {
+		groups = append(groups, match[1])
+	}
+	for _, a := range attributes(d.Code) {
+		if a.name == "Group" && len(a.arguments) > 0 {
+			groups = append(groups, a.arguments[0].At(0).Value())
+		}
+	}
+	return groups
 }

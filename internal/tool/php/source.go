@@ -17,7 +17,9 @@ type phpParser struct {
 
 func parseSource(_ string, src []byte) testsource.File {
 	p := phpParser{Definitions: idioms.Define(), src: string(src)}
-	p.statements(syntax.Code(src), testsource.Scope{}, 0)
+	c := syntax.Code(src)
+	p.statements(c, testsource.Scope{}, 0)
+	p.AddHelpers(c, p.runtimeSkips)
 	return p.File
 }
 
@@ -94,7 +96,7 @@ func (p *phpParser) class(d declaration, keyword int, outer testsource.Scope) {
 	} else {
 		outer = outer.Enter(name)
 	}
-	outer = outer.With(requirements(d)...)
+	outer = outer.With(requirements(d)...).Tagged(groupsOf(d)...)
 	for _, m := range members {
 		if at := m.Index("function"); at >= 0 && (m.Is(at+1, "setUp") || m.Is(at+1, "setUpBeforeClass")) {
 			outer = outer.With(p.runtimeSkips(m.Inside(m.Index("{")))...)
@@ -121,7 +123,7 @@ func (p *phpParser) method(m declaration, outer testsource.Scope) {
 	if hidden := m.Cut(0, at).Index("private", "protected", "static") >= 0; !isMarked && (hidden || !strings.HasPrefix(name, "test")) {
 		return
 	}
-	own := outer.With(requirements(m)...).WithBody(p.runtimeSkips(m.Inside(body)))
+	own := outer.With(requirements(m)...).Tagged(groupsOf(m)...).WithBody(p.runtimeSkips(m.Inside(body)))
 	own.Parametrized = len(m.Inside(at+2)) > 0
 	test := own.Test(name, m.Code, at+1)
 	test.Titles = []string{sentence(name), name + " with data set %s", sentence(name) + " with data set %s"}

@@ -3,14 +3,13 @@ package python
 import "github.com/greenproof/greenproof/internal/tool"
 
 var programs = append([]*tool.Program{
-	{Names: "pytest py.test", Tests: tool.Always, Runner: Pytest, Flags: &tool.Flags{
+	{Names: "pytest py.test", Tests: tool.Always, Runner: Pytest, Selection: pytestSelection, Flags: &tool.Flags{
 		Selecting: "-k -m --deselect --ignore --ignore-glob --lf --last-failed --splits",
-		Valued: "-n -c -p -o -W -r --junitxml --junit-xml --maxfail --tb --cov --cov-report --cov-config --cov-fail-under " +
-			"--durations --timeout --dist --color --rootdir --reruns --verbosity",
-		Related: "--testmon --picked",
-		Shards:  []func(tool.Args) string{splitGroup},
+		Valued:    pytestValued,
+		Related:   "--testmon --picked",
+		Shards:    []func(tool.Args) string{splitGroup},
 	}},
-	{Names: "unittest", Tests: tool.Always, Runner: Unittest, Flags: unittestFlags},
+	{Names: "unittest", Tests: tool.Always, Runner: Unittest, Flags: unittestFlags, Selection: unittestSelection},
 	{Names: "manage.py django-admin django", Tests: tool.Goal("test"), Runner: Unittest, Flags: unittestFlags},
 	{Names: "nosetests nose nose2", Tests: tool.Always, Runner: Unittest, Flags: &tool.Flags{
 		Selecting: "-a --attr -A --eval-attr -m --match -e --exclude --failed",
@@ -19,6 +18,9 @@ var programs = append([]*tool.Program{
 	{Names: "hatch", Targets: tool.Targets, Environments: true},
 	{Names: "uv poetry", Chore: tool.Subcommand(tool.UsualChores)},
 }, environmentPrograms...)
+
+const pytestValued = "-n -c -p -o -W -r --junitxml --junit-xml --maxfail --tb --cov --cov-report --cov-config --cov-fail-under " +
+	"--durations --timeout --dist --color --rootdir --reruns --verbosity"
 
 var unittestFlags = &tool.Flags{Selecting: "-k --tag --exclude-tag", Valued: "-p --settings --verbosity --parallel --durations", Everything: "discover"}
 

@@ -1,6 +1,7 @@
 package python
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -55,7 +56,7 @@ type pythonParser struct {
 	fixtures map[string][]testsource.Condition
 }
 
-func parseSource(_ string, src []byte) testsource.File {
+func parseSource(file string, src []byte) testsource.File {
 	c := syntax.Code(src)
 	p := pythonParser{Definitions: idioms.Define(), fixtures: map[string][]testsource.Condition{}}
 	lines := logicalLines(c)
@@ -66,13 +67,13 @@ func parseSource(_ string, src []byte) testsource.File {
 		}
 	}
 	module := statements(lines)
-	for _, s := range module {
-		if s.head.Is(0, "def") && slices.ContainsFunc(s.decorators, func(d testsource.Code) bool { return d.Index("fixture") >= 0 }) {
-			p.fixtures[s.head.At(1).Text] = p.runtimeSkips(statements(s.body), nil, 0)
-		}
+	p.readHelpers(module, 0)
+	whole := p.shared(testsource.Scope{}, module)
+	p.Skips = whole.Skips
+	if path.Base(file) == "conftest.py" {
+		p.Helpers = append(p.Helpers, testsource.Helper{Skips: slices.Concat(whole.Skips, whole.Waivers)})
 	}
-	p.Skips = p.sharedSkips(module)
-	p.block(module, testsource.Scope{}.With(p.Skips...), 0)
+	p.block(module, whole, 0)
 	return p.File
 }
 
@@ -105,16 +106,41 @@ func (p *pythonParser) block(block []statement, outer testsource.Scope, depth in
 				continue
 			}
 			body, before := statements(s.body), len(p.Tests)
-			p.block(body, p.decorate(outer, s).Enter(name).With(p.sharedSkips(body)...), depth+1)
+			p.block(body, p.class(p.decorate(outer, s), s, body).Enter(name), depth+1)
 			if len(p.Tests) > before {
 				p.Suites = append(p.Suites, testsource.Suite{Name: name, Span: s.source().Span()})
 			}
+		case s.head.Is(0, "if", "False", ":") || s.head.Is(0, "if", "0", ":"):
+			p.block(statements(s.body), outer.With(testsource.Always(s.head[0].Line)), depth+1)
+		case s.head.Is(0, "del") || s.head.Is(1, "=", "None") || s.head.Is(1, ".", "__test__", "=", "False"):
+			p.forget(s.head, outer)
 		case !s.head.Is(0, "def"):
 			p.block(statements(s.body), outer, depth+1)
 		case strings.HasPrefix(name, "test"):
 			p.function(s, outer)
 		}
 	}
+}
+
+// class returns what a class hands down to its tests.
+func (p *pythonParser) class(outer testsource.Scope, s statement, body []statement) testsource.Scope {
+	own := p.shared(outer, body)
+	if len(s.head.Inside(2)) > 0 {
+		return own
+	}
+	own.Framework = string(Pytest)
+	if i := slices.IndexFunc(body, func(member statement) bool { return member.head.Is(0, "def", "__init__") }); i >= 0 {
+		own = own.With(testsource.Condition{Line: body[i].head[0].Line, Text: "never collected, since its class has a constructor", Always: true})
+	}
+	return own
+}
+
+// forget drops the tests that a later statement unbinds.
+func (p *pythonParser) forget(unbinding testsource.Code, scope testsource.Scope) {
+	p.Tests = slices.DeleteFunc(p.Tests, func(test testsource.Test) bool {
+		names, depth := append(slices.Clip(test.Suites), test.Name), len(scope.Suites)
+		return len(names) > depth && slices.Equal(names[:depth], scope.Suites) && unbinding.Index(names[depth]) >= 0
+	})
 }
 
 // isTestClass tells a class that runners collect from a mixin, whose tests run only in its heirs.
@@ -129,6 +155,9 @@ func (p *pythonParser) function(s statement, outer testsource.Scope) {
 		return
 	}
 	own := p.decorate(outer, s)
+	if len(own.Suites) == 0 {
+		own.Framework = string(Pytest)
+	}
 	for _, parameter := range s.head.Inside(2).Split(",") {
 		own = own.With(p.fixtures[parameter.At(0).Text]...)
 	}
@@ -144,90 +173,7 @@ func (p *pythonParser) decorate(outer testsource.Scope, s statement) testsource.
 	for _, decorator := range s.decorators {
 		name, _ := decorator.Dotted(1)
 		outer.Parametrized = outer.Parametrized || strings.Contains(name, "parametrize") || strings.Contains(name, "parameterized")
-		outer = outer.With(p.mark(decorator[1:])...)
+		outer = p.marked(outer, decorator[1:])
 	}
 	return outer
-}
-
-// sharedSkips returns the switches that a module's or a class's own statements
-// put on all of its tests.
-func (p *pythonParser) sharedSkips(block []statement) []testsource.Condition {
-	skips := p.runtimeSkips(block, nil, 0)
-	for _, s := range block {
-		if s.head.Is(0, "pytestmark", "=") {
-			marks := s.head[2:]
-			if marks.Is(0, "[") || marks.Is(0, "(") {
-				marks = marks.Inside(0)
-			}
-			for _, mark := range marks.Split(",") {
-				skips = append(skips, p.mark(mark)...)
-			}
-		}
-		name := s.head.At(1).Text
-		if s.head.Is(0, "def") && (strings.HasPrefix(name, "setUp") || strings.HasPrefix(name, "setup_") ||
-			slices.ContainsFunc(s.decorators, func(d testsource.Code) bool { return strings.Contains(d.Brief(), "autouse=True") })) {
-			skips = append(skips, p.runtimeSkips(statements(s.body), nil, 0)...)
-		}
-	}
-	return skips
-}
-
-// mark reads a decorator or a pytest mark, which may be a constant's name.
-func (p *pythonParser) mark(expr testsource.Code) []testsource.Condition {
-	line := expr.At(0).Line
-	expr = p.Resolve(expr)
-	name, open := expr.Dotted(0)
-	condition := expr.Argument(open, 0)
-	if condition.Is(0, "condition", "=") {
-		condition = condition[2:]
-	}
-	switch name[strings.LastIndex(name, ".")+1:] {
-	case "skip":
-		return []testsource.Condition{testsource.Always(line)}
-	case "skipif", "skipIf":
-		if text, ok := condition.Literal(); ok {
-			condition = syntax.Code([]byte(text))
-		}
-		return p.SkipIf(condition, line)
-	case "skipUnless":
-		return p.SkipUnless(condition, line)
-	case "skipUnlessDBFeature":
-		return []testsource.Condition{testsource.Is("the database feature "+condition.At(0).Value(), "present").Not().Skips(line)}
-	default:
-		return nil
-	}
-}
-
-// runtimeSkips finds the calls that skip. guard is the line that opens the block.
-func (p *pythonParser) runtimeSkips(block []statement, guard testsource.Code, depth int) []testsource.Condition {
-	var skips []testsource.Condition
-	for _, s := range block {
-		if s.head.Is(0, "def") || s.head.Is(0, "class") || depth > testsource.MaxNesting {
-			continue
-		}
-		skips = append(skips, p.runtimeSkips(statements(s.body), s.head, depth+1)...)
-		call, opener := s.head, guard
-		if colon := call.Index(":"); call.Is(0, "if") && colon > 0 {
-			call, opener = call[colon+1:], call[:colon+1]
-		}
-		name, open := call.Dotted(call.Index("=", "raise") + 1)
-		switch name {
-		case "pytest.importorskip", "importorskip":
-			skips = append(skips, testsource.Is(call.Inside(open).At(0).Value(), "installed").Not().Skips(call[0].Line))
-		case "pytest.skip", "self.skipTest", "unittest.SkipTest", "SkipTest":
-			skips = append(skips, p.guarded(opener, call[0].Line)...)
-		}
-	}
-	return skips
-}
-
-func (p *pythonParser) guarded(guard testsource.Code, line int) []testsource.Condition {
-	switch {
-	case len(guard) == 0:
-		return []testsource.Condition{testsource.Always(line)}
-	case guard.Is(0, "if") || guard.Is(0, "elif"):
-		return p.SkipIf(guard.Cut(1, len(guard)-1), guard[0].Line)
-	default:
-		return []testsource.Condition{testsource.Sometimes(line)}
-	}
 }

@@ -11,7 +11,7 @@ import (
 
 var programs = []*tool.Program{
 	{
-		Names: "rspec turbo_tests", Runner: RSpec, Tests: tool.Always, Flags: rspecFlags,
+		Names: "rspec turbo_tests", Runner: RSpec, Tests: tool.Always, Flags: rspecFlags, Selection: rspecSelection,
 		// A dry run prints a pass for every example.
 		Chore: func(args tool.Args) bool { return args.Has("--dry-run --init --version -v --help -h") },
 	},

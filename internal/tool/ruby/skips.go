@@ -39,12 +39,14 @@ func (p *rubyParser) metadataSkips(arguments []testsource.Code) (skips []testsou
 
 // runtimeSkips finds the calls of "skip" in the body of a test or a hook.
 func (p *rubyParser) runtimeSkips(body testsource.Code, depth int) (skips []testsource.Condition) {
-	if depth > testsource.MaxNesting || !slices.ContainsFunc(body, func(p testsource.Piece) bool { return p.Text == "skip" }) {
+	if depth > testsource.MaxNesting || !slices.ContainsFunc(body, func(p testsource.Piece) bool { return p.Text == "skip" || p.Text == "pending" }) {
 		return nil
 	}
 	for _, s := range branches(body) {
 		line := s.head[0].Line
-		if method, _ := s.call(); method == "skip" {
+		if method, _ := s.call(); method == "pending" && !s.head.Is(1, "=") && !s.head.Is(1, ".") {
+			skips = append(skips, testsource.ExpectedToFail(line))
+		} else if method == "skip" {
 			if at := s.head.Index("if", "unless"); at > 0 {
 				skips = append(skips, p.guard(s.head[at:], false)...)
 			} else {

@@ -77,7 +77,7 @@ func (p *rubyParser) statement(s statement, at place) {
 		p.block(statements(s.body), at)
 	case groups.Has(plain) && s.hasBlock():
 		name := title(arguments)
-		at.Scope, at.prefix = at.With(p.metadataSkips(arguments)...), joinTitles(at.prefix, name)
+		at.Scope, at.prefix = at.With(p.metadataSkips(arguments)...).Tagged(tagsOf(arguments)...), joinTitles(at.prefix, name)
 		p.suite(s, name, at)
 	case hooks.Has(method), method == "let", method == "subject":
 	case unwritten || examples.Has(plain) && (len(arguments) > 0 || s.hasBlock()):
@@ -127,7 +127,7 @@ func isConstant(p testsource.Piece) bool {
 var interpolation = lazyre.New(`#\{[^}]*\}`)
 
 func (p *rubyParser) example(s statement, method string, arguments []testsource.Code, at place) {
-	own := at.With(p.metadataSkips(arguments)...).WithBody(p.runtimeSkips(s.body, 0))
+	own := at.With(p.metadataSkips(arguments)...).Tagged(tagsOf(arguments)...).WithBody(p.runtimeSkips(s.body, 0))
 	if !s.hasBlock() && len(own.Skips) == 0 && method != "should" {
 		own = own.With(testsource.Always(s.head[0].Line))
 	}
@@ -143,6 +143,18 @@ func (p *rubyParser) example(s statement, method string, arguments []testsource.
 		test.Titles = append(test.Titles, interpolation.ReplaceAllLiteralString(title, "%s"))
 	}
 	p.Tests = append(p.Tests, test)
+}
+
+// tagsOf reads the metadata after a title: ":slow" or "slow: true".
+func tagsOf(arguments []testsource.Code) (tags []string) {
+	for _, argument := range arguments[min(1, len(arguments)):] {
+		if argument.Is(0, ":") {
+			tags = append(tags, argument.At(1).Text)
+		} else if argument.Is(1, ":", "true") {
+			tags = append(tags, argument[0].Text)
+		}
+	}
+	return tags
 }
 
 // printedTitles are the names that the runners give an example.

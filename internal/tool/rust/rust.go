@@ -24,7 +24,7 @@ var Ecosystem = tool.Ecosystem{
 		Advice: tool.Advice{Reasons: "For the reasons, write `#[ignore = \"why\"]` and run without `-q`."},
 	}},
 	Programs: []*tool.Program{{
-		Names: "cargo", Tests: tool.Subcommand("test t nextest llvm-cov tarpaulin"), Chore: isChore, Runner: Cargo, Flags: flags,
+		Names: "cargo", Tests: tool.Subcommand("test t nextest llvm-cov tarpaulin"), Chore: isChore, Runner: Cargo, Flags: flags, Selection: selection,
 		// These two mean something else to the other runners that a script may start.
 		Filtered: func(args tool.Args) bool { return args.HasFlag("-p --test") || flags.Selects(args) },
 	}},

@@ -79,6 +79,8 @@ func rustSkips(attribute testsource.Code) []testsource.Condition {
 	switch {
 	case attribute.Is(0, "ignore"):
 		return []testsource.Condition{{Line: line, Text: "skipped unless cargo test is given --ignored"}}
+	case attribute.Is(0, "cfg", "(", "any", "(", ")"), attribute.Is(0, "cfg", "(", "false", ")"):
+		return []testsource.Condition{testsource.Always(line)}
 	case attribute.Is(0, "cfg_attr") && attribute.Argument(1, 1).Is(0, "ignore"):
 		return []testsource.Condition{rustConfig(condition).Skips(line)}
 	case attribute.Is(0, "cfg") && condition.Brief() != "test":
