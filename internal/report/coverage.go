@@ -20,3 +20,12 @@ type CoverageGap struct {
 	Reason string `json:"reason"`
 	Fix    string `json:"fix"`
 }
+
+// Range is some lines of a file that a finding is about.
+type Range struct {
+	Path    string `json:"path"`
+	Line    int    `json:"line"`
+	EndLine int    `json:"end_line"`
+	// Message is a sentence about these lines alone.
+	Message string `json:"message"`
+}
