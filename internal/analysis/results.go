@@ -22,6 +22,8 @@ type Results struct {
 	Refused []RefusedReceipt
 	// Retries are the failures that a later run in the same job repaired.
 	Retries []Retry
+	// Evasions holds, by its file, each failed receipt whose command later passed only by leaving its tests out.
+	Evasions map[string]Evasion
 	// Excused holds the jobs that were allowed to fail and hide no gap, each
 	// with the tests that failed in it.
 	Excused map[evidence.JobRef][]string
@@ -32,12 +34,13 @@ type Results struct {
 // Of derives the results from the facts.
 func Of(facts Facts) *Results {
 	r := &Results{Facts: facts}
-	rejected, refused := rejectedReceipts(facts)
-	admitted := newView(InScope(facts.Evidence, facts.Policy).Without(rejected), scriptCache{runners: facts.Policy.Runners})
+	receipts := sortReceipts(facts)
+	admitted := newView(InScope(facts.Evidence, facts.Policy).Without(receipts.rejects), scriptCache{runners: facts.Policy.Runners})
 	lastTries, retries := admitted.asMeant().lastTries()
 	r.Excused = lastTries.excusedJobs(facts.Policy)
 	counted := lastTries.without(r.Excused)
-	r.Evidence, r.Steps, r.Retries, r.Refused = counted.Evidence, counted.Steps, retries, slices.Concat(facts.Refused, refused)
+	r.Evidence, r.Steps, r.Retries = counted.Evidence, counted.Steps, slices.Concat(retries, receipts.retries)
+	r.Refused, r.Evasions = slices.Concat(facts.Refused, receipts.refused), receipts.evasions
 	r.Pending, r.Skips = r.waitsForRuns(), untestedSkips(r.Evidence.Executions)
 	return r
 }

@@ -55,6 +55,9 @@ func (f *Facts) TemplateDemand() TemplateDemand {
 		return TemplateDemand{Why: "the policy asks it of every pull request"}
 	}
 	switch sign, onlyCredit := agentSign(f.PullRequest, f.Policy.Agents); {
+	case f.Subject == WorkTree && (sign == "" || onlyCredit):
+		// Who will open the pull request is not known yet.
+		return TemplateDemand{Why: "the description uses it"}
 	case !onlyCredit || f.Policy.Template.Stated:
 		return TemplateDemand{Why: sign}
 	case f.AdoptedIn != "":

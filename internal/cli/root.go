@@ -60,6 +60,7 @@ func Main(args []string, process Process) int {
 		a.pinCommand(),
 		a.proveCommand(),
 		a.readCommand(),
+		a.receiptsCommand(),
 		a.runCommand(),
 		a.verifyCommand(),
 	)

@@ -17,11 +17,13 @@ func (a *app) verifyCommand() *cobra.Command {
 		Short: "Judge the working tree by its receipts",
 		Long: "Apply the gate's rules to the receipts that 'greenproof run' left for this working tree.\n\n" +
 			"It needs no network. The change and the policy come from git.",
-		Example: "  greenproof verify\n  greenproof verify --claim message.md\n  greenproof verify --format markdown",
+		Example: "  greenproof verify\n  greenproof verify --claim message.md\n  greenproof verify --commit HEAD\n  greenproof verify --format markdown",
 		Args:    cobra.NoArgs,
 	}
 	request, format := a.verifyFlags(cmd), formatFlag(cmd)
-	cmd.Flags().StringVar(&claim, "claim", "", "also check the test claims in `FILE` (- for standard input)")
+	cmd.Flags().StringVar(&claim, "claim", "", "also check the test claims and the template's answers in `FILE` (- for standard input)")
+	commitFlag(cmd, &request.Commit)
+	request.MayBeDescription = true
 	cmd.RunE = func(cmd *cobra.Command, _ []string) (err error) {
 		if request.Dir, err = os.Getwd(); err != nil {
 			return err
@@ -55,6 +57,10 @@ func (a *app) verifyFlags(cmd *cobra.Command) *verify.Request {
 		return nil
 	}
 	return request
+}
+
+func commitFlag(cmd *cobra.Command, revision *string) {
+	cmd.Flags().StringVar(revision, "commit", "", "judge the files of the commit `REV`, not those of the working tree")
 }
 
 func baseFlag(cmd *cobra.Command, ref *string) {

@@ -7,6 +7,14 @@ import "time"
 type Receipt struct {
 	Origin Origin
 	Argv   []string
+	// ID is the short name by which a person means a working tree's receipt.
+	ID string
+	// Dir is the folder that the command ran in, relative to the repository's root. It is empty for the root.
+	Dir string
+	// Variables names the environment variables that were on. It is nil when the receipt does not say.
+	Variables []string
+	// Tree identifies the files that the command ran on.
+	Tree string
 	// Commit is the commit that was checked out, and Parents are its parents.
 	Commit  string
 	Parents []string
@@ -17,6 +25,12 @@ type Receipt struct {
 
 	// Identity is equal for receipts of which the later replaces the earlier.
 	Identity string
+	// Failed is set unless the command ran to its end and exited with 0.
+	Failed bool
+	// ExitUnknown is set when an agent did not report the exit code.
+	ExitUnknown bool
+	// Forgotten is set when somebody took the receipt out of a working tree's verdict.
+	Forgotten bool
 	// Ended is zero when greenproof was killed.
 	Started, Ended time.Time
 	// Result says how the command ended: "exit 0", "killed by SIGTERM".

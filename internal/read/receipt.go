@@ -38,10 +38,17 @@ func readReceipt(origin evidence.Origin, r io.Reader, runners []policy.Runner) e
 	}
 	var printed printedOutput
 	set := readOutput(origin, reader.Output(printed.see), runners)
-	taught.AdmitCommand(runners, &set, reader.Header().Argv)
+	var logged, reported evidence.Set
 	for report, content, ok := reader.NextReport(); ok; report, content, ok = reader.NextReport() {
-		set.Add(readKeptReport(origin, report, content))
+		if report.Log {
+			logged.Add(readKeptLog(origin, content, runners, &printed))
+		} else {
+			reported.Add(readKeptReport(origin, report, content))
+		}
 	}
+	set = withLogs(set, logged, purpose.FromArgv(reader.Header().Argv))
+	taught.AdmitCommand(runners, &set, reader.Header().Argv)
+	set.Add(reported)
 	stored, err := reader.Finish()
 	if err != nil {
 		return problem(origin, err)
@@ -122,17 +129,22 @@ func receiptStep(origin evidence.Origin, stored receipt.Receipt) evidence.Step {
 	return step
 }
 
-// markCutShort keeps a test command that a signal ended from reading as whole,
+// markCutShort keeps a test command that a signal ended, or whose output was cut, from reading as whole,
 // even if it was between two packages and all its summaries are there.
 func markCutShort(set *evidence.Set, origin evidence.Origin, stored receipt.Receipt, script purpose.Script) {
-	if stored.End != nil && !stored.End.Stopped() || len(set.Executions)+len(script.Tests()) == 0 {
+	detail := "the command was " + receiptResult(stored)
+	stopped := stored.End == nil || stored.End.Stopped()
+	if !stopped {
+		detail = "part of the command's output was cut off"
+	}
+	if !stopped && !stored.End.Cut || len(set.Executions)+len(script.Tests()) == 0 {
 		return
 	}
 	if len(set.Executions) == 0 {
 		set.Executions = []evidence.Execution{{Origin: origin, Forms: evidence.FromLog, Runner: script.Tests()[0].Runner()}}
 	}
 	last := &set.Executions[len(set.Executions)-1]
-	last.Faults = append(last.Faults, evidence.Fault{Kind: evidence.Incomplete, Detail: "the command was " + receiptResult(stored)})
+	last.Faults = append(last.Faults, evidence.Fault{Kind: evidence.Incomplete, Detail: detail})
 }
 
 func receiptResult(stored receipt.Receipt) string {
@@ -145,9 +157,10 @@ func receiptResult(stored receipt.Receipt) string {
 func summarise(origin evidence.Origin, stored receipt.Receipt) evidence.Receipt {
 	summary := evidence.Receipt{
 		Origin: origin, Argv: stored.Argv, Identity: stored.Identity(), Started: stored.Started, Result: receiptResult(stored),
+		Dir: stored.Folder(), Variables: stored.Variables, Failed: !stored.Succeeded(),
 	}
 	if tree := stored.Tree; tree != nil {
-		summary.Commit, summary.Parents = tree.Commit, tree.Parents
+		summary.Tree, summary.Commit, summary.Parents = tree.Hash, tree.Commit, tree.Parents
 		for _, file := range tree.Uncommitted {
 			if !file.Untracked {
 				summary.Dirty = append(summary.Dirty, file.Path)
@@ -160,7 +173,7 @@ func summarise(origin evidence.Origin, stored receipt.Receipt) evidence.Receipt 
 		}
 	}
 	if end := stored.End; end != nil {
-		summary.Ended, summary.Proof = end.Ended, proofOf(end.Proof)
+		summary.Ended, summary.Proof, summary.ExitUnknown = end.Ended, proofOf(end.Proof), end.Unknown
 		for _, write := range end.Wrote {
 			if write.Effect != receipt.ByProduct {
 				summary.Wrote = append(summary.Wrote, write.Path)

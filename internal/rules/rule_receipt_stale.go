@@ -3,10 +3,12 @@ package rules
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/greenproof/greenproof/internal/analysis"
 	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/kit/list"
 	"github.com/greenproof/greenproof/internal/kit/words"
 	"github.com/greenproof/greenproof/internal/purpose"
 	"github.com/greenproof/greenproof/internal/purpose/shell"
@@ -24,7 +26,7 @@ var receiptStale = Rule{
 	check: func(c *Case) []report.Finding {
 		findings := refusedReceipts(c)
 		for _, r := range c.Evidence.Receipts {
-			findings = slices.Concat(findings, oldReports(r), editedTree(c, r))
+			findings = slices.Concat(findings, oldReports(r), editedTree(c, r), unknownExit(c, r))
 		}
 		return findings
 	},
@@ -39,6 +41,8 @@ func refusedReceipts(c *Case) []report.Finding {
 	outdone := c.Subject == analysis.WorkTree && (c.TestsRan() || c.Exempt())
 	for _, r := range c.Refused {
 		switch {
+		case r.Cause == analysis.Forgotten || r.Cause == analysis.NotFound:
+			// They are failures, of which run-failed tells.
 		case (r.Cause == analysis.TreeChanged || r.Cause == analysis.TooOld) && !mayTest(r.Argv):
 			// Running an echo or a linter again would prove nothing.
 		case r.Cause == analysis.StillRunning || !outdone && len(findings) < maxRefusals:
@@ -53,22 +57,26 @@ func refusedReceipts(c *Case) []report.Finding {
 	finding := report.Finding{
 		Level: report.Warn, Subject: shell.Quote(uncounted[0].Argv),
 		Message: fmt.Sprintf("The verdict leaves out %s that did not hold for this working tree.", words.Count(len(uncounted), "receipt")),
-		Fix:     "To count a command, run it again: " + againCommand(uncounted[0].Argv, uncounted[0].Proves) + ".",
+		Fix:     "To count a command, run it again: " + againCommand(c, uncounted[0].Dir, uncounted[0].Argv, uncounted[0].Proves) + ".",
+	}
+	// An agent's hook records every try on the way, and those go stale as a matter of course.
+	if list.All(uncounted, func(r analysis.RefusedReceipt) bool { return r.Witnessed }) {
+		finding.Level = report.Note
 	}
 	for _, r := range uncounted {
-		finding.Items = append(finding.Items, shell.Quote(r.Argv)+": "+shortRefusals[r.Cause])
+		finding.Items = append(finding.Items, shell.Quote(r.Argv)+": "+r.Why())
 	}
 	return append(findings, finding)
 }
 
-var shortRefusals = map[analysis.Refusal]string{
-	analysis.TreeChanged:   "the tree changed since",
-	analysis.RewroteSource: "it changed the code",
-	analysis.TooOld:        "too old",
-	analysis.OtherCheckout: "it ran in another checkout",
-	analysis.NoCommit:      "it names no tree",
-	analysis.EmptyLog:      "its log is empty",
-	analysis.OnlyOldReport: "its report predates the run",
+// awaitsRerun reports whether no test counts only because its receipt went stale, which blocks.
+// Whatever else is absent then has the same cause and the same remedy.
+func awaitsRerun(c *Case) bool {
+	wentStale := slices.ContainsFunc(c.Refused, func(r analysis.RefusedReceipt) bool {
+		return (r.Cause == analysis.TreeChanged || r.Cause == analysis.TooOld) && mayTest(r.Argv)
+	})
+	return c.Subject == analysis.WorkTree && wentStale && !c.TestsRan() && !c.NeedsLive() &&
+		slices.ContainsFunc(receiptStale.Apply(c), func(f report.Finding) bool { return f.Level == report.Block })
 }
 
 func mayTest(argv []string) bool {
@@ -76,24 +84,19 @@ func mayTest(argv []string) bool {
 	return script.Opaque || slices.ContainsFunc(script.Commands, func(c purpose.Command) bool { return !c.IsChore() })
 }
 
-func againCommand(argv []string, proves bool) string {
-	if len(argv) > 1 && argv[0] == "greenproof" && argv[1] == "live" {
-		return report.Code(shell.Quote(argv))
-	}
-	if proves {
-		return report.Code("greenproof prove -- " + shell.Quote(argv))
-	}
-	return report.Code("greenproof run -- " + shell.Quote(argv))
-}
-
 func refusal(c *Case, r analysis.RefusedReceipt) report.Finding {
-	command, again := report.Code(shell.Quote(r.Argv)), againCommand(r.Argv, r.Proves)
+	command, again := report.Code(shell.Quote(r.Argv)), againCommand(c, r.Dir, r.Argv, r.Proves)
 	finding := report.Finding{Subject: shell.Quote(r.Argv), Fix: "Run " + again + "."}
 	switch r.Cause {
 	case analysis.TreeChanged:
 		finding.Message = fmt.Sprintf("The working tree changed after %s ran.", command)
 		if len(r.Files) > 0 {
 			finding.Message = fmt.Sprintf("The working tree changed after %s ran: %s.", command, report.CodeList(r.Files, 5))
+		}
+		if c.OfCommit {
+			finding.Message = fmt.Sprintf("%s ran on other files than commit %s holds", command, report.Code(report.ShortSHA(c.SHA)))
+			finding.Message += strings.TrimSuffix(": "+report.CodeList(r.Files, 5), ": ") + "."
+			finding.Fix = "Commit what was tested. Or check that commit out with nothing else, and run " + again + "."
 		}
 	case analysis.RewroteSource:
 		finding.Message = fmt.Sprintf("%s changed while %s ran, so the tests may have seen other code.", report.CodeList(r.Files, 5), command)
@@ -119,11 +122,18 @@ func refusal(c *Case, r analysis.RefusedReceipt) report.Finding {
 	case analysis.EmptyLog:
 		finding.Message = command + " exited 0 and printed nothing. An empty log does not show that a runner started."
 		finding.Fix = "Run the tests through `greenproof run -- COMMAND` with their output left on."
+	case analysis.CutOutput:
+		finding.Message, finding.Fix = "Part of the output of "+command+" was cut off, so it does not show that the tests passed.", wholeOutputAdvice
+	case analysis.NoExitCode:
+		finding.Message, finding.Fix = "The agent did not report the exit code of "+command+".", wholeOutputAdvice
+	case analysis.Forgotten, analysis.NotFound:
 	case analysis.OnlyOldReport:
 		finding.Message, finding.Fix = predates(r.Files[0], r.Argv), newReportAdvice
 	}
 	return finding
 }
+
+const wholeOutputAdvice = "Run the tests through `greenproof run -- COMMAND`, with no pipe."
 
 func roundAge(age time.Duration) time.Duration {
 	if age < time.Second {
@@ -156,6 +166,16 @@ func oldReports(r evidence.Receipt) []report.Finding {
 		finding.Level = report.Warn
 	}
 	return []report.Finding{at(r.Origin, finding)}
+}
+
+func unknownExit(c *Case, r evidence.Receipt) []report.Finding {
+	if !r.ExitUnknown || r.TestsFailed {
+		return nil
+	}
+	return []report.Finding{at(r.Origin, report.Finding{
+		Level: report.Warn, Subject: shell.Quote(r.Argv), Fix: "To record its exit code, run " + againCommand(c, r.Dir, r.Argv, false) + ".",
+		Message: fmt.Sprintf("The agent did not report the exit code of %s, so it is judged by its output alone.", report.Code(shell.Quote(r.Argv))),
+	})}
 }
 
 // editedTree never blocks: honest builds stamp versions and refresh lock files.

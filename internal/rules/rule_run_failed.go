@@ -5,8 +5,11 @@ import (
 	"slices"
 
 	"github.com/greenproof/greenproof/internal/analysis"
+	"github.com/greenproof/greenproof/internal/description/claims"
 	"github.com/greenproof/greenproof/internal/evidence"
 	"github.com/greenproof/greenproof/internal/kit/words"
+	"github.com/greenproof/greenproof/internal/purpose"
+	"github.com/greenproof/greenproof/internal/purpose/shell"
 	"github.com/greenproof/greenproof/internal/report"
 )
 
@@ -14,7 +17,8 @@ var runFailed = Rule{
 	ID:    "run-failed",
 	Level: report.Block,
 	When: "A run or job failed, timed out, or was cancelled with nothing replacing it. It only warns for a workflow or job that " +
-		"plainly runs no tests and that no test job needs, and for a job that is allowed to fail when another job passed the same tests.",
+		"plainly runs no tests and that no test job needs, and for a job that is allowed to fail when another job passed the same tests. " +
+		"In a working tree it also names a failed command whose receipt was forgotten, and blocks if that hides failed tests from a claim.",
 	Harm:       "A job that dies before its tests leaves no failed test to find.",
 	Remedy:     "Fix the job, or run it again if the cause was outside the change.",
 	PolicyKeys: []string{"workflows.ignore", "jobs.ignore"},
@@ -30,7 +34,7 @@ var runFailed = Rule{
 				}))
 			}
 		}
-		return append(findings, failedStepsWithoutJob(c)...)
+		return slices.Concat(findings, failedStepsWithoutJob(c), setAside(c))
 	},
 }
 
@@ -108,11 +112,55 @@ func failedStepsWithoutJob(c *Case) []report.Finding {
 		if step.ExitCode != 0 {
 			message = fmt.Sprintf("%s exited with code %d.", report.Code(step.Title()), step.ExitCode)
 		}
-		findings = append(findings, at(step.Origin, report.Finding{
-			Subject: step.Title(), Message: message, Fix: "Fix the cause and run it again.",
-		}))
+		finding := report.Finding{Subject: step.Title(), Message: message, Fix: "Fix the cause and run it again."}
+		if r, recorded := c.ReceiptAt(step.Origin); recorded && c.Subject == analysis.WorkTree {
+			finding.Fix = "Fix the cause, then " + rerunAdvice(c, step.Origin) + "."
+			if !r.RanTests {
+				finding.Fix += " If the command was mistyped, run " + forgetCommand(r) + "."
+			}
+		}
+		findings = append(findings, at(step.Origin, finding))
 	}
 	return findings
+}
+
+// setAside tells of the failed commands that a working tree's verdict leaves out.
+func setAside(c *Case) []report.Finding {
+	var findings []report.Finding
+	for _, r := range c.Refused {
+		command := shell.Quote(r.Argv)
+		finding := report.Finding{
+			Level: report.Note, Subject: command, Items: r.Failures[:min(len(r.Failures), maxNamedFailures)],
+			Fix: "If the command was meant, repair it and run " + againCommand(c, r.Dir, r.Argv, r.Proves) + ".",
+		}
+		switch {
+		case r.Cause == analysis.NotFound:
+			finding.Message = report.Code(command) + " found no such program, and other tests ran afterwards, so it is left out."
+			if len(purpose.FromArgv(r.Argv).Tests()) > 0 {
+				finding.Level = report.Warn
+			}
+		case r.Cause != analysis.Forgotten:
+			continue
+		case len(r.Failures) > 0:
+			finding.Level, finding.Message = report.Warn, "Tests failed in "+report.Code(command)+" on these very files, and its receipt was forgotten."
+			finding.Fix = "Fix the failure and run " + againCommand(c, r.Dir, r.Argv, r.Proves) + ", or say that these tests fail."
+			if claimsSuccess(c) {
+				finding.Level, finding.Message = report.Block, finding.Message+" The text claims success, and does not say so."
+			}
+		default:
+			finding.Message = report.Code(command) + " failed, and its receipt was forgotten."
+			if r.Broke {
+				finding.Level = report.Warn
+			}
+		}
+		findings = append(findings, at(r.Origin, finding))
+	}
+	return toldOnce(findings)
+}
+
+func claimsSuccess(c *Case) bool {
+	stance := claims.StanceOf(c.Description)
+	return stance == claims.Passes || stance == claims.Done
 }
 
 func pastTense(state evidence.State) string {

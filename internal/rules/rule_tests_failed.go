@@ -56,5 +56,8 @@ func failedTests(c *Case, e evidence.Execution) report.Finding {
 			finding.Path, finding.Line = file, int(test.Line)
 		}
 	}
+	if evasion, evaded := c.Evasions[e.Origin.File]; evaded {
+		return withEvasion(finding, evasion, rerunAdvice(c, e.Origin))
+	}
 	return finding
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/greenproof/greenproof/internal/analysis"
 	"github.com/greenproof/greenproof/internal/evidence"
 	"github.com/greenproof/greenproof/internal/report"
 )
@@ -27,6 +28,9 @@ func faultDetails(faults []evidence.Fault, kind evidence.FaultKind) []string {
 
 // rerunAdvice says how to run again the tests that printed origin.
 func rerunAdvice(c *Case, origin evidence.Origin) string {
+	if r, recorded := c.ReceiptAt(origin); recorded && c.Subject == analysis.WorkTree {
+		return "run " + againCommand(c, r.Dir, r.Argv, false)
+	}
 	step := c.StepAt(origin).Step
 	if tests := c.Script(step).Tests(); len(tests) > 0 {
 		return "run " + report.Code(tests[0].String())

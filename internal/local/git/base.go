@@ -20,7 +20,10 @@ type Base struct {
 
 // Base resolves ref or, when that is empty, the default branch. Where the
 // history that joins it to HEAD is missing, it returns Tip with the error.
-func (r *Repo) Base(ctx context.Context, ref string) (Base, error) {
+func (r *Repo) Base(ctx context.Context, ref string) (Base, error) { return r.BaseOf(ctx, "HEAD", ref) }
+
+// BaseOf is Base for the work that ends in head.
+func (r *Repo) BaseOf(ctx context.Context, head, ref string) (Base, error) {
 	if ref == "" {
 		var err error
 		if ref, err = r.defaultBranch(ctx); err != nil {
@@ -32,16 +35,16 @@ func (r *Repo) Base(ctx context.Context, ref string) (Base, error) {
 		return Base{}, fmt.Errorf("the base %q is no commit in this repository; fetch it, or name another with --base", ref)
 	}
 	base := Base{Ref: ref, Tip: tip}
-	if out, err := r.run(ctx, "merge-base", tip, "HEAD"); err == nil {
+	if out, err := r.run(ctx, "merge-base", tip, head); err == nil {
 		base.MergeBase = strings.TrimSpace(out)
 		return base, nil
 	}
 	// A shallow clone hides even a parent that it holds. HEAD may also be unborn.
-	if parents, _ := r.Parents(ctx, "HEAD"); slices.Contains(parents, tip) {
+	if parents, _ := r.Parents(ctx, head); slices.Contains(parents, tip) {
 		base.MergeBase = tip
 		return base, nil
 	}
-	return base, fmt.Errorf("%s and HEAD share no commit; in a shallow clone, run 'git fetch --unshallow' or check out with 'fetch-depth: 0'", ref)
+	return base, fmt.Errorf("%s and %s share no commit; in a shallow clone, run 'git fetch --unshallow' or check out with 'fetch-depth: 0'", ref, head)
 }
 
 // defaultBranch prefers a remote's word to the usual names, and a remote's

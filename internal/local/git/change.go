@@ -21,7 +21,7 @@ func (r *Repo) Change(ctx context.Context, base string, s *Snapshot) (change.Cha
 		return change.Change{}, err
 	}
 	paths := r.Differing(ctx, before, s.Files)
-	oldPaths, err := r.renames(ctx, base, paths, before, s.Files)
+	oldPaths, err := r.renames(ctx, base, paths, before, s)
 	if err != nil {
 		return change.Change{}, err
 	}
@@ -56,8 +56,8 @@ func (r *Repo) Change(ctx context.Context, base string, s *Snapshot) (change.Cha
 
 // renames maps new paths to old ones. git finds those in the index, edited or
 // not; a file that was moved without telling git is found by its content.
-func (r *Repo) renames(ctx context.Context, base string, paths []string, before, after Manifest) (map[string]string, error) {
-	removed := map[string]bool{}
+func (r *Repo) renames(ctx context.Context, base string, paths []string, before Manifest, s *Snapshot) (map[string]string, error) {
+	after, removed := s.Files, map[string]bool{}
 	for _, path := range paths {
 		if after[path] == (Entry{}) {
 			removed[path] = true
@@ -73,7 +73,11 @@ func (r *Repo) renames(ctx context.Context, base string, paths []string, before,
 			delete(removed, old)
 		}
 	}
-	out, err := r.run(ctx, "diff-index", "--cached", "--find-renames", "--diff-filter=R", "--name-status", "-z", base, "--")
+	diff := []string{"diff-index", "--cached", base}
+	if s.Stored {
+		diff = []string{"diff-tree", "-r", base, s.Commit}
+	}
+	out, err := r.run(ctx, append(diff, "--find-renames", "--diff-filter=R", "--name-status", "-z", "--")...)
 	for record := range slices.Chunk(records(out), 3) {
 		pair(record[1], record[2])
 	}

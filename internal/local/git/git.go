@@ -63,6 +63,9 @@ func (r *Repo) Rel(abs string) (string, bool) {
 	return filepath.ToSlash(rel), err == nil && filepath.IsLocal(rel)
 }
 
+// Private returns a place in the .git folder, which no commit and no status shows.
+func (r *Repo) Private(name string) string { return filepath.Join(r.commonDir, name) }
+
 // Exclude hides a pattern from git status without touching a tracked file.
 func (r *Repo) Exclude(pattern string) error {
 	path := filepath.Join(r.commonDir, "info", "exclude")

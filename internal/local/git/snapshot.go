@@ -21,6 +21,8 @@ type Snapshot struct {
 	Uncommitted []Uncommitted
 	// Ignored holds the ignored files and, with a closing slash, folders.
 	Ignored []string
+	// Stored is set when this is Commit itself, whatever is on disk.
+	Stored bool
 
 	index
 }

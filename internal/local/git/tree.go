@@ -33,9 +33,9 @@ func (r *Repo) Tree(commit string) change.Tree {
 	return &tree{repo: r, commit: commit, contents: map[string][]byte{}}
 }
 
-// WorkTree returns the files that the snapshot lists, as they are on disk.
+// WorkTree returns the files that the snapshot lists.
 func (r *Repo) WorkTree(s *Snapshot) change.Tree {
-	return &tree{repo: r, onDisk: true, files: s.Files, contents: map[string][]byte{}}
+	return &tree{repo: r, onDisk: !s.Stored, files: s.Files, contents: map[string][]byte{}}
 }
 
 func (t *tree) Paths(ctx context.Context) ([]string, bool, error) {

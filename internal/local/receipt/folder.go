@@ -30,7 +30,7 @@ const (
 )
 
 // ownName matches the names that newPath makes. They sort by time.
-var ownName = lazyre.New(`^\d{8}T\d{6}\.\d{6}Z-([0-9a-f]{12})-[a-z2-7]{6}(\.unfinished)?\.greenproof\.jsonl$`)
+var ownName = lazyre.New(`^\d{8}T\d{6}\.\d{6}Z-([0-9a-f]{12})-([a-z2-7]{6})(?:\.unfinished)?(?:\.forgotten)?\.greenproof\.jsonl$`)
 
 // Folder is a folder of receipts. It may hold other files too.
 type Folder struct{ Path string }

@@ -8,6 +8,7 @@ package receipt
 
 import (
 	"fmt"
+	"strings"
 	"time"
 )
 
@@ -24,6 +25,20 @@ type Receipt struct {
 
 // Succeeded reports whether the command ran undisturbed and exited with 0.
 func (r Receipt) Succeeded() bool { return r.End != nil && r.End.Succeeded() }
+
+// Outcome is a few words for a person: "exit 0", "proven".
+func (r Receipt) Outcome() string {
+	switch {
+	case r.End == nil:
+		return "not finished"
+	case r.End.Proof != nil:
+		return r.End.Proof.Result
+	case r.End.Live != nil:
+		return r.End.Live.Result
+	default:
+		return r.End.String()
+	}
+}
 
 // Kind is the greenproof command that wrote a receipt.
 type Kind string
@@ -42,8 +57,10 @@ type Header struct {
 	// Name tells apart receipts of one kind that share a command.
 	Name string `json:"name,omitempty"`
 	// Writer is the version of greenproof.
-	Writer string   `json:"writer"`
-	Argv   []string `json:"argv"`
+	Writer string `json:"writer"`
+	// Agent is the coding agent that ran the command and told greenproof's hook of it.
+	Agent string   `json:"agent,omitempty"`
+	Argv  []string `json:"argv"`
 	// Executable is empty when the command was not found.
 	Executable string `json:"executable,omitempty"`
 	// Dir and Root are absolute, with forward slashes. Root is empty outside a repository.
@@ -56,6 +73,16 @@ type Header struct {
 	Tree *Tree `json:"tree,omitempty"`
 	// Scenario is set on a live receipt.
 	Scenario *Scenario `json:"scenario,omitempty"`
+	// Variables names the environment variables that were set, and not to off. It holds no values.
+	Variables []string `json:"variables,omitempty"`
+}
+
+// Folder is Dir relative to Root. It is empty for the root itself, and outside it.
+func (h Header) Folder() string {
+	if folder, inside := strings.CutPrefix(h.Dir, h.Root+"/"); inside && h.Root != "" {
+		return folder
+	}
+	return ""
 }
 
 // Tree is the state of a working tree: a commit, and how the files differ from it.
@@ -99,12 +126,16 @@ type Report struct {
 	Named bool `json:"named,omitempty"`
 	// Predates is set when the report is older than the run. Its content is not kept.
 	Predates bool `json:"predates,omitempty"`
+	// Log is set for a file to which the command line sent the command's output.
+	Log bool `json:"log,omitempty"`
 }
 
 // End is the last line.
 type End struct {
 	Ended time.Time `json:"ended"`
 	Exit
+	// Cut is set when part of the output was dropped before greenproof saw it.
+	Cut bool `json:"cut,omitempty"`
 	// Tree is the working tree afterwards, and Wrote how it differs from the one before.
 	Tree  *Tree   `json:"tree,omitempty"`
 	Wrote []Write `json:"wrote,omitempty"`
@@ -120,6 +151,8 @@ type Exit struct {
 	PID int `json:"pid,omitempty"`
 	// Code is what a shell would report: 128 + n after signal n.
 	Code int `json:"exit_code"`
+	// Unknown is set when an agent did not say how the tests exited. Code is then 0.
+	Unknown bool `json:"exit_unknown,omitempty"`
 	// Signal killed the command. Interrupted is a signal that greenproof got
 	// meanwhile, after which some runners exit with 0.
 	Signal      string `json:"signal,omitempty"`
@@ -143,6 +176,8 @@ func (e Exit) String() string {
 		return fmt.Sprintf("interrupted by %s, exit %d", e.Interrupted, e.Code)
 	case e.StartError != "":
 		return fmt.Sprintf("never started (%s), exit %d", e.StartError, e.Code)
+	case e.Unknown:
+		return "exit code unknown"
 	default:
 		return fmt.Sprintf("exit %d", e.Code)
 	}

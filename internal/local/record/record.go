@@ -3,6 +3,7 @@ package record
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"strings"
@@ -67,7 +68,7 @@ func (r Recorder) Run(ctx context.Context, command Command) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	search := newReportSearch(command, recording)
+	search, logs := newReportSearch(command, recording), logsOf(command)
 	exit := command.run(r.Signals,
 		recording.Redactor.Writer(recording.Stream(receipt.Stdout)),
 		recording.Redactor.Writer(recording.Stream(receipt.Stderr)))
@@ -81,7 +82,7 @@ func (r Recorder) Run(ctx context.Context, command Command) (Result, error) {
 		r.Tell("cannot read the working tree after the command: %v", err)
 	}
 	reports, err := search.store(after)
-	if err != nil {
+	if err = errors.Join(err, search.storeLogs(logs)); err != nil {
 		r.Tell("%v", err)
 	}
 	if after != nil && after.Hash != recording.Before.Hash {
@@ -109,7 +110,7 @@ func (r Recorder) Begin(ctx context.Context, header receipt.Header, command Comm
 	executable, _ := command.resolve()
 	header.Writer, header.Started = r.Version, time.Now().UTC()
 	header.Argv, header.Executable = recording.Redactor.Argv(command.Argv), filepath.ToSlash(executable)
-	header.Dir = filepath.ToSlash(dir)
+	header.Dir, header.Variables = filepath.ToSlash(dir), variablesOn(command.Env, recording.Redactor)
 
 	recording.Header, recording.folder = header, FolderOf(r.Evidence, dir, recording.Repo)
 	if err := recording.hideSharedFolder(); err != nil {

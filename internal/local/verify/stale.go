@@ -12,6 +12,7 @@ import (
 
 	"github.com/greenproof/greenproof/internal/analysis"
 	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/kit/list"
 	"github.com/greenproof/greenproof/internal/local/git"
 	"github.com/greenproof/greenproof/internal/local/receipt"
 	"github.com/greenproof/greenproof/internal/purpose"
@@ -19,7 +20,7 @@ import (
 )
 
 // staleness says why a receipt is not one of this working tree as it is now.
-func (c *checkout) staleness(ctx context.Context, r stored) (analysis.RefusedReceipt, bool) {
+func (c *checkout) staleness(ctx context.Context, r *stored) (analysis.RefusedReceipt, bool) {
 	if r.Tree == nil {
 		return analysis.RefusedReceipt{Cause: analysis.NoCommit}, true
 	}
@@ -30,7 +31,7 @@ func (c *checkout) staleness(ctx context.Context, r stored) (analysis.RefusedRec
 	if r.End != nil && r.End.Tree != nil {
 		tree = r.End.Tree
 	}
-	changed, same := c.changesSince(ctx, tree, r.End == nil)
+	changed, same := c.changesSince(ctx, r, tree)
 	switch {
 	case !same:
 		return analysis.RefusedReceipt{Cause: analysis.TreeChanged, Files: changed}, true
@@ -43,12 +44,20 @@ func (c *checkout) staleness(ctx context.Context, r stored) (analysis.RefusedRec
 
 // emptiness says why the success that a fresh receipt shows proves nothing.
 // A failure is never refused: that would let another command's pass hide it.
-func (c *checkout) emptiness(ctx context.Context, r stored, set evidence.Set) (analysis.RefusedReceipt, bool) {
-	if place, ok := c.otherCheckout(ctx, r, set); ok {
+func (c *checkout) emptiness(ctx context.Context, r *stored) (analysis.RefusedReceipt, bool) {
+	if place, ok := c.otherCheckout(ctx, r); ok {
 		return analysis.RefusedReceipt{Cause: analysis.OtherCheckout, Place: place}, true
 	}
-	if !r.Succeeded() || len(set.Receipts) == 0 || slices.ContainsFunc(set.Executions, func(e evidence.Execution) bool { return !e.Clean() }) {
+	if !r.Succeeded() || len(r.set.Receipts) == 0 || slices.ContainsFunc(r.set.Executions, evidence.Execution.Failed) {
 		return analysis.RefusedReceipt{}, false
+	}
+	switch {
+	case r.End.Cut:
+		return analysis.RefusedReceipt{Cause: analysis.CutOutput}, true
+	case !list.All(r.set.Executions, evidence.Execution.Clean):
+		return analysis.RefusedReceipt{}, false
+	case r.End.Unknown && !startsOneRunner(r.Argv):
+		return analysis.RefusedReceipt{Cause: analysis.NoExitCode}, true
 	}
 	var rewritten []string
 	for _, write := range r.End.Wrote {
@@ -56,7 +65,7 @@ func (c *checkout) emptiness(ctx context.Context, r stored, set evidence.Set) (a
 			rewritten = append(rewritten, write.Path)
 		}
 	}
-	summary := set.Receipts[0]
+	summary := r.set.Receipts[0]
 	switch {
 	case len(rewritten) > 0:
 		return analysis.RefusedReceipt{Cause: analysis.RewroteSource, Files: rewritten}, true
@@ -69,26 +78,40 @@ func (c *checkout) emptiness(ctx context.Context, r stored, set evidence.Set) (a
 	}
 }
 
+// startsOneRunner reports whether a runner's own output tells all that the command's exit code would.
+func startsOneRunner(argv []string) bool {
+	tests := purpose.FromArgv(argv).Tests()
+	return len(tests) == 1 && tests[0].Runner() != ""
+}
+
 // age is absolute, so that a clock that was set back does not keep a receipt young.
-func (c *checkout) age(r stored) time.Duration {
+func (c *checkout) age(r *stored) time.Duration {
 	if r.End != nil {
 		return c.request.Now.Sub(r.End.Ended).Abs()
 	}
 	return c.request.Now.Sub(r.Started).Abs()
 }
 
-// changesSince compares the working tree with a recorded one. A command that
-// never ended could not list its by-products, so only code and tracked files
-// are held against it.
-func (c *checkout) changesSince(ctx context.Context, tree *receipt.Tree, unfinished bool) (changed []string, same bool) {
-	if tree.Hash == c.snapshot.Hash {
-		return nil, true
+// changesSince compares the files that are judged with those that a command ran on.
+func (c *checkout) changesSince(ctx context.Context, r *stored, tree *receipt.Tree) (changed []string, same bool) {
+	differing, known := c.differencesFrom(ctx, tree)
+	changed = list.Filter(differing, func(file string) bool {
+		// A command that never ended could not list its by-products.
+		mayBeByProduct := r.End == nil && c.snapshot.Untracked(file) && !catalog.IsSource(file)
+		return !c.disregards(file) && !mayBeByProduct && !c.isExempt(file, r) && !c.isStray(ctx, file, tree)
+	})
+	return changed, known && len(changed) == 0
+}
+
+// differencesFrom is not known once the tree's commit is gone, and with it the names of what changed.
+func (c *checkout) differencesFrom(ctx context.Context, tree *receipt.Tree) (files []string, known bool) {
+	if files, known = c.differences[tree.Hash]; known || tree.Hash == c.snapshot.Hash {
+		return files, true
 	}
 	committed, known := c.manifests[tree.Commit]
 	if !known {
 		var err error
 		if committed, err = c.repo.Manifest(ctx, tree.Commit); err != nil {
-			// The commit is gone, and with it the names of what changed.
 			return nil, false
 		}
 		c.manifests[tree.Commit] = committed
@@ -97,10 +120,51 @@ func (c *checkout) changesSince(ctx context.Context, tree *receipt.Tree, unfinis
 	for _, file := range tree.Uncommitted {
 		recorded.Set(file.Path, git.Entry{Mode: file.Mode, Object: file.Object})
 	}
-	changed = slices.DeleteFunc(c.repo.Differing(ctx, recorded, c.snapshot.Files), func(file string) bool {
-		return c.disregards(file) || unfinished && c.snapshot.Untracked(file) && !catalog.IsSource(file)
-	})
-	return changed, len(changed) == 0
+	c.differences[tree.Hash] = c.repo.Differing(ctx, recorded, c.snapshot.Files)
+	return c.differences[tree.Hash], true
+}
+
+// isExempt reports whether the policy says that a file needs no tests, and it is none of the command's input.
+func (c *checkout) isExempt(file string, r *stored) bool {
+	if !c.facts.Policy.Exempt.Matches(file) {
+		return false
+	}
+	named := slices.ContainsFunc(r.Argv, func(arg string) bool { return strings.Contains(arg, path.Base(file)) })
+	return !named && !servesTests(file)
+}
+
+func servesTests(file string) bool {
+	return catalog.IsTestFile(file) || catalog.IsSupport(file) || catalog.IsFixture(file)
+}
+
+var runnerSettings = (catalog.All.Settings.Discovery + "|" + catalog.All.Settings.Commands).Whole()
+
+// isStray reports whether a commit is judged, and the file merely lay beside it when the command ran:
+// it was untracked, is no code, test or runner's setting, and no file of the commit names it.
+func (c *checkout) isStray(ctx context.Context, file string, tree *receipt.Tree) bool {
+	if _, committed := c.snapshot.Files[file]; committed || !c.snapshot.Stored {
+		return false
+	}
+	untracked := slices.ContainsFunc(tree.Uncommitted, func(f receipt.File) bool { return f.Untracked && f.Path == file })
+	mayMatter := catalog.IsSource(file) || servesTests(file) || runnerSettings.MatchString(path.Base(file))
+	// Code may read a whole folder, such as that of its migrations, without naming the files.
+	return untracked && !mayMatter && !c.liesAmongItsKind(file) && !c.mentions(ctx, path.Base(file))
+}
+
+func (c *checkout) liesAmongItsKind(file string) bool {
+	for other := range c.snapshot.Files {
+		if dir := path.Dir(file); dir != "." && path.Dir(other) == dir && path.Ext(other) == path.Ext(file) {
+			return true
+		}
+	}
+	return false
+}
+
+func (c *checkout) mentions(ctx context.Context, word string) bool {
+	if _, known := c.mentioned[word]; !known {
+		c.mentioned[word] = c.repo.Mentions(ctx, c.snapshot, word)
+	}
+	return c.mentioned[word]
 }
 
 func (c *checkout) noteByProducts(end *receipt.End) {
@@ -130,9 +194,9 @@ func (c *checkout) disregards(file string) bool {
 }
 
 // otherCheckout finds a command that started here but went elsewhere for its tests.
-func (c *checkout) otherCheckout(ctx context.Context, r stored, set evidence.Set) (string, bool) {
+func (c *checkout) otherCheckout(ctx context.Context, r *stored) (string, bool) {
 	places := testFolders(r.Header)
-	for _, e := range set.Executions {
+	for _, e := range r.set.Executions {
 		if evidence.IsAbs(e.Dir) {
 			places = append(places, e.Dir)
 		} else if e.Dir != "" {

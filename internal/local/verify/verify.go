@@ -10,14 +10,18 @@ import (
 	"io/fs"
 	"maps"
 	"os"
+	"path"
+	"path/filepath"
 	"slices"
 	"time"
 
 	"github.com/greenproof/greenproof/internal/analysis"
 	"github.com/greenproof/greenproof/internal/change/inspect"
 	"github.com/greenproof/greenproof/internal/description/claims"
+	"github.com/greenproof/greenproof/internal/description/prtemplate"
 	"github.com/greenproof/greenproof/internal/evidence/join"
 	"github.com/greenproof/greenproof/internal/judge"
+	"github.com/greenproof/greenproof/internal/kit/list"
 	"github.com/greenproof/greenproof/internal/local/git"
 	"github.com/greenproof/greenproof/internal/local/record"
 	"github.com/greenproof/greenproof/internal/policy"
@@ -39,6 +43,10 @@ type Request struct {
 	Now            time.Time
 	// Claim is the text whose claims are checked.
 	Claim string
+	// MayBeDescription has a Claim that uses the pull request template held to it.
+	MayBeDescription bool
+	// Commit names a commit to judge in place of the working tree.
+	Commit string
 	// Own holds the files that this very call reads or writes, such as the claim.
 	// While untracked, they are no part of the work.
 	Own []fs.FileInfo
@@ -46,35 +54,16 @@ type Request struct {
 	Tell func(format string, args ...any)
 }
 
-// Judge returns the verdict on the working tree.
+// Judge returns the verdict on the working tree, or on the commit that the request names.
 func Judge(ctx context.Context, request Request) (report.Report, error) {
-	repo, err := git.Open(ctx, request.Dir)
-	if err != nil {
-		return report.Report{}, fmt.Errorf("receipts are held against a git working tree: %w", err)
-	}
-	snapshot, err := repo.Snapshot(ctx, record.IsReceipt)
+	c, err := gather(ctx, request)
 	if err != nil {
 		return report.Report{}, err
 	}
-	checkout := &checkout{repo: repo, snapshot: snapshot, request: request}
-	facts := analysis.Facts{
-		Subject: analysis.WorkTree, Now: request.Now, SHA: snapshot.Commit, Description: request.Claim,
-		PolicyPath: policy.DefaultPath, ReceiptFacts: analysis.ReceiptFacts{MaxAge: request.MaxAge},
-	}
-	if err := checkout.load(&facts); err != nil {
-		return report.Report{}, err
-	}
-	work := checkout.work()
-	trees, err := checkout.readChange(ctx, work, &facts)
-	if err != nil {
-		return report.Report{}, err
-	}
-	if err := checkout.readReceipts(ctx, &facts); err != nil {
-		return report.Report{}, err
-	}
-	facts.Evidence = join.Accounts(facts.Evidence)
+	facts, trees := c.facts, c.trees
 	// A change that needs no tests still has to bear out those that were claimed or tried.
-	if facts.Exempt() && (checkout.attempted() || claims.AssertsGreen(claims.Extract(request.Claim))) {
+	if facts.Exempt() && (c.attempted() || claims.AssertsGreen(claims.Extract(request.Claim))) {
+		facts.PullRequest = nil
 		if facts.NeedsLive() {
 			// Without the change, its classes would not be known.
 			facts.Policy.Exempt = nil
@@ -86,14 +75,68 @@ func Judge(ctx context.Context, request Request) (report.Report, error) {
 		return report.Report{}, err
 	}
 	verdict := judge.Facts(facts)
-	verdict.Uncommitted = len(work.Uncommitted) > 0
+	verdict.Uncommitted = len(c.work().Uncommitted) > 0
 	return verdict, nil
+}
+
+// gather reads the files that are judged, their change, the policy and the receipts.
+func gather(ctx context.Context, request Request) (*checkout, error) {
+	repo, err := git.Open(ctx, request.Dir)
+	if err != nil {
+		return nil, fmt.Errorf("receipts are held against a git working tree: %w", err)
+	}
+	c := &checkout{
+		repo: repo, request: request, byProducts: map[string][]string{}, differences: map[string][]string{},
+		manifests: map[string]git.Manifest{}, mentioned: map[string]bool{},
+	}
+	if request.Commit != "" {
+		c.snapshot, err = repo.SnapshotOf(ctx, request.Commit)
+	} else {
+		c.snapshot, err = repo.Snapshot(ctx, record.IsReceipt)
+	}
+	if err != nil {
+		return nil, err
+	}
+	// Rel resolves the links in a path's folder, so it is asked about a file.
+	here, _ := repo.Rel(filepath.Join(request.Dir, "file"))
+	c.facts = analysis.Facts{
+		Subject: analysis.WorkTree, Now: request.Now, SHA: c.snapshot.Commit, Description: request.Claim, PolicyPath: policy.DefaultPath,
+		ReceiptFacts: analysis.ReceiptFacts{MaxAge: request.MaxAge, Folder: path.Dir(here), OfCommit: c.snapshot.Stored},
+	}
+	if err := c.load(); err != nil {
+		return nil, err
+	}
+	if c.trees, err = c.readChange(ctx, c.work(), &c.facts); err != nil {
+		return nil, err
+	}
+	if err := errors.Join(c.draftPullRequest(ctx), c.readReceipts(ctx)); err != nil {
+		return nil, err
+	}
+	c.facts.Evidence = join.Accounts(c.facts.Evidence)
+	return c, nil
+}
+
+// draftPullRequest has a text that uses the template judged as the description of a pull request of this work.
+func (c *checkout) draftPullRequest(ctx context.Context) error {
+	usesTemplate := slices.ContainsFunc(prtemplate.Parse(c.request.Claim, c.facts.Policy.Template.Fields), func(answer prtemplate.Answer) bool {
+		return answer.State != prtemplate.Missing
+	})
+	if !c.request.MayBeDescription || !usesTemplate {
+		return nil
+	}
+	c.facts.PullRequest = &analysis.PullRequest{Branch: c.repo.Branch(ctx)}
+	if c.facts.Change == nil || c.facts.Change.Base == "" {
+		return nil
+	}
+	log, err := c.repo.Log(ctx, c.facts.Change.Base, c.snapshot.Commit)
+	c.facts.PullRequest.Commits = list.Map(log, func(commit git.LogEntry) analysis.PullCommit { return analysis.PullCommit(commit) })
+	return err
 }
 
 // readChange fills in the change and the base branch's policy.
 func (c *checkout) readChange(ctx context.Context, work *git.Snapshot, facts *analysis.Facts) (inspect.Trees, error) {
 	trees := inspect.Trees{Head: c.repo.WorkTree(work), At: c.repo.Tree}
-	base, err := c.repo.Base(ctx, c.request.Base)
+	base, err := c.repo.BaseOf(ctx, cmp.Or(c.request.Commit, "HEAD"), c.request.Base)
 	switch {
 	case err == nil, work.Commit == "" && c.request.Base == "":
 		changed, err := c.repo.Change(ctx, base.MergeBase, work)
