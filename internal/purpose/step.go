@@ -20,6 +20,9 @@ const GateName = "greenproof"
 type Step struct {
 	Name, Uses, Run, Shell string
 	With                   map[string]string
+	// If is its condition, and Dir the folder that it runs in, as far as a workflow file says.
+	If  string
+	Dir string `yaml:"working-directory"`
 	// Opaque marks the call of a workflow whose steps cannot be seen.
 	Opaque bool `yaml:"-"`
 	// LocalGate marks an action of the repository that is greenproof itself.

@@ -35,6 +35,7 @@ type Ecosystem struct {
 	Files    Files
 	Settings Settings
 	Names    Names
+	Outlook  Outlook
 	Prose    Prose
 	Sandbox  Sandbox
 }

@@ -9,6 +9,8 @@ import (
 type Outlook struct {
 	Displays []Display
 	Recipes  []Recipe
+	// Reports and Coverage match a part of an uploaded path that holds test reports, or coverage.
+	Reports, Coverage Pattern
 }
 
 // Detail is a set of things that a run shows of its tests.
@@ -20,17 +22,22 @@ const (
 	TestNames
 	SkipReasons
 	Coverage
+
+	// Named is what a log shows that lists each test.
+	Named = Counts | TestNames
 )
 
 // Display is what one runner shows.
 type Display struct {
 	Runner evidence.Runner
+	// Programs start it too, when they run tests.
+	Programs words.List
 	// Log is what it prints when it is given no switch.
 	Log      Detail
 	Switches []Switch
 	// Settings are the files in which a switch may also be set.
 	Settings words.List
-	// Advice holds a sentence for each detail that can be had, where the runner's own Advice has none.
+	// Advice says how to get a detail, in place of the runner's own Advice. One that neither speaks of cannot be had.
 	Advice map[Detail]string
 }
 

@@ -76,6 +76,7 @@ var Ecosystem = tool.Ecosystem{
 		Pointers:   `/(?:bin|Scripts)/[^/]+|/\.env[^/]*`,
 		AbsentCode: `: (?:command )?not found$|No rule to make target`,
 	},
+	Outlook: outlook,
 }
 
 // unless holds when none of these words is among the arguments.

@@ -28,6 +28,7 @@ var Ecosystem = tool.Ecosystem{
 		Summaries: []func(string) (tool.Pasted, bool){pastedDart},
 	},
 	Sandbox: tool.Sandbox{AbsentCode: `\.dart:\d+:\d+: Error: `},
+	Outlook: outlook,
 }
 
 var advice = tool.Advice{

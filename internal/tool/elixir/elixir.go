@@ -50,6 +50,7 @@ var Ecosystem = tool.Ecosystem{
 		Summaries: []func(string) (tool.Pasted, bool){pastedTotals},
 	},
 	Sandbox: tool.Sandbox{AbsentCode: `UndefinedFunctionError|CompileError`},
+	Outlook: outlook,
 }
 
 // tasks returns each task with its arguments. "mix do" takes several.

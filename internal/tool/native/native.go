@@ -65,6 +65,7 @@ var Ecosystem = tool.Ecosystem{
 		Summaries: []func(string) (tool.Pasted, bool){pastedCTest},
 	},
 	Sandbox: tool.Sandbox{AbsentCode: `^\S+:\d+:\d+: (?:fatal )?error: |undefined reference to|\): error C\d+`},
+	Outlook: outlook,
 }
 
 var ctestPasted = lazyre.New(`^100% tests passed(?:, 0 tests failed)? out of (\d+)$`)

@@ -41,6 +41,7 @@ var Ecosystem = tool.Ecosystem{
 		Harmless: `--parallel|--enable-code-coverage|--xunit-output\S*|-destination|-quiet`,
 	},
 	Sandbox: tool.Sandbox{AbsentCode: `\.swift:\d+:\d+: error: (?:cannot find|no such module|.* has no member)`},
+	Outlook: outlook,
 }
 
 const namesAdvice = "Run `swift test` without `--parallel`, or `xcodebuild` without `-quiet` and xcpretty, so that the log names each test."

@@ -41,6 +41,7 @@ var Ecosystem = tool.Ecosystem{
 			Selecting: "--state", Valued: "-I -j --jobs -e --exec --ext --formatter --harness -d -U -h -p", Everything: "t t/ ./t",
 		}},
 	},
-	Files: tool.Files{Sources: ".bats", Suites: ".bats"},
-	Names: tool.Names{Tests: "bats"},
+	Files:   tool.Files{Sources: ".bats", Suites: ".bats"},
+	Names:   tool.Names{Tests: "bats"},
+	Outlook: outlook,
 }
