@@ -103,13 +103,22 @@ func (r Recorder) Begin(ctx context.Context, header receipt.Header, command Comm
 	recording := &Recording{Redactor: redact.New(command.Env, command.Argv)}
 	if header.Tree, err = recording.snapshotBefore(ctx, dir); err != nil {
 		r.Tell("the receipt names no commit and no tree: %v", err)
-	} else {
-		header.Root = filepath.ToSlash(recording.Repo.Root)
 	}
 	// A command that cannot be found is recorded too, with its exit code.
 	executable, _ := command.resolve()
-	header.Writer, header.Started = r.Version, time.Now().UTC()
-	header.Argv, header.Executable = recording.Redactor.Argv(command.Argv), filepath.ToSlash(executable)
+	header.Executable, header.Started = filepath.ToSlash(executable), time.Now().UTC()
+	if err := r.create(recording, header, command, dir); err != nil {
+		return nil, err
+	}
+	return recording, nil
+}
+
+// create writes the header of a command in dir.
+func (r Recorder) create(recording *Recording, header receipt.Header, command Command, dir string) (err error) {
+	if recording.Repo != nil {
+		header.Root = filepath.ToSlash(recording.Repo.Root)
+	}
+	header.Writer, header.Argv = r.Version, recording.Redactor.Argv(command.Argv)
 	header.Dir, header.Variables = filepath.ToSlash(dir), variablesOn(command.Env, recording.Redactor)
 
 	recording.Header, recording.folder = header, FolderOf(r.Evidence, dir, recording.Repo)
@@ -117,9 +126,9 @@ func (r Recorder) Begin(ctx context.Context, header receipt.Header, command Comm
 		r.Tell("git status will list the receipts: %v", err)
 	}
 	if recording.Writer, err = recording.folder.Create(header); err != nil {
-		return nil, fmt.Errorf("%w; name another folder with --evidence", err)
+		return fmt.Errorf("%w; name another folder with --evidence", err)
 	}
-	return recording, nil
+	return nil
 }
 
 // Finish ends the receipt, prunes its folder and returns its path.
