@@ -32,8 +32,8 @@ type Rule struct {
 
 	// ofIntentIf holds where that is so for only some of its findings.
 	ofIntentIf func(*Case, report.Finding) bool
-	// needsWholeRun keeps the rule quiet while runs are pending, because it
-	// draws conclusions from what is absent.
+	// needsWholeRun keeps the rule quiet while runs are pending or every receipt is stale,
+	// because it draws conclusions from what is absent.
 	needsWholeRun bool
 	check         func(*Case) []report.Finding
 }
@@ -102,7 +102,7 @@ func NewCase(facts analysis.Facts) *Case {
 
 // Apply returns the rule's findings, at the levels that the policy gives them.
 func (r Rule) Apply(c *Case) []report.Finding {
-	if r.needsWholeRun && c.Pending {
+	if r.needsWholeRun && (c.Pending || awaitsRerun(c)) {
 		return nil
 	}
 	var findings []report.Finding

@@ -75,7 +75,8 @@ const MaxAnnotations = 50
 // Annotation marks a line of a file.
 type Annotation struct {
 	Path string
-	Line int
+	// EndLine is 0 for a single line.
+	Line, EndLine int
 	// Level is "notice", "warning" or "failure".
 	Level          string
 	Title, Message string
@@ -95,7 +96,7 @@ func (c *Client) CreateCheckRun(ctx context.Context, check CheckRun) (string, er
 			Annotations: list.Map(check.Annotations, func(a Annotation) *gh.CheckRunAnnotation {
 				line := max(a.Line, 1)
 				return &gh.CheckRunAnnotation{
-					Path: &a.Path, StartLine: &line, EndLine: &line,
+					Path: &a.Path, StartLine: &line, EndLine: new(max(line, a.EndLine)),
 					AnnotationLevel: &a.Level, Title: optional(a.Title), Message: &a.Message,
 				}
 			}),
