@@ -29,11 +29,39 @@ func describeAnswers(c *rules.Case, r *report.Report) {
 		Reproduced: reproducedPhrase(c, filled(prtemplate.ReproducedOn)),
 		Owner:      filled(prtemplate.ShipCheck).Owner(),
 	}
+	answers.OracleState, answers.ProofAdvice = oracleState(c)
 	if reason := form.NoOracleReason(); reason != "" {
 		answers.Oracle = "none: " + reason
 	}
 	if answers != (report.Answers{}) {
 		r.Answers = &answers
+	}
+}
+
+// oracleState also says what would prove an oracle that passed.
+func oracleState(c *rules.Case) (state report.OracleState, advice string) {
+	if len(c.Proof.Oracles) == 0 || c.Pending {
+		return "", ""
+	}
+	passed, red := true, false
+	for _, oracle := range c.Proof.Oracles {
+		outcome := proof.Unknown
+		if oracle.Presence == analysis.Present {
+			outcome = c.Proof.RunOf(oracle).Outcome
+		}
+		if oracle.Presence == analysis.Absent || outcome != proof.Passed && outcome != proof.Unknown {
+			return report.OracleFailed, ""
+		}
+		_, wasRed := c.Proof.RedOf(oracle)
+		passed, red = passed && outcome == proof.Passed, red || wasRed
+	}
+	switch {
+	case !passed:
+		return report.OracleUnproven, ""
+	case !red:
+		return report.OracleUnproven, rules.RedAdvice(c)
+	default:
+		return report.OracleProven, ""
 	}
 }
 

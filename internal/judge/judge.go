@@ -32,7 +32,9 @@ func Facts(facts analysis.Facts) report.Report {
 	r.Verdict = verdict(c, r.Findings)
 
 	describeEvidence(c, &r)
+	describeDistinct(c, &r)
 	describeChange(c, &r)
+	describeLedger(c, &r)
 	describeAnswers(c, &r)
 	describeReceipts(c, &r)
 	return r
@@ -54,6 +56,9 @@ func verdict(c *rules.Case, findings []report.Finding) report.Verdict {
 func describeChange(c *rules.Case, r *report.Report) {
 	if c.Pending {
 		return
+	}
+	for i, skip := range c.Skips {
+		r.SkipGroups[i].Touched = c.Before.Touches(skip)
 	}
 	for _, changed := range c.Reach.Packages() {
 		r.Packages = append(r.Packages, c.Reach.ResultOf(changed.Package).Row)

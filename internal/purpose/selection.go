@@ -27,6 +27,19 @@ func (c Command) Filtered() bool {
 	}
 }
 
+// Selection is the words by which the command selects its tests, or "" when it runs them all.
+func (c Command) Selection() string {
+	if !c.Filtered() {
+		return ""
+	}
+	args, flags := c.args(), cmp.Or(c.Known.Flags, catalog.AnyFlags())
+	var selectors []string
+	if c.call != nil {
+		args, flags, selectors = c.call.Args, catalog.AnyFlags(), c.call.Selectors
+	}
+	return strings.Join(slices.Concat(selectors, args.Values(flags.Selecting), args.Operands(flags.Valued)), " ")
+}
+
 // AffectedOnly reports whether the command leaves it to its tool to work out
 // which tests a change can reach.
 func (c Command) AffectedOnly() bool {

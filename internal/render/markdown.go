@@ -52,24 +52,22 @@ func (p page) blocks(r report.Report) []string {
 	if r.Override != nil && r.Override.URL != "" {
 		blocks = append(blocks, link("The override", r.Override.URL)+" holds for this commit only.")
 	}
-	if hasFigures(r) {
-		blocks = append(blocks, figureTable(r))
-	}
+	blocks = append(blocks, stepLines(r))
 	blockTitle := "What blocks"
 	if r.Override != nil {
 		blockTitle = "What would block"
 	}
-	blocks = append(blocks, p.findings(blockTitle, groups.blocks, maxOpenFindings), p.refusals(r),
-		p.findings("Waiting for", groups.waits, maxOpenFindings), p.findings("Accepted", groups.accepted, maxOpenFindings))
+	// Beside a block, the rest is not what the reader came for.
+	openReview := maxOpenFindings
+	if len(groups.blocks) > 0 {
+		openReview = 0
+	}
+	blocks = append(blocks, p.findings(blockTitle, groups.blocks, maxOpenFindings), p.refusals(r), p.findings("Waiting for", groups.waits, maxOpenFindings),
+		p.findings("To review", groups.review, openReview), p.findings("Accepted", groups.accepted, maxOpenFindings))
 	for _, t := range tables(r) {
 		blocks = append(blocks, p.table(t))
 	}
-	// Beside a block, warnings are not what the reader came for.
-	openWarnings := maxOpenFindings
-	if len(groups.blocks) > 0 {
-		openWarnings = 0
-	}
-	blocks = append(blocks, p.findings("Warnings", groups.warnings, openWarnings), p.findings("Notes", groups.notes, 0))
+	blocks = append(blocks, p.findings("Notes", groups.notes, 0))
 	for _, receipt := range r.Receipts[:min(len(r.Receipts), p.most)] {
 		if receipt.Stderr != "" {
 			blocks = append(blocks, fold("Standard error", code(oneLine(receipt.Command, maxName))+"\n\n"+fenced(receipt.Stderr, "text")))
@@ -92,16 +90,12 @@ func verdictIcon(r report.Report) string {
 	}
 }
 
-func figureTable(r report.Report) string {
-	var labels, rules, values []string
-	for _, f := range figures(r.Tasks, r.Tests) {
-		labels, rules, values = append(labels, f.label), append(rules, ":-:"), append(values, "**"+f.value+"**")
-	}
-	text := strings.Join([]string{row(labels), row(rules), row(values)}, "\n")
-	if hasLowerBound(r.Tests) {
-		text += "\n\n<sub>" + partialNote + "</sub>"
-	}
-	return text
+var stepIcons = map[stepState]string{proven: "✅", partly: "⚠️", refuted: "❌", awaited: "⏳", unknown: "❔"}
+
+func stepLines(r report.Report) string {
+	return strings.Join(list.Map(steps(r), func(s step) string {
+		return stepIcons[s.state] + " " + prose(oneLine(s.sentence(), maxSentence))
+	}), "\\\n")
 }
 
 // findings lists the first few in the open and folds the rest.
@@ -217,7 +211,7 @@ func markdownCell(c cell) string {
 func (p page) footer(r report.Report) string {
 	parts := []string{"greenproof"}
 	if r.SHA != "" {
-		parts = append(parts, "commit "+code(shortSHA(r.SHA))+uncommitted(r))
+		parts = append(parts, "commit "+code(report.ShortSHA(r.SHA))+uncommitted(r))
 	}
 	for _, run := range r.Runs[:min(len(r.Runs), p.most)] {
 		label := link(prose(oneLine(baseName(run.Workflow), maxName)), run.URL)

@@ -12,8 +12,11 @@ var (
 		`\`, `\\`, "*", `\*`, "_", `\_`, "~", `\~`, "[", `\[`, "]", `\]`, "$", `\$`, "`", "\\`",
 		"<", "&lt;", ">", "&gt;", "&", "&amp;", "|", "&#124;", "://", "\u200b://", "www.", "www\u200b.", "@", "@\u200b", "#", "#\u200b",
 	)
-	escapeURL = strings.NewReplacer(" ", "%20", "(", "%28", ")", "%29", "<", "%3C", ">", "%3E", "|", "%7C", "\n", "", `\`, "%5C", "`", "%60")
-	backticks = regexp.MustCompile("`+")
+	// shorthand matches the rest of that: an emoji such as ":tada:", and a reference such as "GH-12".
+	shorthand      = regexp.MustCompile(`:[\w+:-]*[\w+-]:|(?i:GH-\d)`)
+	breakShorthand = strings.NewReplacer(":", ":\u200b", "-", "-\u200b")
+	escapeURL      = strings.NewReplacer(" ", "%20", "(", "%28", ")", "%29", "<", "%3C", ">", "%3E", "|", "%7C", "\n", "", `\`, "%5C", "`", "%60")
+	backticks      = regexp.MustCompile("`+")
 )
 
 // prose turns one line of a message into Markdown: what stands between
@@ -24,7 +27,7 @@ func prose(line string) string {
 		if i%2 == 1 {
 			parts[i] = code(part)
 		} else {
-			parts[i] = escapeProse.Replace(part)
+			parts[i] = literal(part)
 		}
 		// Two code spans that touch would read as one longer delimiter.
 		if part == "" && i%2 == 0 && i > 0 && i < len(parts)-1 {
@@ -32,6 +35,11 @@ func prose(line string) string {
 		}
 	}
 	return strings.Join(parts, "")
+}
+
+// literal is text that shows as it is written.
+func literal(text string) string {
+	return escapeProse.Replace(shorthand.ReplaceAllStringFunc(text, breakShorthand.Replace))
 }
 
 // code is a code span that the line cannot end early.

@@ -21,15 +21,20 @@ import (
 func reportWith(text string) report.Report {
 	return report.Report{
 		Verdict: report.Fail, SHA: "4f2a9c1d7e3b5a6f8c0d2e4b6a8c0e2f4a6b8c0d",
-		Runs:       []report.Run{{ID: 1, Attempt: 1, Workflow: text, Event: "push"}},
-		Tasks:      report.Tasks{Total: report.Exactly(41), Successful: report.Exactly(33)},
-		Tests:      report.Tests{Passed: report.Exactly(4164), Skipped: report.Exactly(862)},
-		Results:    []report.Result{{Name: text}, {Name: "other"}},
-		SkipGroups: []report.SkipGroup{{Name: text, Reason: text, Count: 25, Allowance: &report.Allowance{Why: text}}},
-		Packages:   []report.Package{{Name: text, Status: report.PackageRan}},
-		Claims:     []report.Claim{{Text: text, Observed: text}},
-		Answers:    &report.Answers{Invariant: text, Proof: text, Owner: text},
-		Receipts:   []report.Receipt{{Command: text, Result: text, Stderr: text}},
+		Runs: []report.Run{{ID: 1, Attempt: 1, Workflow: text, Event: "push"}},
+		Distinct: report.Distinct{
+			Tasks: report.Tasks{Total: report.Exactly(41), Successful: report.Exactly(33)},
+			Tests: report.Tests{Passed: report.Exactly(4164), Skipped: report.Exactly(862)},
+		},
+		Ledger:      &report.Ledger{Written: 1, Unknown: 1, Advice: "Add " + text},
+		Coverage:    &report.Coverage{Changed: 2, Executed: 1},
+		CoverageGap: &report.CoverageGap{Files: []string{text}, Fix: "Upload " + text},
+		Results:     []report.Result{{Name: text}, {Name: "other"}},
+		SkipGroups:  []report.SkipGroup{{Name: text, Reason: text, Count: 25, Allowance: &report.Allowance{Why: text}}},
+		Packages:    []report.Package{{Name: text, Status: report.PackageRan}},
+		Claims:      []report.Claim{{Text: text, Observed: text}},
+		Answers:     &report.Answers{Invariant: text, Proof: text, OracleState: report.OracleFailed, Owner: text},
+		Receipts:    []report.Receipt{{Command: text, Result: text, Stderr: text}},
 		Findings: []report.Finding{{
 			Rule: "tests-failed", Level: report.Block, Message: "Found " + text + " and " + report.Code(text) + ".",
 			Fix: "Mend " + text, Items: []string{text}, Paste: text, Where: text,
@@ -49,13 +54,14 @@ func toHTML(t rapid.TB, markdown string) string {
 var (
 	codeElement = regexp.MustCompile(`(?s)<code[^>]*>.*?</code>`)
 	tag         = regexp.MustCompile(`<[^>]+>`)
+	reference   = regexp.MustCompile(`(?i)@owner|#12|GH-12|:tada:|:\+1:`)
 	command     = regexp.MustCompile(`(?m)^\s*::|##\[`)
 )
 
 func TestOutsideTextStaysText(t *testing.T) {
 	pieces := []string{
 		"`", "```", "|", `\`, "\n", "\r", " ", "x", "**", "_", "~~", "# ", "- ", "<img src=x>", "</details>", "<!--", "&lt;",
-		"[a](https://example.com)", "https://example.com", "www.example.com", "@owner", "#12", "::error::", "##[", "\x1b[2J", "\u202e",
+		"[a](https://example.com)", "https://example.com", "www.example.com", "@owner", "#12", "GH-12", "gh-12", ":tada:", ":+1:", "::error::", "##[", "\x1b[2J", "\u202e",
 	}
 	shape := func(page string) string {
 		return strings.Join(tag.FindAllString(codeElement.ReplaceAllString(page, ""), -1), "")
@@ -69,8 +75,8 @@ func TestOutsideTextStaysText(t *testing.T) {
 		if got := shape(page); got != want {
 			t.Fatalf("%q changed the page's elements:\n%s", text, markdown)
 		}
-		if live := codeElement.ReplaceAllString(page, ""); strings.Contains(live, "@owner") || strings.Contains(live, "#12") {
-			t.Fatalf("%q mentions someone:\n%s", text, markdown)
+		if live := codeElement.ReplaceAllString(page, ""); reference.MatchString(live) {
+			t.Fatalf("%q mentions someone, links an issue or draws an emoji:\n%s", text, markdown)
 		}
 		var encoded bytes.Buffer
 		var decoded report.Report
@@ -105,30 +111,6 @@ func TestMarkdownKeepsTheVerdictWithinAnyLimit(t *testing.T) {
 	}
 	if got := Markdown(r, 65535); !strings.Contains(got, "Skipped, so untested (3001)") || !strings.Contains(got, "→ Mend") {
 		t.Errorf("the comment lost its totals or its fix: %.2000s", got)
-	}
-}
-
-func TestFiguresAreSeparateAndUnknownIsNotZero(t *testing.T) {
-	want := "| Tasks run | Tasks total | Tests passed | Tests failed | Tests skipped |\n" +
-		"| :-: | :-: | :-: | :-: | :-: |\n| **33** | **41** | **4164** | **unknown** | **862** |"
-	if got := Markdown(reportWith("x"), NoLimit); !strings.Contains(got, want) {
-		t.Errorf("want\n%s\nin\n%s", want, got)
-	}
-}
-
-func TestHeadline(t *testing.T) {
-	tests := report.Tests{Passed: report.Exactly(8), Skipped: report.Exactly(2)}
-	block := []report.Finding{{Level: report.Block, Message: "In `a. b`, 1 test failed. More."}}
-	for want, r := range map[string]report.Report{
-		"Passed: 8 tests passed, 2 skipped, 1 warning":        {Verdict: report.Pass, Tests: tests, Findings: []report.Finding{{Level: report.Warn}}},
-		"Passed: the change needs no tests":                   {Verdict: report.Pass, Exempt: true},
-		"Blocked: In a. b, 1 test failed":                     {Verdict: report.Fail, Findings: block},
-		"Pending: The run is queued":                          {Verdict: report.Pending, Findings: []report.Finding{{Pending: true, Message: "The run is queued."}}},
-		"Overridden: maintainer let this commit pass: outage": {Verdict: report.Pass, Findings: block, Override: &report.Override{By: "maintainer", Reason: "outage"}},
-	} {
-		if got := Headline(r); got != want {
-			t.Errorf("got %q, want %q", got, want)
-		}
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/greenproof/greenproof/internal/kit/list"
 	"github.com/greenproof/greenproof/internal/report"
 )
 
@@ -14,7 +15,7 @@ type table struct {
 	title   string
 	columns []column
 	rows    [][]cell
-	// background is set for a table that few readers need.
+	// background is set for a table that holds nothing to act on.
 	background bool
 }
 
@@ -48,17 +49,24 @@ func number(n report.Count) cell {
 	return plain(n.String())
 }
 
-// tables returns the report's tables that have rows.
+// tables returns the report's tables that have rows, those in the background last.
 func tables(r report.Report) []table {
-	return withRows(packageTable(r), skipTable(r), claimTable(r), answerTable(r), receiptTable(r), resultTable(r))
+	touched := skipTable("Skipped where the change is", list.Filter(r.SkipGroups, isTouched))
+	others := skipTable("Skipped, so untested", slices.DeleteFunc(slices.Clone(r.SkipGroups), isTouched))
+	// Without a commit there is no change, and the skips are what the reader asked about.
+	others.background = r.SHA != ""
+	all := withRows(touched, packageTable(r), others, claimTable(r), answerTable(r), receiptTable(r), resultTable(r))
+	return slices.Concat(list.Filter(all, func(t table) bool { return !t.background }), list.Filter(all, func(t table) bool { return t.background }))
 }
+
+func isTouched(group report.SkipGroup) bool { return group.Touched }
 
 func withRows(all ...table) []table {
 	return slices.DeleteFunc(all, func(t table) bool { return len(t.rows) == 0 })
 }
 
 func packageTable(r report.Report) table {
-	t := table{title: "Changed packages", columns: []column{{"Package", false}, {"Tests", false}, {"Passed", true}, {"Failed", true}, {"Skipped", true}}}
+	t := table{title: "Changed packages", columns: []column{{"Package", false}, {"Tests", false}, {"Passed", true}, {"Failed", true}, {"Skipped", true}}, background: true}
 	for _, p := range r.Packages {
 		status := cell{text: string(p.Status), alarming: p.Status == report.PackageNeverStarted || p.Status == report.PackageSkipped}
 		t.rows = append(t.rows, []cell{quoted(cmp.Or(p.Name, p.Dir)), status, number(p.Passed), number(p.Failed), number(p.Skipped)})
@@ -66,9 +74,9 @@ func packageTable(r report.Report) table {
 	return t
 }
 
-func skipTable(r report.Report) table {
-	t := table{title: "Skipped, so untested", columns: []column{{"Group", false}, {"Tests", true}, {"Reason", false}}}
-	for _, group := range r.SkipGroups {
+func skipTable(title string, groups []report.SkipGroup) table {
+	t := table{title: title, columns: []column{{"Group", false}, {"Tests", true}, {"Reason", false}}}
+	for _, group := range groups {
 		reason := cmp.Or(quoted(group.Reason).text, quoted(group.Condition).text, "not given")
 		if group.Reason != "" && group.Condition != "" {
 			reason += ", " + quoted(group.Condition).text
@@ -93,7 +101,7 @@ func allowancePhrase(allowance report.Allowance) string {
 }
 
 func claimTable(r report.Report) table {
-	t := table{title: "Claims", columns: []column{{"Claimed", false}, {"Observed", false}, {"Result", false}}}
+	t := table{title: "Claims", columns: []column{{"Claimed", false}, {"Observed", false}, {"Result", false}}, background: true}
 	for _, claim := range r.Claims {
 		status := cell{text: string(claim.Status), alarming: claim.Status == report.Contradicted}
 		t.rows = append(t.rows, []cell{quoted(claim.Text), plain(claim.Observed), status})
@@ -102,14 +110,13 @@ func claimTable(r report.Report) table {
 }
 
 func answerTable(r report.Report) table {
-	t := table{title: "Template", columns: []column{{"Field", false}, {"Answer", false}}, background: r.Verdict == report.Fail}
+	t := table{title: "Template", columns: []column{{"Field", false}, {"Answer", false}}, background: true}
 	if r.Answers == nil {
 		return t
 	}
 	for _, row := range [][]cell{
 		{plain("Invariant"), quoted(r.Answers.Invariant)},
 		{plain("Oracle"), quoted(r.Answers.Oracle)},
-		{plain("Proof"), plain(r.Answers.Proof)},
 		{plain("Pinned command"), plain(r.Answers.Pin)},
 		{plain("Reproduced"), plain(r.Answers.Reproduced)},
 		{plain("Owner"), quoted(r.Answers.Owner)},

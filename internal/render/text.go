@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/greenproof/greenproof/internal/kit/list"
 	"github.com/greenproof/greenproof/internal/report"
 )
 
@@ -31,7 +32,7 @@ func Text(r report.Report, colour bool) string {
 	t := &terminal{colour: colour}
 	verdictColour := map[report.Verdict]string{report.Pass: green, report.Pending: yellow, report.Fail: red}[r.Verdict]
 	t.line("%s: %s", t.paint(verdictColour, verdictWord(r)), oneLine(cause(r), maxName))
-	t.figures(r)
+	t.steps(r)
 
 	groups := groupFindings(r)
 	t.findings(red, "block", groups.blocks)
@@ -39,12 +40,13 @@ func Text(r report.Report, colour bool) string {
 		t.line("\n%s %s", t.paint(yellow, "refused"), oneLine(refusal(refused), maxSentence))
 	}
 	t.findings(yellow, "wait", groups.waits)
+	t.findings(yellow, "warn", list.Filter(groups.review, func(f report.Finding) bool { return f.Level == report.Warn }))
+	t.findings(yellow, "review", list.Filter(groups.review, func(f report.Finding) bool { return f.Level != report.Warn }))
 	t.findings(green, "accepted", groups.accepted)
-	t.findings(yellow, "warn", groups.warnings)
-	t.findings(dim, "note", groups.notes)
 	for _, table := range tables(r) {
 		t.table(table, maxTextRows)
 	}
+	t.findings(dim, "note", groups.notes)
 	for _, receipt := range r.Receipts {
 		if receipt.Stderr != "" {
 			t.line("\n%s", t.paint(bold, "Standard error of "+oneLine(receipt.Command, maxName)))
@@ -66,17 +68,14 @@ func (t *terminal) paint(style, text string) string {
 	return "\x1b[" + style + "m" + text + "\x1b[0m"
 }
 
-func (t *terminal) figures(r report.Report) {
-	if !hasFigures(r) {
-		return
-	}
-	var parts []string
-	for _, f := range figures(r.Tasks, r.Tests) {
-		parts = append(parts, f.label+": "+t.paint(bold, f.value))
-	}
-	t.line("\n%s", strings.Join(parts, "   "))
-	if hasLowerBound(r.Tests) {
-		t.line("%s", t.paint(dim, partialNote))
+var stepMarks = map[stepState]struct{ style, sign string }{
+	proven: {green, "✓"}, partly: {yellow, "!"}, refuted: {red, "✗"}, awaited: {yellow, "…"}, unknown: {dim, "?"},
+}
+
+func (t *terminal) steps(r report.Report) {
+	for _, s := range steps(r) {
+		mark := stepMarks[s.state]
+		t.line("  %s %s", t.paint(mark.style, mark.sign), oneLine(s.sentence(), maxSentence))
 	}
 }
 

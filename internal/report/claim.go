@@ -39,9 +39,25 @@ type Answers struct {
 	Oracle    string `json:"oracle,omitempty"`
 	// Proof says what became of the oracle: "passed on this commit, and failed on 1a2b3c4".
 	Proof string `json:"proof,omitempty"`
+	// OracleState says how far that proof got, and ProofAdvice what would take it further.
+	OracleState OracleState `json:"oracle_state,omitempty"`
+	ProofAdvice string      `json:"proof_advice,omitempty"`
 	// Pin says what became of the failing command hash.
 	Pin string `json:"pin,omitempty"`
 	// Reproduced is "reproduced in a sandbox" or "reproduced on CI", never "shipped".
 	Reproduced string `json:"reproduced,omitempty"`
 	Owner      string `json:"owner,omitempty"`
 }
+
+// OracleState is how far the evidence bears out the oracle.
+type OracleState string
+
+// The states of an oracle.
+const (
+	// OracleProven passed on this commit, and failed without the change.
+	OracleProven OracleState = "proven"
+	// OracleUnproven was not seen to do one or the other.
+	OracleUnproven OracleState = "unproven"
+	// OracleFailed does not exist, did not run or did not pass.
+	OracleFailed OracleState = "failed"
+)

@@ -30,6 +30,15 @@ type Tests struct {
 	Partial bool `json:"partial,omitempty"`
 }
 
+// Distinct counts each task and test once, however many matrix legs, runs and
+// events repeated it. Its skipped tests are those that no job ran.
+type Distinct struct {
+	Tasks Tasks `json:"tasks"`
+	Tests Tests `json:"tests"`
+	// Advice says how to get the tests counted, where a runner prints no counts.
+	Advice string `json:"advice,omitempty"`
+}
+
 // Count is a number that the evidence may not hold. The zero value is unknown,
 // which is null in JSON.
 type Count struct {

@@ -33,6 +33,8 @@ type Finding struct {
 	// Path and Line are the place in the repository to annotate.
 	Path string `json:"path,omitempty"`
 	Line int    `json:"line,omitempty"`
+	// Ranges are all the places to annotate, for a finding that has several. Path and Line are then the first.
+	Ranges []Range `json:"ranges,omitempty"`
 	// Pending is set when the verdict waits for the subject.
 	Pending bool `json:"pending,omitempty"`
 	// AcceptedBy is the person who accepted the finding, which made it a note.
@@ -43,6 +45,12 @@ type Finding struct {
 	// About names every thing that the finding is about, in any order. A rule sets it
 	// where the text leaves some out, or holds what differs from run to run. The ID is then made from it alone.
 	About []string `json:"-"`
+}
+
+// NeedsReview reports whether a reviewer should look at a finding that does not block.
+// A changed expectation is no fault, and only a person can tell whether it is right.
+func (f Finding) NeedsReview() bool {
+	return f.Level == Warn || f.Level == Note && f.Rule == "expectation-changed" && f.AcceptedBy == ""
 }
 
 // Level is how much a finding weighs.

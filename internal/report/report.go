@@ -7,22 +7,24 @@ const Schema = 1
 
 // Report is everything that greenproof has to say about one commit.
 type Report struct {
-	Schema      int         `json:"schema"`
-	Verdict     Verdict     `json:"verdict"`
-	SHA         string      `json:"sha,omitempty"`
-	PullRequest int         `json:"pull_request,omitempty"`
-	Runs        []Run       `json:"runs"`
-	Tasks       Tasks       `json:"tasks"`
-	Tests       Tests       `json:"tests"`
-	Results     []Result    `json:"results"`
-	SkipGroups  []SkipGroup `json:"skip_groups"`
-	Packages    []Package   `json:"packages,omitempty"`
-	Ledger      *Ledger     `json:"ledger,omitempty"`
-	Coverage    *Coverage   `json:"coverage,omitempty"`
-	Claims      []Claim     `json:"claims"`
-	Answers     *Answers    `json:"answers,omitempty"`
-	Receipts    []Receipt   `json:"receipts,omitempty"`
-	Findings    []Finding   `json:"findings"`
+	Schema      int          `json:"schema"`
+	Verdict     Verdict      `json:"verdict"`
+	SHA         string       `json:"sha,omitempty"`
+	PullRequest int          `json:"pull_request,omitempty"`
+	Runs        []Run        `json:"runs"`
+	Tasks       Tasks        `json:"tasks"`
+	Tests       Tests        `json:"tests"`
+	Distinct    Distinct     `json:"distinct,omitzero"`
+	Results     []Result     `json:"results"`
+	SkipGroups  []SkipGroup  `json:"skip_groups"`
+	Packages    []Package    `json:"packages,omitempty"`
+	Ledger      *Ledger      `json:"ledger,omitempty"`
+	Coverage    *Coverage    `json:"coverage,omitempty"`
+	CoverageGap *CoverageGap `json:"coverage_gap,omitempty"`
+	Claims      []Claim      `json:"claims"`
+	Answers     *Answers     `json:"answers,omitempty"`
+	Receipts    []Receipt    `json:"receipts,omitempty"`
+	Findings    []Finding    `json:"findings"`
 	// Uncommitted is set when the verdict is of a working tree that differs from the commit.
 	Uncommitted bool `json:"uncommitted,omitempty"`
 	// Exempt is set when the change lies wholly in paths that need no tests.
@@ -72,6 +74,8 @@ type SkipGroup struct {
 	// Condition is the switch in the test's source: "skipped unless RUN_DB is 1".
 	Condition string     `json:"condition,omitempty"`
 	Allowance *Allowance `json:"allowance,omitempty"`
+	// Touched is set when the change edits the group's file or the code that it tests.
+	Touched bool `json:"touched,omitempty"`
 }
 
 // Allowance is the policy's acceptance of a skip.

@@ -10,9 +10,10 @@ import (
 )
 
 var jobSkipped = Rule{
-	ID:            "job-skipped",
-	Level:         report.Warn,
-	When:          "A job that the policy does not require was skipped, or a step that is named like a test step.",
+	ID:    "job-skipped",
+	Level: report.Warn,
+	When: "A job that the policy does not require was skipped, or a step that is named like a test step. " +
+		"A job for other work, such as publishing, and one that the base commit skipped too, are notes, unless the policy gives this rule a level.",
 	Harm:          "GitHub counts a skipped job as passed, so its tests can be absent from a green run.",
 	Remedy:        "Check the job's `if` and `needs`. Require it in the policy if it must run, or ignore it if it holds no tests.",
 	PolicyKeys:    []string{"jobs.require", "jobs.ignore"},
@@ -26,26 +27,38 @@ var jobSkipped = Rule{
 			}
 		}
 		var findings []report.Finding
+		mayLower := !asksForAll(c, "job-skipped")
 		for _, run := range c.Evidence.Runs {
-			var names []string
+			// names holds the skips by whether they are usual.
+			names := map[bool][]string{}
 			for _, job := range run.Jobs {
 				if !ran[run.Workflow+"\n"+job.Ref.Name] && !c.RequiresJob(job) {
-					names = append(names, job.Ref.Name)
+					usual := mayLower && (job.RunsNoTests || run.RunsNoTests || c.Before.SkippedJob(run.Workflow, job.Ref.Name, ""))
+					names[usual] = append(names[usual], job.Ref.Name)
 				}
-				names = append(names, skippedTestSteps(c, job)...)
+				for _, step := range skippedTestSteps(c, job) {
+					usual := mayLower && c.Before.SkippedJob(run.Workflow, job.Ref.Name, step)
+					names[usual] = append(names[usual], job.Ref.Name+" > "+step)
+				}
 			}
-			if len(names) == 0 {
-				continue
+			if len(names[false]) > 0 {
+				findings = append(findings, skippedJobs(run, names[false]))
 			}
-			slices.Sort(names)
-			findings = append(findings, report.Finding{
-				Subject: names[0], URL: run.URL, Where: fmt.Sprintf("run %d", run.ID),
-				Message: fmt.Sprintf("%s skipped %s.", report.Code(run.Title()), report.CodeList(names, 8)),
-				Fix:     "Check the `if` and `needs` conditions. A job without tests can go under `jobs.ignore` in the policy.",
-			})
+			if len(names[true]) > 0 {
+				findings = append(findings, asNote(skippedJobs(run, names[true])))
+			}
 		}
 		return findings
 	},
+}
+
+func skippedJobs(run evidence.Run, names []string) report.Finding {
+	slices.Sort(names)
+	return report.Finding{
+		Subject: names[0], URL: run.URL, Where: fmt.Sprintf("run %d", run.ID),
+		Message: fmt.Sprintf("%s skipped %s.", report.Code(run.Title()), report.CodeList(names, 8)),
+		Fix:     "Check the `if` and `needs` conditions. A job without tests can go under `jobs.ignore` in the policy.",
+	}
 }
 
 // skippedTestSteps names the test steps that a green job left out while running no other tests.
@@ -56,7 +69,7 @@ func skippedTestSteps(c *Case, job evidence.Job) []string {
 	var names []string
 	for _, step := range job.Steps {
 		if step.State == evidence.StateSkipped && catalog.NamesTests(step.Name) && !c.Policy.Steps.Ignore.Matches(step.Name) {
-			names = append(names, job.Ref.Name+" > "+step.Name)
+			names = append(names, step.Name)
 		}
 	}
 	return names

@@ -5,6 +5,7 @@ import (
 
 	"github.com/greenproof/greenproof/internal/analysis"
 	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/policy"
 	"github.com/greenproof/greenproof/internal/report"
 )
 
@@ -17,7 +18,20 @@ func (s *scene) afterRed(e evidence.Execution) *scene {
 	return s
 }
 
-func exampleNeverRed() analysis.Facts { return oracleScene(passedOracle).Facts }
+// passedOnBase gives the base commit a run in which the oracle passed.
+func (s *scene) passedOnBase() *scene {
+	s.Base = &analysis.CommitEvidence{SHA: redSHA, Evidence: greenJobScene().step("pytest -v").ran(passedOracle).Evidence}
+	return s
+}
+
+func exampleNeverRed() analysis.Facts {
+	return oracleScene(passedOracle).changing("cart.py").passedOnBase().Facts
+}
+
+// setting gives a rule a level in the policy.
+func setting(rule string, level report.Level) func(*scene) {
+	return func(s *scene) { s.Policy.Rules = map[string]policy.Level{rule: policy.Level(level)} }
+}
 
 func TestNeverRed(t *testing.T) {
 	proved := func(result evidence.ProofResult, target string, red ...evidence.Test) *scene {
@@ -29,11 +43,16 @@ func TestNeverRed(t *testing.T) {
 		return s
 	}
 	other := namedRun(map[string]evidence.Outcome{oracleID: evidence.Passed, "tests/test_tax.py::test_rate": evidence.Failed})
+	demand := setting("never-red", report.Block)
 	checkScenes(t, "never-red", []sceneCase{
-		{"green from the start", &scene{Facts: exampleNeverRed()}, report.Pass, "warn"},
+		{"untouched, and green on the base", &scene{Facts: exampleNeverRed()}, report.Pass, "warn"},
+		{"edited, and green on the base", oracleScene(passedOracle).changing("tests/test_cart.py").passedOnBase(), report.Pass, ""},
+		{"untouched, without a run of the base", oracleScene(passedOracle).changing("cart.py"), report.Pass, ""},
+		{"no reason, and the policy demands red", oracleScene(passedOracle).with(demand), report.Fail, "block"},
+		{"red, and the policy demands it", oracleScene(passedOracle).afterRed(failedOracle).with(demand), report.Pass, ""},
 		{"red on an earlier commit", oracleScene(passedOracle).afterRed(failedOracle), report.Pass, ""},
-		{"another test was red", oracleScene(passedOracle).afterRed(other), report.Pass, "warn"},
-		{"it only failed to load", oracleScene(passedOracle).afterRed(fileRun("tests/test_cart.py", evidence.Counts{Errors: 1})), report.Pass, "warn"},
+		{"another test was red", oracleScene(passedOracle).afterRed(other).with(demand), report.Fail, "block"},
+		{"it only failed to load", oracleScene(passedOracle).afterRed(fileRun("tests/test_cart.py", evidence.Counts{Errors: 1})).with(demand), report.Fail, "block"},
 		{"proven", proved(evidence.Proven, "tests", failedOracle.Tests...), report.Pass, ""},
 		{"proven for another test", proved(evidence.Proven, "tests", other.Tests[1]), report.Pass, "warn"},
 		{"proven without names", proved(evidence.Proven, oracleID), report.Pass, ""},

@@ -18,7 +18,8 @@ var noEvidence = Rule{
 	ID:    "no-evidence",
 	Level: report.Block,
 	When: "No test result is found, or a test step shows none that greenproof can read. A build or lint task is not a test. It " +
-		"only warns when the change touches no package that has tests, or when other tests did leave results and nothing tells of a failure.",
+		"only warns when the change touches no package that has tests, or when other tests did leave results and nothing tells of a failure. " +
+		"A step that was as silent on the base commit is then a note.",
 	Harm: "A green job proves only that its commands exited 0, not that a test runner started.",
 	Remedy: "Run the tests in CI with their output in the log. For a runner that greenproof cannot read, " +
 		"upload its JUnit XML as an artifact, or describe its summary line under `runners` in the policy.",
@@ -157,13 +158,17 @@ func unlessNothingToTest(c *Case, finding report.Finding) report.Finding {
 // uncounted names the tests that left no result, beside others that did.
 func uncounted(c *Case) []report.Finding {
 	var findings []report.Finding
+	blocks := func(f report.Finding) bool { return f.Level == "" }
 	for _, s := range c.Silences() {
 		finding := silent(c, s, "so its tests are not counted")
 		if s.FailureLine == "" {
 			finding.Level = report.Warn
 		}
 		// The legs of a matrix share their steps.
-		if !slices.ContainsFunc(findings, func(f report.Finding) bool { return f.Subject == finding.Subject && f.Level == finding.Level }) {
+		if !slices.ContainsFunc(findings, func(f report.Finding) bool { return f.Subject == finding.Subject && blocks(f) == blocks(finding) }) {
+			if !blocks(finding) && !asksForAll(c, "no-evidence") && c.Before.HadSilence(s) {
+				finding = asNote(finding)
+			}
 			findings = append(findings, finding)
 		}
 	}

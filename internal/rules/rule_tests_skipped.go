@@ -14,48 +14,57 @@ import (
 )
 
 var testsSkipped = Rule{
-	ID:            "tests-skipped",
-	Level:         report.Warn,
-	When:          "Tests were skipped and no other job ran them. Each group is named with its count and reason.",
+	ID:    "tests-skipped",
+	Level: report.Warn,
+	When: "Tests were skipped and no other job ran them. Each group is named with its count and reason. " +
+		"Those that were skipped before the change too are a note, unless the policy gives this rule a level.",
 	Harm:          "A skipped test is untested, yet the runner's summary and the job are green.",
 	Remedy:        "Run them in some job, or allow them in the policy with a reason.",
 	PolicyKeys:    []string{"skips.allow"},
 	needsWholeRun: true,
 	check: func(c *Case) []report.Finding {
-		var hints []string
-		var listed []listedSkip
-		var first analysis.Skip
-		total := 0
+		var fresh, old []analysis.Skip
 		for _, skip := range c.Skips {
-			group := c.Reach.DescribeSkip(skip)
-			if group.Allowance != nil && !group.Allowance.Expired {
-				continue
-			}
-			if total == 0 {
-				first = skip
-			}
-			total += skip.Count
-			listed = append(listed, listedSkip{group, skip.WholeFile})
-			if hint := reasonHint(skip.Execution.Runner); group.Reason == "" && group.Condition == "" && !slices.Contains(hints, hint) {
-				hints = append(hints, hint)
+			switch allowance := c.Reach.DescribeSkip(skip).Allowance; {
+			case allowance != nil && !allowance.Expired:
+			case allowance == nil && !asksForAll(c, "tests-skipped") && c.Before.HadSkip(skip):
+				old = append(old, skip)
+			default:
+				fresh = append(fresh, skip)
 			}
 		}
-		if total == 0 {
-			return nil
+		var findings []report.Finding
+		if len(fresh) > 0 {
+			findings = append(findings, untestedSkips(c, "Skipped, and so untested", fresh))
 		}
-		var groups []string
-		for _, skip := range sumByReason(listed) {
-			groups = append(groups, skipPhrase(skip.SkipGroup, skip.wholeFile))
+		if len(old) > 0 {
+			findings = append(findings, asNote(untestedSkips(c, "Skipped, though not by this change", old)))
 		}
-		if len(groups) > maxSkipsInSentence {
-			groups = append(groups[:maxSkipsInSentence], words.Count(len(groups)-maxSkipsInSentence, "more group"))
-		}
-		return []report.Finding{at(first.Execution.Origin, report.Finding{
-			Subject: first.Name,
-			Message: fmt.Sprintf("Skipped, and so untested: %s.", words.And(groups)),
-			Fix:     strings.Join(append([]string{"Run them in some job, or allow them under `skips.allow` in the policy."}, hints...), " "),
-		})}
+		return findings
 	},
+}
+
+func untestedSkips(c *Case, opening string, skips []analysis.Skip) report.Finding {
+	var hints, groups []string
+	var listed []listedSkip
+	for _, skip := range skips {
+		group := c.Reach.DescribeSkip(skip)
+		listed = append(listed, listedSkip{group, skip.WholeFile})
+		if hint := reasonHint(skip.Execution.Runner); group.Reason == "" && group.Condition == "" && !slices.Contains(hints, hint) {
+			hints = append(hints, hint)
+		}
+	}
+	for _, skip := range sumByReason(listed) {
+		groups = append(groups, skipPhrase(skip.SkipGroup, skip.wholeFile))
+	}
+	if len(groups) > maxSkipsInSentence {
+		groups = append(groups[:maxSkipsInSentence], words.Count(len(groups)-maxSkipsInSentence, "more group"))
+	}
+	return at(skips[0].Execution.Origin, report.Finding{
+		Subject: skips[0].Name,
+		Message: fmt.Sprintf("%s: %s.", opening, words.And(groups)),
+		Fix:     strings.Join(append([]string{"Run them in some job, or allow them under `skips.allow` in the policy."}, hints...), " "),
+	})
 }
 
 // maxSkipsInSentence is few because the report lists every group.

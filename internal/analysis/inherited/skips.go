@@ -57,7 +57,8 @@ func (b *Before) HadSkip(skip analysis.Skip) bool {
 	case b.isAlwaysSkipped(skip):
 		return true
 	default:
-		placed := skip.File != "" || skip.Execution.Owner() != ""
+		owner := b.head.Workspace.Owner(skip.Execution.Path(skip.File))
+		placed := skip.Execution.Owner() != "" || skip.File != "" && owner != nil && owner.Dir != "."
 		return placed && !history.near[reach.Identify(skip)] && !history.reachesAll
 	}
 }
@@ -146,6 +147,7 @@ func (b *Before) reachesEveryTest() bool {
 		if path.Dir(file.Path) == ".github/workflows" {
 			return !OnlyBumpsActions(file) && !slices.Contains(b.head.IdleWorkflows, file.Path)
 		}
-		return b.head.Workspace.IsSharedSetting(file.Path)
+		w := b.head.Workspace
+		return w.IsSharedSetting(file.Path) || w.Owner(file.Path) == nil && w.MayAffectTests(file.Path)
 	})
 }

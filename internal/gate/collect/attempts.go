@@ -138,6 +138,16 @@ func (j job) mayTest() bool {
 		slices.ContainsFunc(j.Steps, func(step github.Step) bool { return purpose.NamesTests(step.Name) })
 }
 
+// doesOtherWork reports whether a job is there for something else than tests. Its name may say
+// so, or its steps. A script of the project's is taken for other work in a job that waits for an occasion.
+func (j job) doesOtherWork() bool {
+	return purpose.NamesChore(j.Name) || list.SomeAndAll(j.declared, func(d *workflow.Job) bool {
+		occasional := d.OnFailure || d.OnEvent
+		testless := !d.Steps.Has(purpose.Tests) && !purpose.NamesTests(d.Key) && !purpose.NamesTests(j.Name)
+		return d.IsChore() || purpose.NamesChore(d.Key) || occasional && testless
+	})
+}
+
 // listedSteps returns what the API's names tell of the steps.
 func (j job) listedSteps() purpose.Steps {
 	var steps purpose.Steps

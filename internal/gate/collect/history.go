@@ -47,15 +47,26 @@ func (c *collector) readBase(ctx context.Context, files *workflowFiles) (*analys
 	return base.sample(ctx, runs, baseDownloads, reports)
 }
 
-// coveringJobs names, by workflow, the head's jobs whose tests may lie in a changed package.
+// coveringJobs names, by workflow, the head's jobs whose tests may lie in a changed package, and
+// one job for each test step that printed no result, since the change may be why.
 func (c *collector) coveringJobs() map[string]map[string]bool {
-	covering := map[string]map[string]bool{}
+	var jobs []evidence.JobRef
 	for _, e := range list.Filter(c.facts.Evidence.Executions, c.mayCoverChange) {
-		for _, r := range list.Filter(c.facts.Evidence.Runs, func(r evidence.Run) bool { return r.ID == e.Origin.Job.Run }) {
+		jobs = append(jobs, e.Origin.Job)
+	}
+	told := map[string]bool{}
+	for _, silence := range analysis.Of(c.facts).Silences() {
+		if !told[silence.Title] && len(c.facts.Evidence.Executions) > 0 {
+			told[silence.Title], jobs = true, append(jobs, silence.Step.Origin.Job)
+		}
+	}
+	covering := map[string]map[string]bool{}
+	for _, job := range jobs {
+		for _, r := range list.Filter(c.facts.Evidence.Runs, func(r evidence.Run) bool { return r.ID == job.Run }) {
 			if covering[r.Workflow] == nil {
 				covering[r.Workflow] = map[string]bool{}
 			}
-			covering[r.Workflow][e.Origin.Job.Name] = true
+			covering[r.Workflow][job.Name] = true
 		}
 	}
 	return covering

@@ -33,6 +33,8 @@ type survey struct {
 	registered, ofBaseBranch []github.Run
 	// failed is set when the runs' states alone block.
 	failed bool
+	// code holds the changed files whose coverage is wanted. It is empty for any commit but the head.
+	code []string
 	// putOff holds the runs that are left unread, since another has failed and a later look will read them.
 	putOff map[int64]bool
 	// skims is set when a green run's jobs may be taken from its logs, which saves listing them.
@@ -247,7 +249,7 @@ func describe(runs []run) []evidence.Run {
 		for _, j := range r.jobs {
 			job := evidence.Job{
 				Ref: r.origin(j).Job, URL: j.URL, State: j.State, Started: j.Started, Completed: j.Completed,
-				FailedAttempts: j.failedBefore, MayFail: j.mayFail(), Chore: j.chore,
+				FailedAttempts: j.failedBefore, MayFail: j.mayFail(), Chore: j.chore, RunsNoTests: j.skipped() && j.doesOtherWork(),
 			}
 			for _, step := range j.Steps {
 				job.Steps = append(job.Steps, evidence.JobStep{Number: step.Number, Name: step.Name, State: step.State})

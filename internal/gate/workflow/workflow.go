@@ -56,6 +56,8 @@ type Job struct {
 	MayFail bool
 	// OnFailure is set when the job's condition looks for a failure of others.
 	OnFailure bool
+	// OnEvent is set when the job's condition looks at the event, the branch or the repository.
+	OnEvent bool
 
 	needs []string
 	// name matches the names that the API gives the job.
@@ -96,10 +98,17 @@ func Parse(data []byte, load Loader) (*File, error) {
 }
 
 type declaredJob struct {
+	Defaults        defaults
 	Name, Uses, If  string
 	Needs           keys
 	ContinueOnError string `yaml:"continue-on-error"`
 	Steps           declaredSteps
+}
+
+type defaults struct {
+	Run struct {
+		Dir string `yaml:"working-directory"`
+	}
 }
 
 // keys is one key or a list of them.
@@ -123,11 +132,15 @@ func decode(data []byte, into any) error {
 
 var (
 	expression = lazyre.New(`(?s)\$\{\{.*?\}\}`)
+	onEvent    = lazyre.New(`\bgithub\.(?:event_name|event\.action|ref|ref_name|ref_type|repository|repository_owner)\b`)
 	onFailure  = lazyre.New(`(?:^|[^!\s])\s*(?:failure|cancelled)\(\)|(?:==|,)\s*'(?:failure|cancelled)'|result\s*!=\s*'success'`)
 )
 
 func parseJobs(data []byte, load Loader, depth int) ([]*Job, error) {
-	var file struct{ Jobs map[string]declaredJob }
+	var file struct {
+		Defaults defaults
+		Jobs     map[string]declaredJob
+	}
 	if err := decode(data, &file); err != nil {
 		return nil, err
 	}
@@ -137,12 +150,15 @@ func parseJobs(data []byte, load Loader, depth int) ([]*Job, error) {
 	var jobs []*Job
 	for _, key := range slices.Sorted(maps.Keys(file.Jobs)) {
 		declared := file.Jobs[key]
+		for i, step := range declared.Steps {
+			declared.Steps[i].Dir = cmp.Or(step.Dir, declared.Defaults.Run.Dir, file.Defaults.Run.Dir)
+		}
 		name := strings.TrimSpace(cmp.Or(declared.Name, key))
 		job := &Job{
 			Key: key, needs: declared.Needs, Steps: expand(declared.Steps, load, depth),
 			MayFail:   declared.ContinueOnError != "" && !strings.EqualFold(declared.ContinueOnError, "false"),
-			OnFailure: onFailure.MatchString(declared.If),
-			name:      namePattern(name), literal: len(expression.ReplaceAllString(name, "")),
+			OnFailure: onFailure.MatchString(declared.If), OnEvent: onEvent.MatchString(declared.If),
+			name: namePattern(name), literal: len(expression.ReplaceAllString(name, "")),
 		}
 		if declared.Uses == "" {
 			jobs = append(jobs, job)
@@ -181,7 +197,7 @@ func (j *Job) call(uses string, load Loader, depth int) []*Job {
 		}
 		job.Key, job.needs = j.Key+"/"+job.Key, needs
 		job.name, job.literal = j.name+"(?: / "+job.name+")?", j.literal+job.literal
-		job.OnFailure = job.OnFailure || j.OnFailure
+		job.OnFailure, job.OnEvent = job.OnFailure || j.OnFailure, job.OnEvent || j.OnEvent
 	}
 	return called
 }

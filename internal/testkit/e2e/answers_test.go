@@ -101,6 +101,7 @@ func TestRedThenGreenBearsOutEveryAnswer(t *testing.T) {
 	want := report.Answers{
 		Invariant: "a total is never negative", Oracle: "tests/test_cart.py::test_refund", Proof: "passed on this commit, and failed on " + red,
 		Pin: "`scripts/repro.sh` has this hash, and CI ran it with success", Reproduced: "reproduced on CI", Owner: "@maintainer",
+		OracleState: report.OracleProven,
 	}
 	if *r.Answers != want {
 		t.Errorf("got %+v, want %+v", *r.Answers, want)
@@ -130,7 +131,6 @@ func TestUntrueAnswers(t *testing.T) {
 		{"skipped", cartAnswers(), repro, "SKIPPED (later)", "oracle-not-run", report.Block, "was skipped"},
 		{"made-up hash", cartAnswers(hash, strings.Repeat("ab", 32)), repro, "PASSED", "pin-mismatch", report.Block, "SHA-256"},
 		{"script not run", cartAnswers(), "pytest -v", "PASSED", "pin-not-run", report.Warn, "no step ran it"},
-		{"green from the start", cartAnswers(), repro, "PASSED", "never-red", report.Warn, "fails without this change"},
 		{"never red on CI", cartAnswers("** sandbox", "** CI"), repro, "PASSED", "claim-unverified", report.Warn, "Reproduced on CI"},
 		{"too many passes", cartAnswers("Clamps the total.", "41 passed in 12.08s"), "pytest -v", "PASSED", "claim-contradicted", report.Block, "only 2 tests"},
 		{"green over a failure", cartAnswers("Clamps the total.", "All tests pass."), "pytest -v || true", "FAILED", "claim-contradicted", report.Block, "1 failed"},
