@@ -19,6 +19,7 @@ type Set struct {
 	Problems   []Problem
 	Receipts   []Receipt
 	SilentLogs []SilentLog
+	Coverage   []Coverage
 }
 
 // kinds is the one place besides Set that names each kind of evidence. The first
@@ -31,6 +32,7 @@ var kinds = []kind{
 	kindOf(func(s *Set) *[]Problem { return &s.Problems }, func(p *Problem) *Origin { return &p.Origin }),
 	kindOf(func(s *Set) *[]Receipt { return &s.Receipts }, func(r *Receipt) *Origin { return &r.Origin }),
 	kindOf(func(s *Set) *[]SilentLog { return &s.SilentLogs }, func(log *SilentLog) *Origin { return &log.Origin }),
+	kindOf(func(s *Set) *[]Coverage { return &s.Coverage }, func(c *Coverage) *Origin { return &c.Origin }),
 }
 
 type kind struct {

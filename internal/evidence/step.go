@@ -30,6 +30,14 @@ type Step struct {
 	Masked bool
 	// FailureLine is a line that counts failed tests, whatever the runner. It is sought only where no exit code would tell.
 	FailureLine string
+	// Checkout is what the step says that it checked out.
+	Checkout Checkout
+}
+
+// Checkout is a commit as git names it when it checks it out.
+type Checkout struct {
+	// Commit is a short SHA. If GitHub made it to test a pull request, it Merges that one's head Into a commit of the base branch.
+	Commit, Merges, Into string
 }
 
 // Title is the step's name or, failing that, what it ran first.

@@ -178,6 +178,8 @@ func setScalar(value string, into reflect.Value) (want string) {
 	}
 	bare := yaml.Node{Kind: yaml.ScalarNode, Value: value}
 	switch {
+	case into.Type() == reflect.TypeFor[Percent]():
+		return setPercent(value, into)
 	case !isNull(&bare) && bare.ShortTag() != "!!float" && bare.Decode(into.Addr().Interface()) == nil:
 		return ""
 	case into.Kind() == reflect.Bool:

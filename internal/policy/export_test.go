@@ -28,6 +28,8 @@ func schemaOf(t reflect.Type, ruleIDs []string) object {
 	switch {
 	case t == reflect.TypeFor[time.Time]():
 		return object{"type": orNull("string"), "pattern": `^\d{4}-\d\d?-\d\d?$`}
+	case t == reflect.TypeFor[Percent]():
+		return object{"type": []string{"number", "string", "null"}, "minimum": 0, "maximum": 100, "pattern": `^[\d.]+ ?%?$`}
 	case t.Kind() == reflect.Struct:
 		return structSchema(t, ruleIDs)
 	case t.Kind() == reflect.Map:

@@ -18,6 +18,7 @@ type Policy struct {
 	Exempt     PathGlobs        `yaml:"exempt" doc:"A change wholly inside these paths needs no tests and no template."`
 	Skips      Skips            `yaml:"skips" doc:"Skipped tests."`
 	Commands   Commands         `yaml:"commands" doc:"Test commands."`
+	Coverage   Coverage         `yaml:"coverage" doc:"Coverage of the changed lines."`
 	Runners    []Runner         `yaml:"runners" doc:"Test runners that greenproof does not know."`
 	Pins       Pins             `yaml:"pins" doc:"Scripts that a failing command hash may refer to."`
 	Live       Live             `yaml:"live" doc:"Changes that need a live check, and its scenarios."`

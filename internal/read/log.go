@@ -22,7 +22,7 @@ func (rd *reader) readLog(src source, r io.Reader) evidence.Set {
 	switch {
 	case path.Ext(src.base()) == ".json" && len(set.Executions)+len(set.TaskRuns) == 0:
 		set.Add(problem(src.origin, errUnknownJSON))
-	case set.Size() == 0:
+	case set.Size() == len(set.Coverage):
 		set.SilentLogs = []evidence.SilentLog{{Origin: src.origin, FailureLine: end.failureLine()}}
 	}
 	return set

@@ -10,7 +10,7 @@ import (
 // AddCopies adds what a saved log showed, leaving out the results that s holds
 // already. Either side may lack its start, as after "| tee log | tail".
 func AddCopies(s *evidence.Set, saved evidence.Set) {
-	var fresh evidence.Set
+	fresh := evidence.Set{Coverage: saved.Coverage}
 	for _, e := range saved.Executions {
 		if i := indexOf(s.Executions, isCopy(&e)); i >= 0 {
 			absorb(&s.Executions[i], &e)

@@ -18,6 +18,7 @@ func Accounts(set evidence.Set) evidence.Set {
 	set.Steps = sorted(set.Steps, func(a, b evidence.Step) int { return a.Origin.Compare(b.Origin) })
 	set.Receipts = sorted(set.Receipts, func(a, b evidence.Receipt) int { return a.Origin.Compare(b.Origin) })
 	set.SilentLogs = sorted(set.SilentLogs, func(a, b evidence.SilentLog) int { return a.Origin.Compare(b.Origin) })
+	set.Coverage = sorted(set.Coverage, func(a, b evidence.Coverage) int { return a.Origin.Compare(b.Origin) })
 	set.Problems = slices.Compact(sorted(set.Problems, func(a, b evidence.Problem) int {
 		return cmp.Or(a.Origin.Compare(b.Origin), cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Detail, b.Detail))
 	}))

@@ -32,6 +32,16 @@ func (c *Client) Trees(budget int) *Trees {
 // At returns the files of a commit or a branch.
 func (t *Trees) At(sha string) change.Tree { return tree{t, sha} }
 
+// Same reports whether the listings of two commits show the same version of a file.
+func (t *Trees) Same(ctx context.Context, path, a, b string) (bool, error) {
+	first, err := tree{t, a}.list(ctx)
+	if err != nil {
+		return false, err
+	}
+	second, err := tree{t, b}.list(ctx)
+	return first.blobs[path].sha != "" && first.blobs[path] == second.blobs[path], err
+}
+
 type tree struct {
 	*Trees
 	sha string

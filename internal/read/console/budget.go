@@ -25,7 +25,7 @@ const (
 // Budget bounds the memory that names take. The streams of one log share one,
 // from a single goroutine. The zero value is ready to use.
 type Budget struct {
-	Spent, runs, Running int
+	Spent, runs, Running, rows int
 }
 
 // Take reports whether an entry with this much text still fits under the limit.

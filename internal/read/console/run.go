@@ -15,6 +15,7 @@ type Sink struct {
 	// readers has a place for each of the table's formats, which is nil until a line wakes it.
 	readers []Reader
 	runs    []*Run
+	tables  []placedCoverage
 	// sums holds the runs past maxRuns, added up.
 	sums map[evidence.Runner]*Run
 	// Quoting is set while a runner is showing what a test printed.

@@ -180,7 +180,11 @@ func (j *job) feedOutput(rec *record) {
 }
 
 func (s *step) feed(line []byte, number int) {
-	if s.output == nil || s.intent.echoes.matches(line) || output.IsRed(line) {
+	if s.output == nil {
+		s.noteCheckout(line)
+		return
+	}
+	if s.intent.echoes.matches(line) || output.IsRed(line) {
 		return
 	}
 	s.output.Feed(output.Unclocked(line), number)

@@ -31,6 +31,7 @@ func Read(origin evidence.Origin, r io.Reader, runners ...policy.Runner) evidenc
 	err := text.EachLine(r, l.feed)
 	l.keep(l.job.close())
 	set := l.kept.Close()
+	set.Coverage = l.tables
 	taught.Admit(runners, &set)
 	if l.overLimit() {
 		err = text.LimitError(fmt.Sprintf("the log has more than %d steps, or more than %d MiB of scripts", maxSteps, maxScripts>>20))
@@ -44,6 +45,7 @@ func Read(origin evidence.Origin, r io.Reader, runners ...policy.Runner) evidenc
 type log struct {
 	origin evidence.Origin
 	kept   repeats.List
+	tables []evidence.Coverage
 	job    *job
 	// jobName and stepName are gh's columns on the last line that had them.
 	jobName, stepName string
@@ -91,6 +93,7 @@ func (l *log) keep(set evidence.Set) {
 		l.job.readers.Release(replaced)
 	}
 	l.kept.Add(evidence.Set{Problems: set.Problems})
+	l.tables = append(l.tables, set.Coverage...)
 }
 
 func (l *log) feed(line *text.Line) {

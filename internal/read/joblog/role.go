@@ -214,7 +214,7 @@ func (h *history) admit(job *evidence.Set, results evidence.Set, p intent) {
 		}
 		join.AddCopies(job, results)
 	case p.replays > 0:
-		once := evidence.Set{Executions: join.WithoutReplay(results.Executions, p.replays)}
+		once := evidence.Set{Executions: join.WithoutReplay(results.Executions, p.replays), Coverage: results.Coverage}
 		for _, run := range results.TaskRuns {
 			join.AddCopies(&once, evidence.Set{TaskRuns: []evidence.TaskRun{run}})
 		}

@@ -86,7 +86,7 @@ func (s *scripts) takeNotice(line []byte, number int) bool {
 func (s *scripts) Close() evidence.Set {
 	set := s.reports
 	if s.stream != nil {
-		set.Take(evidence.Set{Executions: s.stream.Close(), TaskRuns: s.stream.TaskRuns()})
+		set.Take(evidence.Set{Executions: s.stream.Close(), TaskRuns: s.stream.TaskRuns(), Coverage: s.stream.Coverage()})
 		s.stream = nil
 	}
 	slices.SortStableFunc(set.Executions, func(a, b evidence.Execution) int { return a.Origin.Line - b.Origin.Line })
