@@ -36,6 +36,7 @@ type Ecosystem struct {
 	Settings Settings
 	Names    Names
 	Outlook  Outlook
+	Coverage Measuring
 	Prose    Prose
 	Sandbox  Sandbox
 }

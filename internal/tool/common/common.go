@@ -76,7 +76,8 @@ var Ecosystem = tool.Ecosystem{
 		Pointers:   `/(?:bin|Scripts)/[^/]+|/\.env[^/]*`,
 		AbsentCode: `: (?:command )?not found$|No rule to make target`,
 	},
-	Outlook: outlook,
+	Outlook:  outlook,
+	Coverage: measuring,
 }
 
 // unless holds when none of these words is among the arguments.

@@ -27,8 +27,9 @@ var Ecosystem = tool.Ecosystem{
 		Names: "dart flutter", Tools: "dart|flutter", Harmless: `--concurrency\S*|--file-reporter\S*`,
 		Summaries: []func(string) (tool.Pasted, bool){pastedDart},
 	},
-	Sandbox: tool.Sandbox{AbsentCode: `\.dart:\d+:\d+: Error: `},
-	Outlook: outlook,
+	Sandbox:  tool.Sandbox{AbsentCode: `\.dart:\d+:\d+: Error: `},
+	Outlook:  outlook,
+	Coverage: measuring,
 }
 
 var advice = tool.Advice{

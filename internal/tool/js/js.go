@@ -53,7 +53,8 @@ var Ecosystem = tool.Ecosystem{
 		AbsentCode: `Cannot find (?:module|package)|ERR_MODULE_NOT_FOUND|Failed to (?:resolve import|load url)|does not provide an export named|` +
 			`is not a (?:function|constructor)\b|ReferenceError: |\bSyntaxError\b|\berror TS\d+|[Mm]issing script`,
 	},
-	Outlook: outlook,
+	Outlook:  outlook,
+	Coverage: measuring,
 }
 
 var nodeTotalLine = lazyre.New(`^[ℹ#] (tests|pass|fail|skipped) (\d+)$`)

@@ -69,5 +69,6 @@ var Ecosystem = tool.Ecosystem{
 		AbsentCode: `\b(?:ModuleNotFoundError|ImportError|SyntaxError|NameError)\b|can't open file|` +
 			`AttributeError: (?:<?module|type object) .* (?:has no attribute|does not have the attribute)`,
 	},
-	Outlook: outlook,
+	Outlook:  outlook,
+	Coverage: measuring,
 }
