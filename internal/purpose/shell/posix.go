@@ -93,10 +93,17 @@ func (w *walker) list(stmts []*syntax.Stmt, outer position) {
 	for i, stmt := range stmts {
 		p := outer
 		if i < len(stmts)-1 {
-			p.last = strings.Contains(w.text(stmts[i+1]), "$?")
+			p.last = heeds(w.text(stmts[i+1]), "$?")
 		}
 		w.statement(stmt, p)
 	}
+}
+
+var printing = lazyre.New(`\b(?:echo|printf)\s[^;&|>\n]*(?:[;&\n]|$)`)
+
+// heeds reports whether the text does more with a status than print it.
+func heeds(text, status string) bool {
+	return strings.Contains(text, status) && strings.Contains(printing.ReplaceAllString(text, ""), status)
 }
 
 var waitsForJob = lazyre.New(`\bwait\s+(-n|["$%])`)
@@ -166,9 +173,9 @@ func (w *walker) binary(cmd *syntax.BinaryCmd, p position) {
 	left.last = true
 	switch cmd.Op {
 	case syntax.Pipe, syntax.PipeAll:
-		if !w.pipefail && !strings.Contains(w.after(cmd), "PIPESTATUS") {
+		if !w.pipefail && !heeds(w.after(cmd), "PIPESTATUS") {
 			left = left.masked(ByPipe)
-		} else if !w.errexit && !p.last && !strings.Contains(w.after(cmd), "PIPESTATUS") {
+		} else if !w.errexit && !p.last && !heeds(w.after(cmd), "PIPESTATUS") {
 			left = left.masked(ByLaterCommand)
 		}
 		if filter, ok := w.filter(cmd.Y); ok {
