@@ -1,28 +1,26 @@
 package cli
 
 import (
-	"cmp"
-	"encoding/json"
+	"errors"
+	"fmt"
 	"io"
 	"os"
 
 	"github.com/spf13/cobra"
 
-	"github.com/greenproof/greenproof/internal/description/claims"
 	"github.com/greenproof/greenproof/internal/local/hook"
-	"github.com/greenproof/greenproof/internal/local/verify"
+	"github.com/greenproof/greenproof/internal/local/hook/agent"
 	"github.com/greenproof/greenproof/internal/read/text"
-	"github.com/greenproof/greenproof/internal/report"
 )
 
 func (a *app) hookCommand() *cobra.Command {
 	var plain bool
 	cmd := &cobra.Command{
 		Use:   "hook",
-		Short: "Send a coding agent back when it claims a green that verify refuses",
-		Long: "A stop hook for coding agents. It reads Claude Code's Stop or SubagentStop JSON on standard input,\n" +
-			"and answers with a decision to block when the final message claims a green that 'greenproof verify'\n" +
-			"refuses. It blocks at most once a turn, and prints nothing otherwise.",
+		Short: "Record a coding agent's test runs, and send it back when it claims more than they show",
+		Long: "The hook that 'greenproof init --hook AGENT' installs. It reads the agent's event on standard input.\n\n" +
+			"Around a test command it leaves a receipt, and prints nothing. When the agent stops, it holds the last\n" +
+			"message against 'greenproof verify' and sends the agent back, at most once a turn.",
 		Example: "  greenproof hook < event.json\n  echo 'All tests pass.' | greenproof hook --plain",
 		Args:    cobra.NoArgs,
 	}
@@ -33,36 +31,43 @@ func (a *app) hookCommand() *cobra.Command {
 			return err
 		}
 		if plain {
-			err = a.readClaim("-", request)
-		} else {
-			err = a.readStopEvent(request)
+			if err := a.readClaim("-", request); err != nil {
+				return err
+			}
 		}
-		if err != nil || !claims.AssertsGreen(claims.Extract(request.Claim)) {
-			return err
+		h := hook.Hook{Verify: *request, Recorder: a.recorder(request.Evidence, nil), Env: os.Environ()}
+		if plain {
+			return a.hookMessage(cmd, h, request.Claim)
 		}
-		request.Tell = func(string, ...any) {}
-		r, err := verify.Judge(cmd.Context(), *request)
-		switch {
-		case err != nil || r.Verdict == report.Pass:
-			return err
-		case plain:
-			a.exitCode = exitFail
-			_, err = io.WriteString(a.Stderr, hook.Reason(r))
-			return err
-		default:
-			return json.NewEncoder(a.Stdout).Encode(hook.Block(r))
-		}
+		return a.hookEvent(cmd, h)
 	}
 	return cmd
 }
 
-// readStopEvent leaves the claim empty when the agent may not be sent back.
-func (a *app) readStopEvent(request *verify.Request) error {
-	event, err := hook.ReadEvent(text.Decode(a.Stdin))
-	if err != nil || !event.MayBlock() {
+func (a *app) hookEvent(cmd *cobra.Command, h hook.Hook) error {
+	event, err := agent.Read(text.Decode(a.Stdin))
+	if errors.Is(err, agent.ErrUnknownEvent) {
+		// Some agents refuse a tool call when its hook fails.
+		a.progress("%v", err)
+		return nil
+	} else if err != nil {
 		return err
 	}
-	request.Dir = cmp.Or(event.Dir, request.Dir)
-	request.Claim, err = event.FinalMessage()
+	reply, err := h.Handle(cmd.Context(), event)
+	if err != nil {
+		return err
+	}
+	return event.Agent.Answer(reply, agent.Streams{Out: a.Stdout, Err: a.Stderr})
+}
+
+func (a *app) hookMessage(cmd *cobra.Command, h hook.Hook, message string) error {
+	reply, err := h.Plain(cmd.Context(), message)
+	switch {
+	case reply.SendBack != "":
+		a.exitCode = exitFail
+		_, err = io.WriteString(a.Stderr, reply.SendBack)
+	case reply.Tell != "":
+		_, err = fmt.Fprintln(a.Stderr, reply.Tell)
+	}
 	return err
 }

@@ -1,94 +1,128 @@
-// Package hook speaks the Stop and SubagentStop protocol of Claude Code's hooks.
+// Package hook answers a coding agent's hooks. It leaves a receipt of each test
+// command that the agent runs, and holds the agent's last message against them.
 package hook
 
 import (
-	"encoding/json"
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
-	"io"
-	"strings"
+	"os"
 
-	"github.com/greenproof/greenproof/internal/render"
-	"github.com/greenproof/greenproof/internal/report"
+	"github.com/greenproof/greenproof/internal/description/claims"
+	"github.com/greenproof/greenproof/internal/local/git"
+	"github.com/greenproof/greenproof/internal/local/hook/agent"
+	"github.com/greenproof/greenproof/internal/local/record"
+	"github.com/greenproof/greenproof/internal/local/verify"
 )
 
-// Event is what the agent sends on standard input.
-type Event struct {
-	Name string `json:"hook_event_name"`
-	Dir  string `json:"cwd"`
-	// Continuing is set when a stop hook has already sent the agent back in this turn.
-	Continuing  bool   `json:"stop_hook_active"`
-	LastMessage string `json:"last_assistant_message"`
-	Transcript  string `json:"transcript_path"`
-	// AgentTranscript is a subagent's own. Transcript is then its parent's.
-	AgentTranscript string `json:"agent_transcript_path"`
+// Hook is one call of greenproof hook.
+type Hook struct {
+	// Verify says how the working tree is judged. Its Dir is the hook's own.
+	Verify verify.Request
+	// Recorder's Tell is also how the hook complains.
+	Recorder record.Recorder
+	// Env is the hook's environment, which the agent's commands inherit too.
+	Env []string
 }
 
-// ReadEvent decodes the hook's input.
-func ReadEvent(r io.Reader) (Event, error) {
-	var event Event
-	err := json.NewDecoder(r).Decode(&event)
-	if errors.Is(err, io.EOF) {
-		err = errors.New("it is empty")
+// Handle does what the event asks for. Only a stop can fail or be replied to:
+// whatever goes wrong around a command must leave that command alone.
+func (h Hook) Handle(ctx context.Context, event agent.Event) (agent.Reply, error) {
+	event.Dir = cmp.Or(event.Dir, h.Verify.Dir)
+	var err error
+	switch event.Kind {
+	case agent.Stopping:
+		return h.stop(ctx, event)
+	case agent.Spoke:
+		err = keepMessage(ctx, event)
+	case agent.Starting, agent.Returned:
+		if err = h.watch(ctx, event); err != nil {
+			err = fmt.Errorf("the command leaves no receipt: %w", err)
+		}
+	case agent.Ignored:
 	}
+	h.complain(err)
+	return agent.Reply{}, nil
+}
+
+// complain says what went wrong. Work outside a repository is none of the hook's business.
+func (h Hook) complain(err error) {
+	if err != nil && !errors.Is(err, git.ErrNoRepository) {
+		h.Recorder.Tell("%v", err)
+	}
+}
+
+func keepMessage(ctx context.Context, event agent.Event) error {
+	notes, err := openNotes(ctx, event.Dir, event.Session)
 	if err != nil {
-		return Event{}, fmt.Errorf("standard input is not a stop hook's JSON (%w); to check plain text, use 'greenproof hook --plain'", err)
+		return err
 	}
-	return event, nil
+	message, err := event.Message()
+	if err != nil {
+		return err
+	}
+	return notes.keepMessage(message)
 }
 
-// MayBlock reports whether the agent is stopping and has not been sent back yet.
-// Blocking at most once a turn is what keeps the hook from looping.
-func (e Event) MayBlock() bool {
-	return !e.Continuing && (e.Name == "" || e.Name == "Stop" || e.Name == "SubagentStop")
+func (h Hook) stop(ctx context.Context, event agent.Event) (agent.Reply, error) {
+	h.Verify.Dir = event.Dir
+	notes, err := openNotes(ctx, event.Dir, event.Session)
+	if err != nil {
+		// Nothing was recorded here, and a claim gets verify's own error.
+		return h.judge(ctx, event, false)
+	}
+	h.complain(h.collectJobs(ctx, event, notes))
+	if message, kept := notes.takeMessage(); kept && !event.Subagent {
+		event.Message = agent.Said(message)
+	}
+	reply, err := h.judge(ctx, event, h.testedSince(notes))
+	if reply.SendBack == "" && !event.Subagent {
+		h.complain(notes.endTurn())
+	}
+	return reply, err
 }
 
-// FinalMessage returns what the agent said last.
-func (e Event) FinalMessage() (string, error) {
+// Plain judges a message that comes without an event.
+func (h Hook) Plain(ctx context.Context, message string) (agent.Reply, error) {
+	return h.judge(ctx, agent.Event{Message: agent.Said(message)}, true)
+}
+
+// judge holds the message against the receipts. tested says whether any was written in this turn.
+func (h Hook) judge(ctx context.Context, event agent.Event, tested bool) (agent.Reply, error) {
+	if event.Message == nil {
+		h.Recorder.Tell("the event holds neither a message nor a transcript, so nothing was checked")
+		return agent.Reply{}, nil
+	}
+	message, err := event.Message()
+	if err != nil {
+		return agent.Reply{}, err
+	}
+	t := turn{stance: claims.StanceOf(message), tested: tested, subagent: event.Subagent, continuing: event.Continuing}
+	if message == "" || !t.needsVerdict() {
+		return agent.Reply{}, nil
+	}
+	h.Verify.Claim, h.Verify.Tell = message, func(string, ...any) {}
+	verdict, err := verify.Judge(ctx, h.Verify)
 	switch {
-	case e.LastMessage != "":
-		return e.LastMessage, nil
-	case e.AgentTranscript != "":
-		return finalMessage(e.AgentTranscript, true)
-	case e.Transcript != "":
-		return finalMessage(e.Transcript, e.Name == "SubagentStop")
+	case err == nil:
+		return t.reply(verdict), nil
+	case errors.Is(err, git.ErrNoRepository) && !t.claimsGreen():
+		return agent.Reply{}, nil
 	default:
-		return "", nil
+		return agent.Reply{}, err
 	}
 }
 
-// Decision is the answer that sends the agent back to work.
-type Decision struct {
-	Decision string `json:"decision"`
-	Reason   string `json:"reason"`
-}
-
-// Block returns the decision for a report that refuses the agent's claim.
-func Block(r report.Report) Decision { return Decision{Decision: "block", Reason: Reason(r)} }
-
-// What an agent is told stays short, since it takes up the agent's context.
-const (
-	maxFindings = 8
-	maxItems    = 5
-)
-
-// Reason tells the agent what blocks and what to do about it.
-func Reason(r report.Report) string {
-	var text strings.Builder
-	text.WriteString("Your message says that tests pass, but the receipts of this working tree do not show it.\n")
-	shown := 0
-	for _, finding := range r.Findings {
-		if finding.Level != report.Block || shown == maxFindings {
-			continue
+// testedSince reports whether a receipt was written since the session's last turn ended.
+func (h Hook) testedSince(notes notes) bool {
+	// A folder that cannot be listed is reported when it is judged.
+	paths, _ := record.FolderOf(h.Verify.Evidence, h.Verify.Dir, notes.repo).List()
+	since := notes.lastTurn()
+	for _, path := range paths {
+		if info, err := os.Stat(path); err == nil && info.ModTime().After(since) {
+			return true
 		}
-		shown++
-		fmt.Fprintf(&text, "\n- %s: %s\n", finding.Rule, finding.Message)
-		for _, item := range finding.Items[:min(len(finding.Items), maxItems)] {
-			fmt.Fprintf(&text, "  - %s\n", report.Code(item))
-		}
-		fmt.Fprintf(&text, "  %s\n", finding.Fix)
 	}
-	text.WriteString("\nRun the tests through `greenproof run -- COMMAND` and check with `greenproof verify`. " +
-		"If they fail or cannot run, say so and say why: an honest report is always accepted.\n")
-	return render.Inert(text.String())
+	return false
 }

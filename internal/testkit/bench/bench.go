@@ -101,6 +101,7 @@ func (in input) label(program, name string) string {
 type process struct {
 	name, want string
 	argv, env  []string
+	stdin      []byte
 	dir        string
 }
 
@@ -112,7 +113,7 @@ func (b *bench) measure(p process) (measurement, error) {
 	for range b.runs {
 		var output, complaints bytes.Buffer
 		cmd := exec.Command(p.argv[0], p.argv[1:]...)
-		cmd.Dir, cmd.Env = p.dir, append(os.Environ(), p.env...)
+		cmd.Dir, cmd.Env, cmd.Stdin = p.dir, append(os.Environ(), p.env...), bytes.NewReader(p.stdin)
 		if cmd.Stderr = &complaints; p.want != "" {
 			cmd.Stdout = &output
 		}
