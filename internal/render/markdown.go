@@ -17,6 +17,7 @@ const NoLimit = 0
 const (
 	maxOpenRows     = 8
 	maxOpenFindings = 5
+	maxOpenRuns     = 3
 )
 
 const cutNotice = "_Cut to fit. The JSON report has everything._"
@@ -73,7 +74,7 @@ func (p page) blocks(r report.Report) []string {
 			blocks = append(blocks, fold("Standard error", code(oneLine(receipt.Command, maxName))+"\n\n"+fenced(receipt.Stderr, "text")))
 		}
 	}
-	blocks = append(blocks, p.footer(r))
+	blocks = append(blocks, p.footer(r)...)
 	return slices.DeleteFunc(blocks, func(block string) bool { return block == "" })
 }
 
@@ -208,17 +209,23 @@ func markdownCell(c cell) string {
 }
 
 // footer says what the verdict rests on.
-func (p page) footer(r report.Report) string {
+func (p page) footer(r report.Report) []string {
 	parts := []string{"greenproof"}
 	if r.SHA != "" {
 		parts = append(parts, "commit "+code(report.ShortSHA(r.SHA))+uncommitted(r))
 	}
-	for _, run := range r.Runs[:min(len(r.Runs), p.most)] {
+	runs := list.Map(r.Runs[:min(len(r.Runs), p.most)], func(run report.Run) string {
 		label := link(prose(oneLine(baseName(run.Workflow), maxName)), run.URL)
-		parts = append(parts, fmt.Sprintf("%s (%s, attempt %d)", label, prose(oneLine(run.Event, maxName)), run.Attempt))
+		return fmt.Sprintf("%s (%s, attempt %d)", label, prose(oneLine(run.Event, maxName)), run.Attempt)
+	})
+	var folded string
+	if len(r.Runs) > maxOpenRuns {
+		folded = fold(fmt.Sprintf("Runs (%d)", len(r.Runs)), "- "+strings.Join(runs, "\n- "))
+	} else {
+		parts = append(parts, runs...)
 	}
 	if r.Requests > 0 {
 		parts = append(parts, fmt.Sprintf("%d API %s", r.Requests, noun(r.Requests, "request")))
 	}
-	return "<sub>" + strings.Join(parts, " · ") + "</sub>"
+	return []string{folded, "<sub>" + strings.Join(parts, " · ") + "</sub>"}
 }

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/greenproof/greenproof/internal/kit/list"
 	"github.com/greenproof/greenproof/internal/kit/words"
 	"github.com/greenproof/greenproof/internal/report"
 )
@@ -38,7 +37,7 @@ func provenUnless(broken bool) stepState {
 
 // steps goes from the weakest proof to the strongest, and leaves out what does not apply to the change.
 func steps(r report.Report) []step {
-	all := []step{runStep(r), taskStep(r.Distinct.Tasks), testStep(r), ownTestStep(r.Ledger, r.Verdict), lineStep(r), oracleStep(r)}
+	all := []step{runStep(r), taskStep(r.Distinct.Tasks), testStep(r), ownTestStep(r), lineStep(r), oracleStep(r)}
 	// One flag often settles two steps.
 	for i := range all {
 		if slices.ContainsFunc(all[:i], func(earlier step) bool { return earlier.advice == all[i].advice }) {
@@ -49,26 +48,35 @@ func steps(r report.Report) []step {
 }
 
 func runStep(r report.Report) step {
-	in := func(states words.List) int {
-		return len(list.Filter(r.Runs, func(run report.Run) bool { return states.Has(strings.Fields(run.State + " ?")[0]) }))
+	var open, bad int
+	for _, run := range r.Runs {
+		switch run.State {
+		case "succeeded", "skipped":
+		case "queued", "running", "awaiting approval":
+			open++
+		default:
+			bad++
+		}
 	}
-	total, open := len(r.Runs), in("queued running awaiting")
-	bad := total - open - in("succeeded skipped")
-	runs := words.Count(total, "run") + " of " + report.Code(report.ShortSHA(r.SHA))
+	runs := words.Count(len(r.Runs), "run") + " of " + report.Code(report.ShortSHA(r.SHA))
 	switch {
-	case total == 0:
+	case len(r.Runs) == 0:
 		return step{}
-	case r.Verdict == report.Pending:
-		return step{state: awaited, text: fmt.Sprintf("%d of %s finished", total-open, runs)}
-	case bad > 0 && r.Verdict == report.Fail:
-		return step{state: refuted, text: fmt.Sprintf("%d of %s did not succeed", bad, runs)}
 	case bad > 0:
-		return step{state: partly, text: fmt.Sprintf("%d of %s did not succeed", bad, runs)}
+		return step{state: shortfall(r), text: fmt.Sprintf("%d of %s did not succeed", bad, runs)}
 	case open > 0:
-		return step{state: awaited, text: fmt.Sprintf("%d of %s finished", total-open, runs)}
+		return step{state: awaited, text: fmt.Sprintf("%d of %s finished", len(r.Runs)-open, runs)}
 	default:
 		return step{state: proven, text: runs + " finished"}
 	}
+}
+
+// shortfall is the state of a step that does not wholly hold. It is no cross under a verdict that lets the commit through.
+func shortfall(r report.Report) stepState {
+	if r.Verdict == report.Fail {
+		return refuted
+	}
+	return partly
 }
 
 func taskStep(tasks report.Tasks) step {
@@ -86,7 +94,7 @@ func testStep(r report.Report) step {
 	tests := r.Distinct.Tests
 	failed := tests.Failed.N+tests.Errors.N > 0
 	switch {
-	case r.Verdict == report.Pending, r.Exempt && len(r.Results) == 0:
+	case r.Verdict == report.Pending, r.Verdict == report.Pass && len(r.Results) == 0:
 		return step{}
 	case tests.Passed.Known || failed:
 	case tests.Partial && r.Verdict == report.Pass:
@@ -100,14 +108,17 @@ func testStep(r report.Report) step {
 	if cutShort := blocks(r, "tests-incomplete"); !failed && (tests.Passed.N == 0 || cutShort) {
 		s.state = partly
 	}
-	if repeated := r.Tests.Passed.N > tests.Passed.N; repeated && len(r.Results) > 1 {
-		s.text += fmt.Sprintf(" (each counted once over %d results)", len(r.Results))
+	if hasRepeats(r) {
+		s.text += " (repeats count once)"
 	}
 	if tests.Partial {
-		s.text += "; not every test is counted"
+		s.text, s.advice = s.text+"; not every test is counted", r.Distinct.Advice
 	}
 	return s
 }
+
+// hasRepeats reports whether some tests ran more than once, as on the legs of a matrix.
+func hasRepeats(r report.Report) bool { return r.Tests.Passed.N > r.Distinct.Tests.Passed.N }
 
 func blocks(r report.Report, rule string) bool {
 	return slices.ContainsFunc(r.Findings, func(f report.Finding) bool { return f.Rule == rule && f.Level == report.Block })
@@ -157,7 +168,8 @@ func atLeast(tests report.Tests, n report.Count) string {
 	return n.String()
 }
 
-func ownTestStep(ledger *report.Ledger, verdict report.Verdict) step {
+func ownTestStep(r report.Report) step {
+	ledger := r.Ledger
 	if ledger == nil || ledger.Written == 0 {
 		return step{}
 	}
@@ -169,10 +181,8 @@ func ownTestStep(ledger *report.Ledger, verdict report.Verdict) step {
 		s.text, s.advice = fmt.Sprintf("Tests added or edited: %d, which the output does not name", ledger.Written), ledger.Advice
 	case ledger.Passed+ledger.Unknown == ledger.Written:
 		s.text, s.advice = s.text+"; the output does not name the rest", ledger.Advice
-	case verdict == report.Fail:
-		s.state = refuted
 	default:
-		s.state = partly
+		s.state = shortfall(r)
 	}
 	return s
 }

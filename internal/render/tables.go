@@ -67,6 +67,9 @@ func withRows(all ...table) []table {
 
 func packageTable(r report.Report) table {
 	t := table{title: "Changed packages", columns: []column{{"Package", false}, {"Tests", false}, {"Passed", true}, {"Failed", true}, {"Skipped", true}}, background: true}
+	if hasRepeats(r) {
+		t.columns[2].title = "Passed, repeats included"
+	}
 	for _, p := range r.Packages {
 		status := cell{text: string(p.Status), alarming: p.Status == report.PackageNeverStarted || p.Status == report.PackageSkipped}
 		t.rows = append(t.rows, []cell{quoted(cmp.Or(p.Name, p.Dir)), status, number(p.Passed), number(p.Failed), number(p.Skipped)})

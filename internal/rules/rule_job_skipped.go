@@ -29,23 +29,22 @@ var jobSkipped = Rule{
 		var findings []report.Finding
 		mayLower := !asksForAll(c, "job-skipped")
 		for _, run := range c.Evidence.Runs {
-			// names holds the skips by whether they are usual.
-			names := map[bool][]string{}
+			var names, usual []string
 			for _, job := range run.Jobs {
-				if !ran[run.Workflow+"\n"+job.Ref.Name] && !c.RequiresJob(job) {
-					usual := mayLower && (job.RunsNoTests || run.RunsNoTests || c.Before.SkippedJob(run.Workflow, job.Ref.Name, ""))
-					names[usual] = append(names[usual], job.Ref.Name)
-				}
-				for _, step := range skippedTestSteps(c, job) {
-					usual := mayLower && c.Before.SkippedJob(run.Workflow, job.Ref.Name, step)
-					names[usual] = append(names[usual], job.Ref.Name+" > "+step)
+				switch name := job.Ref.Name; {
+				case ran[run.Workflow+"\n"+name] || c.RequiresJob(job):
+					names = append(names, skippedTestSteps(c, job)...)
+				case mayLower && (job.RunsNoTests || run.RunsNoTests || c.Before.SkippedJob(run.Workflow, name)):
+					usual = append(usual, name)
+				default:
+					names = append(names, name)
 				}
 			}
-			if len(names[false]) > 0 {
-				findings = append(findings, skippedJobs(run, names[false]))
+			if len(names) > 0 {
+				findings = append(findings, skippedJobs(run, names))
 			}
-			if len(names[true]) > 0 {
-				findings = append(findings, asNote(skippedJobs(run, names[true])))
+			if len(usual) > 0 {
+				findings = append(findings, asNote(skippedJobs(run, usual)))
 			}
 		}
 		return findings
@@ -69,7 +68,7 @@ func skippedTestSteps(c *Case, job evidence.Job) []string {
 	var names []string
 	for _, step := range job.Steps {
 		if step.State == evidence.StateSkipped && catalog.NamesTests(step.Name) && !c.Policy.Steps.Ignore.Matches(step.Name) {
-			names = append(names, step.Name)
+			names = append(names, job.Ref.Name+" > "+step.Name)
 		}
 	}
 	return names

@@ -12,6 +12,7 @@ import (
 	"github.com/greenproof/greenproof/internal/analysis/reach"
 	"github.com/greenproof/greenproof/internal/change"
 	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/kit/list"
 )
 
 // Before answers questions about the time before one change.
@@ -37,36 +38,27 @@ func Of(head *reach.Change) *Before {
 }
 
 // HadSilence reports whether the same step printed no result on the base commit either.
+// It goes by what the step ran, since the base commit's steps are read without their names.
 func (b *Before) HadSilence(now analysis.Silence) bool {
-	return slices.ContainsFunc(b.base().Silences(), func(then analysis.Silence) bool {
-		return then.Title == now.Title && then.Step.Script == now.Step.Script &&
-			anyLeg(then.Step.Origin.Job.Name) == anyLeg(now.Step.Origin.Job.Name)
-	})
+	base := b.base()
+	isSame := func(step evidence.Step) bool {
+		return !step.Failed && step.Script == now.Step.Script && step.Action == now.Step.Action &&
+			anyLeg(step.Origin.Job.Name) == anyLeg(now.Step.Origin.Job.Name)
+	}
+	wholly := func(step evidence.Step) bool { return isSame(step) && !base.HasResults(step, now.Command) }
+	inPart := func(then analysis.Silence) bool {
+		return isSame(then.Step) && slices.Equal(then.Command.Args, now.Command.Args)
+	}
+	return slices.ContainsFunc(base.Evidence.Steps, wholly) || slices.ContainsFunc(base.Silences(), inPart)
 }
 
-// SkippedJob reports whether the base commit skipped the job, or its step if one is named, under the same conditions.
-func (b *Before) SkippedJob(workflow, name, step string) bool {
-	if b.reworks(workflow) {
-		return false
+// SkippedJob reports whether the base commit skipped the job too, under the same conditions.
+func (b *Before) SkippedJob(workflow, name string) bool {
+	var jobs []evidence.Job
+	for _, run := range list.Filter(b.base().Evidence.Runs, func(run evidence.Run) bool { return run.Workflow == workflow }) {
+		jobs = append(jobs, list.Filter(run.Jobs, func(job evidence.Job) bool { return job.Ref.Name == name })...)
 	}
-	skipped := false
-	for _, run := range b.base().Evidence.Runs {
-		for _, job := range run.Jobs {
-			if run.Workflow != workflow || job.Ref.Name != name {
-				continue
-			}
-			if job.State != evidence.StateSkipped && !skipsStep(job, step) {
-				return false
-			}
-			skipped = true
-		}
-	}
-	return skipped
-}
-
-func skipsStep(job evidence.Job, name string) bool {
-	return job.State == evidence.StateSucceeded &&
-		slices.ContainsFunc(job.Steps, func(step evidence.JobStep) bool { return step.Name == name && step.State == evidence.StateSkipped })
+	return !b.reworks(workflow) && list.SomeAndAll(jobs, func(job evidence.Job) bool { return job.State == evidence.StateSkipped })
 }
 
 // reworks reports whether the change may alter what the workflow does.

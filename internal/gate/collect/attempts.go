@@ -138,13 +138,22 @@ func (j job) mayTest() bool {
 		slices.ContainsFunc(j.Steps, func(step github.Step) bool { return purpose.NamesTests(step.Name) })
 }
 
-// doesOtherWork reports whether a job is there for something else than tests. Its name may say
-// so, or its steps. A script of the project's is taken for other work in a job that waits for an occasion.
+// doesOtherWork reports whether a job is there for something else than tests, by its name or by its steps.
 func (j job) doesOtherWork() bool {
+	verb, _, _ := strings.Cut(j.Name, " ")
 	return purpose.NamesChore(j.Name) || list.SomeAndAll(j.declared, func(d *workflow.Job) bool {
-		occasional := d.OnFailure || d.OnEvent
-		testless := !d.Steps.Has(purpose.Tests) && !purpose.NamesTests(d.Key) && !purpose.NamesTests(j.Name)
-		return d.IsChore() || purpose.NamesChore(d.Key) || occasional && testless
+		switch {
+		case d.IsChore() || purpose.NamesChore(d.Key):
+			return true
+		case d.Steps.Has(purpose.Tests):
+			return false
+		case purpose.NamesTests(d.Key) || purpose.NamesTests(j.Name):
+			// "Publish to the test registry"
+			return purpose.NamesChore(verb) && !d.Steps.Has(purpose.UnknownScript)
+		default:
+			// An unknown script is taken for other work where it waits for an occasion.
+			return d.OnFailure || d.OnEvent
+		}
 	})
 }
 

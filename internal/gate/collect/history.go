@@ -30,7 +30,11 @@ func (c *collector) readBase(ctx context.Context, files *workflowFiles) (*analys
 	}
 	covering := c.coveringJobs()
 	base := c.survey(c.facts.Change.Base, files)
-	base.opens, base.skims = func(r github.Run) bool { return covering[r.Path] != nil }, true
+	base.opens = func(r github.Run) bool { return covering[r.Path] != nil }
+	// A run's logs do not show which jobs it skipped.
+	base.skims = !slices.ContainsFunc(c.facts.Evidence.Runs, func(r evidence.Run) bool {
+		return covering[r.Workflow] != nil && slices.ContainsFunc(r.Jobs, func(j evidence.Job) bool { return j.State == evidence.StateSkipped && !j.RunsNoTests })
+	})
 	base.wants = func(l logOf) bool { return covering[l.run.Path][l.job.Name] }
 	runs, err := base.settled(ctx)
 	if err != nil {
