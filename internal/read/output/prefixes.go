@@ -78,7 +78,7 @@ func cutPrefix(line []byte) (shape Shape, name, rest []byte) {
 
 // mayHavePrefix looks at just the bytes around the first two spaces.
 func mayHavePrefix(line []byte) bool {
-	first := bytes.IndexByte(line, ' ')
+	first := text.IndexSpace(line)
 	if first < 0 || line[first-1] == ':' || first+1 == len(line) {
 		return true
 	}
@@ -86,7 +86,7 @@ func mayHavePrefix(line []byte) bool {
 	if second[0] == ' ' || second[0] == '|' {
 		return bytes.IndexByte(second, '|') >= 0
 	}
-	if end := bytes.IndexByte(second, ' '); end >= 0 {
+	if end := text.IndexSpace(second); end >= 0 {
 		second = second[:end]
 	}
 	last := second[len(second)-1]

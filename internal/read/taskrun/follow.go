@@ -2,6 +2,7 @@ package taskrun
 
 import (
 	"cmp"
+	"math/bits"
 	"slices"
 	"sort"
 
@@ -95,11 +96,9 @@ func (w *watcher) follow(line []byte, number int) bool {
 			return false
 		}
 	}
-	for i, asleep := 0, w.starts[line[0]]&^w.awake; asleep != 0; i, asleep = i+1, asleep>>1 {
-		if tool := &w.tools[i]; asleep&1 != 0 && tool.Wakes(line) {
-			l := &Log{Builder: &Builder{origin: w.origin, runner: tool.Runners[0], budget: &w.budget}, Tools: w.known, newTask: w.newTask}
-			l.follower = tool.Follow(l)
-			w.logs, w.awake = append(w.logs, l), w.awake|1<<i
+	for asleep := w.starts[line[0]] &^ w.awake; asleep != 0; asleep &= asleep - 1 {
+		if i := bits.TrailingZeros8(asleep); w.tools[i].Wakes(line) {
+			w.wake(i)
 		}
 	}
 	for _, l := range w.logs {
@@ -108,6 +107,13 @@ func (w *watcher) follow(line []byte, number int) bool {
 		}
 	}
 	return false
+}
+
+func (w *watcher) wake(i int) {
+	tool := &w.tools[i]
+	l := &Log{Builder: &Builder{origin: w.origin, runner: tool.Runners[0], budget: &w.budget}, Tools: w.known, newTask: w.newTask}
+	l.follower = tool.Follow(l)
+	w.logs, w.awake = append(w.logs, l), w.awake|1<<i
 }
 
 func (w *watcher) Close() evidence.Set {

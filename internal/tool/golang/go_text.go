@@ -6,6 +6,7 @@ import (
 
 	"github.com/greenproof/greenproof/internal/evidence"
 	"github.com/greenproof/greenproof/internal/read/console"
+	"github.com/greenproof/greenproof/internal/read/text"
 )
 
 var goTextLog = &console.Format{
@@ -154,8 +155,8 @@ func (g *goText) event(l *console.Line) bool {
 	return true
 }
 
-func startsAsGoTest(text []byte) bool {
-	return bytes.HasPrefix(text, []byte("Test")) || bytes.HasPrefix(text, []byte("Example")) || bytes.HasPrefix(text, []byte("Fuzz")) || bytes.HasPrefix(text, []byte("Benchmark"))
+func startsAsGoTest(name []byte) bool {
+	return text.HasPrefix(name, "Test") || text.HasPrefix(name, "Example") || text.HasPrefix(name, "Fuzz") || text.HasPrefix(name, "Benchmark")
 }
 
 // packageFor returns the package in which a test of this name starts.

@@ -41,7 +41,7 @@ const toxSkipped = "skipped because "
 
 // cutToxStep splits "py312: commands[0]> pytest". The name is nil for any other line.
 func cutToxStep(line []byte) (name, step []byte) {
-	space := bytes.IndexByte(line, ' ')
+	space := text.IndexSpace(line)
 	if space < 2 || space+len("commands[") > len(line) {
 		return nil, nil
 	}
@@ -53,7 +53,8 @@ func cutToxStep(line []byte) (name, step []byte) {
 		if console.IsDigit(step[0]) {
 			_, step, _ = bytes.Cut(step[:min(len(step), maxOwnLine)], []byte(" W "))
 		}
-	} else if step[0] != 'r' && step[0] != 'i' {
+	}
+	if !mayBeToxStep(step) {
 		return nil, nil
 	}
 	// The environments that begin with a dot build the package or tox itself.
@@ -61,6 +62,11 @@ func cutToxStep(line []byte) (name, step []byte) {
 		return nil, nil
 	}
 	return name, step
+}
+
+// mayBeToxStep goes by the first two letters, as most lines of a log come here.
+func mayBeToxStep(step []byte) bool {
+	return text.HasPrefix(step, "co") || text.HasPrefix(step, "in") || text.HasPrefix(step, "ru") || text.HasPrefix(step, "sk")
 }
 
 func mayBeToxResult(line []byte) bool {

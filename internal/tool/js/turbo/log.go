@@ -58,11 +58,11 @@ func (l *log) Feed(line []byte, number int) {
 		return
 	}
 	// Most lines show at their first space that they are neither a label nor behind one.
-	space := bytes.IndexByte(line, ' ')
+	space := text.IndexSpace(line)
 	mayBeLabelled := space < 0 || space > 0 && line[space-1] == ':'
 	taken := text.HasPrefix(line, "cache ") && l.feedUnlabelled(line, number) ||
 		mayBeLabelled && l.feedLabelled(line, number) ||
-		l.feedFraming(line, number)
+		mayBeFraming(line) && l.feedFraming(line, number)
 	if !taken {
 		l.pass(line, number)
 	}
@@ -171,6 +171,9 @@ func (l *log) feedTask(label, rest []byte, number int) bool {
 	}
 	return false
 }
+
+// mayBeFraming turns away the lines that begin with a small letter or a digit.
+func mayBeFraming(line []byte) bool { return len(line) > 0 && line[0]-'a' >= 26 && line[0]-'0' >= 10 }
 
 // feedFraming takes the lines that turbo prints above and below its tasks.
 func (l *log) feedFraming(line []byte, number int) bool {

@@ -36,8 +36,11 @@ func isScope(line []byte) bool {
 }
 
 func isPNPMError(line []byte) bool {
-	const longestLead = len("Error: ")
-	return bytes.Contains(line[:min(len(line), longestLead+len("ERR_PNPM_RECURSIVE_"))], []byte("ERR_PNPM_RECURSIVE_")) || text.HasPrefix(line, testFailed)
+	const code, longestLead = "ERR_PNPM_RECURSIVE_", len("Error: ")
+	if line[0] == '[' {
+		return text.HasPrefix(line, "["+code) || text.HasPrefix(line, testFailed)
+	}
+	return bytes.Contains(line[:min(len(line), longestLead+len(code))], []byte(code))
 }
 
 // testFailed is all that version 12 says of which script failed, when it runs one at a time.
