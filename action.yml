@@ -34,11 +34,15 @@ outputs:
   tasks-total:
     description: The number of tasks that were planned.
   tests-passed:
-    description: The number of tests that passed.
+    description: The number of tests that passed, summed over matrix legs and events.
   tests-failed:
     description: The number of tests that failed.
   tests-skipped:
     description: The number of tests that were skipped.
+  distinct-tests-passed:
+    description: The number of tests that passed, each counted once however many matrix legs and events ran it.
+  findings-to-review:
+    description: The number of findings that do not block and that a reviewer should look at.
   report:
     description: The path of the JSON report.
 

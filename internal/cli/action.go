@@ -13,6 +13,7 @@ import (
 	"github.com/greenproof/greenproof/internal/gate/collect"
 	"github.com/greenproof/greenproof/internal/gate/github"
 	"github.com/greenproof/greenproof/internal/gate/publish"
+	"github.com/greenproof/greenproof/internal/kit/list"
 	"github.com/greenproof/greenproof/internal/render"
 	"github.com/greenproof/greenproof/internal/report"
 )
@@ -97,6 +98,8 @@ func setOutputs(step *actions.Runtime, r report.Report) error {
 		{"tests-passed", r.Tests.Passed},
 		{"tests-failed", r.Tests.Failed},
 		{"tests-skipped", r.Tests.Skipped},
+		{"distinct-tests-passed", r.Distinct.Tests.Passed},
+		{"findings-to-review", report.Exactly(len(list.Filter(r.Findings, report.Finding.NeedsReview)))},
 	} {
 		value := ""
 		if output.count.Known {

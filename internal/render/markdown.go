@@ -2,6 +2,7 @@ package render
 
 import (
 	"fmt"
+	"html"
 	"math"
 	"slices"
 	"strings"
@@ -16,7 +17,7 @@ const NoLimit = 0
 // A list longer than this is folded, so that the page keeps its shape.
 const (
 	maxOpenRows     = 8
-	maxOpenFindings = 5
+	maxOpenFindings = 3
 	maxOpenRuns     = 3
 )
 
@@ -49,7 +50,7 @@ type page struct{ most int }
 
 func (p page) blocks(r report.Report) []string {
 	groups := groupFindings(r)
-	blocks := []string{fmt.Sprintf("## %s %s: %s", verdictIcon(r), verdictWord(r), prose(oneLine(cause(r), maxName)))}
+	blocks := []string{heading(r)}
 	if r.Override != nil && r.Override.URL != "" {
 		blocks = append(blocks, link("The override", r.Override.URL)+" holds for this commit only.")
 	}
@@ -76,6 +77,15 @@ func (p page) blocks(r report.Report) []string {
 	}
 	blocks = append(blocks, p.footer(r)...)
 	return slices.DeleteFunc(blocks, func(block string) bool { return block == "" })
+}
+
+// heading names the commit, because the comment stays as it is while the runs of a newer one are under way.
+func heading(r report.Report) string {
+	text := fmt.Sprintf("## %s %s: %s", verdictIcon(r), verdictWord(r), prose(oneLine(cause(r), maxName)))
+	if r.SHA != "" {
+		text += " <sub>on commit " + code(report.ShortSHA(r.SHA)) + uncommitted(r) + "</sub>"
+	}
+	return text
 }
 
 func verdictIcon(r report.Report) string {
@@ -117,8 +127,9 @@ func (p page) findings(title string, findings []report.Finding, open int) string
 	case len(entries) <= open+1:
 		return "### " + title + "\n\n" + strings.Join(entries, "\n\n")
 	default:
-		return "### " + title + "\n\n" + strings.Join(entries[:open], "\n\n") + "\n\n" +
-			fold(fmt.Sprintf("%d more", len(findings)-open), strings.Join(entries[open:], "\n\n"))
+		rules := slices.Compact(list.Map(findings[open:], func(f report.Finding) string { return f.Rule }))
+		summary := fmt.Sprintf("%d more: %s", len(findings)-open, html.EscapeString(oneLine(strings.Join(rules, ", "), maxName)))
+		return "### " + title + "\n\n" + strings.Join(entries[:open], "\n\n") + "\n\n" + fold(summary, strings.Join(entries[open:], "\n\n"))
 	}
 }
 
@@ -211,9 +222,6 @@ func markdownCell(c cell) string {
 // footer says what the verdict rests on.
 func (p page) footer(r report.Report) []string {
 	parts := []string{"greenproof"}
-	if r.SHA != "" {
-		parts = append(parts, "commit "+code(report.ShortSHA(r.SHA))+uncommitted(r))
-	}
 	runs := list.Map(r.Runs[:min(len(r.Runs), p.most)], func(run report.Run) string {
 		label := link(prose(oneLine(baseName(run.Workflow), maxName)), run.URL)
 		return fmt.Sprintf("%s (%s, attempt %d)", label, prose(oneLine(run.Event, maxName)), run.Attempt)

@@ -26,7 +26,7 @@ func reportWith(text string) report.Report {
 			Tasks: report.Tasks{Total: report.Exactly(41), Successful: report.Exactly(33)},
 			Tests: report.Tests{Passed: report.Exactly(4164), Skipped: report.Exactly(862)},
 		},
-		Ledger:      &report.Ledger{Written: 1, Unknown: 1, Advice: "Add " + text},
+		Ledger:      &report.Ledger{Written: 1, Unknown: 1, Advice: "Add " + text, Tests: []report.LedgerEntry{{Path: text, Name: text, Why: text}}},
 		Coverage:    &report.Coverage{Changed: 2, Executed: 1},
 		CoverageGap: &report.CoverageGap{Files: []string{text}, Fix: "Upload " + text},
 		Results:     []report.Result{{Name: text}, {Name: "other"}},

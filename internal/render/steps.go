@@ -58,7 +58,7 @@ func runStep(r report.Report) step {
 			bad++
 		}
 	}
-	runs := words.Count(len(r.Runs), "run") + " of " + report.Code(report.ShortSHA(r.SHA))
+	runs := words.Count(len(r.Runs), "run")
 	switch {
 	case len(r.Runs) == 0:
 		return step{}
@@ -127,11 +127,13 @@ func blocks(r report.Report, rule string) bool {
 // testFigures always tells of passed and skipped tests, and of other outcomes when they occur.
 func testFigures(tests report.Tests) []string {
 	var figures []string
-	if tests.Passed.Known {
-		figures = append(figures, passedTests(tests))
-	}
 	if tests.Failed.N > 0 {
-		figures = append(figures, tests.Failed.String()+" failed")
+		figures = append(figures, words.Count(tests.Failed.N, "test")+" failed")
+	}
+	if tests.Passed.Known && len(figures) > 0 {
+		figures = append(figures, atLeast(tests, tests.Passed)+" passed")
+	} else if tests.Passed.Known {
+		figures = append(figures, passedTests(tests))
 	}
 	if tests.Errors.N > 0 {
 		figures = append(figures, words.Count(tests.Errors.N, "error"))

@@ -48,7 +48,7 @@ func TestSteps(t *testing.T) {
 	for want, edit := range map[string]func(*report.Report){
 		"✓ 784 tests passed, 0 skipped":                func(*report.Report) {},
 		"✗ 33 of 41 tasks succeeded":                   func(r *report.Report) { *r = reportWith("x") },
-		"✗ 784 tests passed, 2 failed":                 func(r *report.Report) { r.Distinct.Tests.Failed = report.Exactly(2) },
+		"✗ 2 tests failed, 784 passed":                 func(r *report.Report) { r.Distinct.Tests.Failed = report.Exactly(2) },
 		"✓ 784+ tests passed (":                        func(r *report.Report) { r.Distinct.Tests.Partial = true },
 		"? No test result was found":                   func(r *report.Report) { r.Distinct = report.Distinct{} },
 		"✓ Tests added or edited: 3 of 3 seen to pass": func(r *report.Report) { r.Ledger = &report.Ledger{Written: 3, Passed: 3} },
@@ -68,6 +68,12 @@ func TestSteps(t *testing.T) {
 		if got := Text(passing(edit), false); !strings.Contains(got, want) {
 			t.Errorf("want %q in\n%s", want, got)
 		}
+	}
+}
+
+func TestTheHeadingNamesTheCommit(t *testing.T) {
+	if heading, _, _ := strings.Cut(Markdown(passing(finding()), NoLimit), "\n"); !strings.Contains(heading, "4f2a9c1") {
+		t.Errorf("the verdict could pass for that of a newer commit: %s", heading)
 	}
 }
 

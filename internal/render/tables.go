@@ -5,8 +5,10 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/greenproof/greenproof/internal/kit/list"
+	"github.com/greenproof/greenproof/internal/kit/words"
 	"github.com/greenproof/greenproof/internal/report"
 )
 
@@ -55,7 +57,7 @@ func tables(r report.Report) []table {
 	others := skipTable("Skipped, so untested", slices.DeleteFunc(slices.Clone(r.SkipGroups), isTouched))
 	// Without a commit there is no change, and the skips are what the reader asked about.
 	others.background = r.SHA != ""
-	all := withRows(touched, packageTable(r), others, claimTable(r), answerTable(r), receiptTable(r), resultTable(r))
+	all := withRows(touched, ledgerTable(r), packageTable(r), others, claimTable(r), answerTable(r), receiptTable(r), resultTable(r))
 	return slices.Concat(list.Filter(all, func(t table) bool { return !t.background }), list.Filter(all, func(t table) bool { return t.background }))
 }
 
@@ -73,6 +75,29 @@ func packageTable(r report.Report) table {
 	for _, p := range r.Packages {
 		status := cell{text: string(p.Status), alarming: p.Status == report.PackageNeverStarted || p.Status == report.PackageSkipped}
 		t.rows = append(t.rows, []cell{quoted(cmp.Or(p.Name, p.Dir)), status, number(p.Passed), number(p.Failed), number(p.Skipped)})
+	}
+	return t
+}
+
+func ledgerTable(r report.Report) table {
+	t := table{title: "Tests that the change touches", columns: []column{{"Test", false}, {"Change", false}, {"Result", false}}, background: true}
+	if r.Ledger == nil {
+		return t
+	}
+	for _, test := range r.Ledger.Tests {
+		name, result := cmp.Or(test.Path, test.Package), test.Fate
+		if test.Name != "" {
+			name = strings.TrimPrefix(name+" > "+test.Name, " > ")
+		} else if test.Count > 0 {
+			name += ": " + words.Count(test.Count, "test")
+		}
+		if test.Doubted {
+			result = "perhaps " + result
+		}
+		if test.Why != "" {
+			result += ": " + test.Why
+		}
+		t.rows = append(t.rows, []cell{quoted(name), plain(test.Edit), plain(result)})
 	}
 	return t
 }

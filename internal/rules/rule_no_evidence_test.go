@@ -62,3 +62,17 @@ func TestASilentStepIsNamedBesideOthers(t *testing.T) {
 		{"a silent step beside a runner that ran nothing", greenJobScene().step("pytest").ran(pytestRun(evidence.Counts{})).step("./run-tests.sh"), report.Fail, "warn"},
 	})
 }
+
+func TestASilenceThatTheBaseHad(t *testing.T) {
+	const script = "npm run test:e2e"
+	silent := func() *scene { return greenScene().job("e2e", evidence.StateSucceeded).step(script) }
+	after := func(base *scene) *scene {
+		return silent().changing("cart.py").with(func(s *scene) { s.Base = &analysis.CommitEvidence{SHA: redSHA, Evidence: base.Evidence} })
+	}
+	checkScenes(t, "no-evidence", []sceneCase{
+		{"silent there too", after(silent()), report.Pass, "note"},
+		{"it printed results there", after(silent().ran(evidence.Execution{Counts: evidence.Counts{Passed: 3}})), report.Pass, "warn"},
+		{"the step is new", after(greenScene()), report.Pass, "warn"},
+		{"the policy forbids any", after(silent()).with(setting("no-evidence", report.Warn)), report.Pass, "warn"},
+	})
+}

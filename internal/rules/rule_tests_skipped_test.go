@@ -23,6 +23,33 @@ func TestTestsSkipped(t *testing.T) {
 	})
 }
 
+func TestSkipsThatTheChangeDidNotCause(t *testing.T) {
+	const workflow = ".github/workflows/ci.yml"
+	onBase := func(base *scene, changed ...string) *scene {
+		return skippingDB().changing(changed...).with(func(s *scene) { s.Base = &analysis.CommitEvidence{SHA: redSHA, Evidence: base.Evidence} })
+	}
+	fewer := skippingDB().with(func(s *scene) {
+		s.Evidence.Executions[0].Counts.Skipped, s.Evidence.Executions[0].Skips[0].Count = 3, 3
+	})
+	naming := func(skipped string) *scene {
+		outcomes := map[string]evidence.Outcome{"a.py::x": evidence.Passed, "a.py::y": evidence.Passed, "a.py::" + skipped: evidence.Skipped}
+		return greenJobScene().step("pytest -v").ran(namedRun(outcomes)).changing("cart.py")
+	}
+	expired := allowUntil(time.Date(2027, 1, 14, 0, 0, 0, 0, time.UTC))
+	checkScenes(t, "tests-skipped", []sceneCase{
+		{"the base had it", onBase(skippingDB(), "cart.py"), report.Pass, "note"},
+		{"the base ran them", onBase(greenScene(), "cart.py"), report.Pass, "warn"},
+		{"the base skipped fewer", onBase(fewer, "cart.py"), report.Pass, "warn"},
+		{"the base has no run", onBase(newScene(), "cart.py"), report.Pass, "warn"},
+		{"the job that ran them is gone", onBase(skippingDB().job("database", evidence.StateSucceeded), workflow), report.Pass, "warn"},
+		{"another edit of the workflow", onBase(skippingDB(), workflow), report.Pass, "note"},
+		{"its allowance has ended", onBase(skippingDB(), "cart.py").with(expired), report.Pass, "warn"},
+		{"the policy forbids skips", onBase(skippingDB(), "cart.py").with(setting("tests-skipped", report.Block)), report.Fail, "block"},
+	})
+	swapped := naming("z").with(func(s *scene) { s.Base = &analysis.CommitEvidence{SHA: redSHA, Evidence: naming("w").Evidence} })
+	checkScenes(t, "tests-skipped", []sceneCase{{"one skip for another", swapped, report.Pass, "warn"}})
+}
+
 func skippingDB() *scene {
 	e := pytestRun(evidence.Counts{Passed: 8, Skipped: 4})
 	e.Skips = []evidence.SkipGroup{{File: "tests/test_db.py", Reason: "DATABASE_URL is not set", Count: 4}}

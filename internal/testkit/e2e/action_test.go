@@ -52,7 +52,8 @@ func TestActionSetsTheOutputsThatItDeclares(t *testing.T) {
 	got := h.step(t, "pull_request_target", h.pullEvent(), "comment=false").finish(t, 0).outputs
 	want := map[string]string{
 		"verdict": "pass", "tasks-run": "", "tasks-total": "",
-		"tests-passed": "3", "tests-failed": "0", "tests-skipped": "2", "report": got["report"],
+		"tests-passed": "3", "tests-failed": "0", "tests-skipped": "2",
+		"distinct-tests-passed": "3", "findings-to-review": "1", "report": got["report"],
 	}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)
