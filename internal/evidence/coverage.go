@@ -8,6 +8,8 @@ type Coverage struct {
 	Files []CoveredFile
 	// Coarse is set when the format speaks of stretches of lines, whether or not each holds a statement.
 	Coarse bool
+	// OmitsExecuted is set when a table says that it leaves out the files in which every line ran.
+	OmitsExecuted bool
 	// Fault is set, and Files empty, for a report that was not read. It is no Problem of
 	// the Set, since a coverage report cannot hide a failed test.
 	Fault *CoverageFault

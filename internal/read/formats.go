@@ -14,7 +14,6 @@ import (
 	"github.com/greenproof/greenproof/internal/kit/lazyre"
 	"github.com/greenproof/greenproof/internal/kit/words"
 	"github.com/greenproof/greenproof/internal/local/receipt"
-	"github.com/greenproof/greenproof/internal/policy"
 	"github.com/greenproof/greenproof/internal/read/joblog"
 	"github.com/greenproof/greenproof/internal/read/junit"
 	"github.com/greenproof/greenproof/internal/read/text"
@@ -35,12 +34,12 @@ type readFunc func(evidence.Origin, io.Reader) evidence.Set
 // report, a task runner's summary or plan, or a receipt.
 func IsReport(head []byte) bool {
 	decoded, _ := text.Head(text.Decode(bytes.NewReader(head)), headSize)
-	return reportReader(decoded, nil) != nil
+	return receipt.Sniff(decoded) || keptReportReader(decoded) != nil
 }
 
-func reportReader(head []byte, runners []policy.Runner) readFunc {
+func (rd *reader) reportReader(head []byte) readFunc {
 	if receipt.Sniff(head) {
-		return func(origin evidence.Origin, r io.Reader) evidence.Set { return readReceipt(origin, r, runners) }
+		return rd.readReceipt
 	}
 	return keptReportReader(head)
 }
@@ -146,7 +145,7 @@ var errUnknownJSON = fmt.Errorf("it is not a whole %s report, nor a receipt", wo
 // refusal says why a file that is neither report nor log matters. It is nil for
 // one that was merely found beside them.
 func (s source) refusal(head []byte) error {
-	// A whole XML file of another kind, such as coverage, may have any name.
+	// A whole XML file of another kind, such as a linter's, may have any name.
 	if !s.named && (!reportName.MatchString(s.base()) || xmlElement.Match(head)) {
 		return nil
 	}

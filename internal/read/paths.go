@@ -74,7 +74,7 @@ func (d *disk) readFile(name string, named bool) (evidence.Set, error) {
 	if named && info.Size() > defaultLimits.fileSize {
 		return problem(src.origin, defaultLimits.fileTooLarge()), nil
 	}
-	return newReader(defaultLimits, d.runners...).read(src, r), nil
+	return newReader(defaultLimits, Scope{Runners: d.runners}).read(src, r), nil
 }
 
 func (d *disk) readFolder(root string) error {

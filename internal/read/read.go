@@ -10,6 +10,7 @@ import (
 
 	"github.com/greenproof/greenproof/internal/evidence"
 	"github.com/greenproof/greenproof/internal/policy"
+	"github.com/greenproof/greenproof/internal/read/coverage"
 	"github.com/greenproof/greenproof/internal/read/joblog"
 	"github.com/greenproof/greenproof/internal/read/text"
 )
@@ -17,7 +18,19 @@ import (
 // File reads one source of any format that the user named. If it is empty or
 // of no known format, that is a Problem. Here and below, runners are those that the policy teaches.
 func File(origin evidence.Origin, r io.Reader, runners ...policy.Runner) evidence.Set {
-	return newReader(defaultLimits, runners...).read(source{origin: origin, named: true}, r)
+	return Scope{Runners: runners}.File(origin, r)
+}
+
+// Scope is what the sources are read for.
+type Scope struct {
+	Runners []policy.Runner
+	// Changed holds the paths whose coverage matters. A large report is not kept whole.
+	Changed []string
+}
+
+// File is the function File, for a change.
+func (s Scope) File(origin evidence.Origin, r io.Reader) evidence.Set {
+	return newReader(defaultLimits, s).read(source{origin: origin, named: true}, r)
 }
 
 // Log reads a job's log, the output of gh run view --log, or plain output.
@@ -27,8 +40,8 @@ func Log(origin evidence.Origin, r io.Reader, runners ...policy.Runner) evidence
 
 // Artifact reads the reports, receipts and saved logs in an artifact, which is
 // an archive or a single file. Fixtures and unrelated files are passed over.
-func Artifact(origin evidence.Origin, r io.ReaderAt, size int64, runners ...policy.Runner) evidence.Set {
-	return newReader(defaultLimits, runners...).read(source{origin: origin}, io.NewSectionReader(r, 0, size))
+func (s Scope) Artifact(origin evidence.Origin, r io.ReaderAt, size int64) evidence.Set {
+	return newReader(defaultLimits, s).read(source{origin: origin}, io.NewSectionReader(r, 0, size))
 }
 
 // source is a file on its way to a reader.
@@ -45,13 +58,14 @@ type source struct {
 type reader struct {
 	limits  limits
 	runners []policy.Runner
+	wanted  coverage.Wanted
 	// unpacked and entries are what its archives may still yield.
 	unpacked budget
 	entries  int
 }
 
-func newReader(l limits, runners ...policy.Runner) *reader {
-	return &reader{limits: l, runners: runners, unpacked: l.unpackedBudget(), entries: l.entries}
+func newReader(l limits, scope Scope) *reader {
+	return &reader{limits: l, runners: scope.Runners, wanted: coverage.Want(scope.Changed), unpacked: l.unpackedBudget(), entries: l.entries}
 }
 
 func (rd *reader) read(src source, r io.Reader) evidence.Set {
@@ -89,8 +103,10 @@ func (rd *reader) readText(src source, r io.Reader) evidence.Set {
 	watched := &countingReader{source: rd.limits.file(r)}
 	head, whole := text.Head(text.Decode(watched), headSize)
 	var set evidence.Set
-	if read := reportReader(head, rd.runners); read != nil {
+	if read := rd.reportReader(head); read != nil {
 		set = read(src.origin, whole)
+	} else if read := rd.coverageReader(src.base(), head); read != nil {
+		return read(src.origin, whole)
 	} else if src.isLog(head) {
 		set = rd.readLog(src, whole)
 	} else if err := src.refusal(head); err != nil {

@@ -120,7 +120,7 @@ func TestANamedFileIsReadOrRefused(t *testing.T) {
 }
 
 func artifact(content string) evidence.Set {
-	return Artifact(evidence.Origin{File: "a"}, strings.NewReader(content), int64(len(content)))
+	return Scope{}.Artifact(evidence.Origin{File: "a"}, strings.NewReader(content), int64(len(content)))
 }
 
 func TestArtifact(t *testing.T) {
@@ -189,7 +189,7 @@ func TestLimits(t *testing.T) {
 		"zip bomb":      {strict, files{"1.log": padding}.zip(), "over limit a/1.log: it unpacks to more than 100 times its packed size"},
 		"gzip bomb":     {strict, gzipped(padding), "over limit a: it unpacks to more than 100 times its packed size"},
 	} {
-		set := newReader(c.limits).read(source{origin: evidence.Origin{File: "a"}}, strings.NewReader(c.content))
+		set := newReader(c.limits, Scope{}).read(source{origin: evidence.Origin{File: "a"}}, strings.NewReader(c.content))
 		wantSources(t, name, set, c.want)
 	}
 }

@@ -23,7 +23,8 @@ import (
 
 // readReceipt reads a receipt as one step with its results. Line numbers count
 // the lines of the command's output.
-func readReceipt(origin evidence.Origin, r io.Reader, runners []policy.Runner) evidence.Set {
+func (rd *reader) readReceipt(origin evidence.Origin, r io.Reader) evidence.Set {
+	runners := rd.runners
 	var digest tally.Digest
 	reader, err := receipt.NewReader(io.TeeReader(r, &digest))
 	if err != nil {
@@ -43,7 +44,7 @@ func readReceipt(origin evidence.Origin, r io.Reader, runners []policy.Runner) e
 		if report.Log {
 			logged.Add(readKeptLog(origin, content, runners, &printed))
 		} else {
-			reported.Add(readKeptReport(origin, report, content))
+			reported.Add(rd.readKeptReport(origin, report, content))
 		}
 	}
 	set = withLogs(set, logged, purpose.FromArgv(reader.Header().Argv))
@@ -79,6 +80,9 @@ func readReceipt(origin evidence.Origin, r io.Reader, runners []policy.Runner) e
 		set.Executions[i].Digest = digest.Sum64()
 		relativeToRoot(&set.Executions[i], stored.Header, script)
 	}
+	for i := range set.Coverage {
+		set.Coverage[i].Checkout = cmp.Or(stored.Sandbox, stored.Root)
+	}
 
 	summary := summarise(origin, stored)
 	summary.Silent, summary.Stderr = !printed.any, printed.stderrEnd()
@@ -97,11 +101,11 @@ func readOutput(origin evidence.Origin, output io.Reader, runners []policy.Runne
 	return joblog.Read(origin, whole, runners...)
 }
 
-func readKeptReport(origin evidence.Origin, report receipt.Report, content io.Reader) evidence.Set {
+func (rd *reader) readKeptReport(origin evidence.Origin, report receipt.Report, content io.Reader) evidence.Set {
 	head, whole := text.Head(content, headSize)
 	read := keptReportReader(head)
 	if read == nil {
-		return evidence.Set{}
+		return rd.readKeptCoverage(origin, report, head, whole)
 	}
 	origin.File = report.Path
 	set := read(origin, whole)

@@ -86,7 +86,7 @@ func TestAReportIsFoundWhateverItsName(t *testing.T) {
 	eachOf(t, withReports(), func(t *testing.T, name string, _ truth) {
 		t.Helper()
 		for _, report := range list.Filter(reportsOf(t, name), read.IsReport) {
-			found := read.Artifact(evidence.Origin{File: "upload/a.bin"}, bytes.NewReader(report), int64(len(report)))
+			found := read.Scope{}.Artifact(evidence.Origin{File: "upload/a.bin"}, bytes.NewReader(report), int64(len(report)))
 			wantEqual(t, "found", gistOf(readReport(report).Executions), gistOf(found.Executions))
 		}
 	})

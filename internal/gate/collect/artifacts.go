@@ -30,6 +30,8 @@ type upload struct {
 	doubtful bool
 	// mayBeOnlyWord is set when a job that may have made it has a step whose log does not say what it did.
 	mayBeOnlyWord bool
+	// forCoverage is set when it would not be read for its tests.
+	forCoverage bool
 }
 
 func (u upload) origin() evidence.Origin {
@@ -56,12 +58,13 @@ func (s *survey) readArtifacts(ctx context.Context, runs []run, wanted func(uplo
 	budget := int64(maxArtifactBytes)
 	for i, r := range runs {
 		toRead, unread := s.choose(r, list.Filter(listed[i], wanted), &budget)
+		toRead, unread = s.chooseCoverage(listed[i], toRead, unread, &budget)
 		chosen = append(chosen, toRead...)
 		set.Add(unread)
 	}
 	sets, err := concurrently(ctx, chosen, s.readUpload)
-	for _, one := range sets {
-		set.Add(one)
+	for i, one := range sets {
+		set.Add(chosen[i].sortOut(one))
 	}
 	return set, err
 }
@@ -127,6 +130,7 @@ func ranAt(j github.Job, a github.Artifact) bool {
 
 func (s *survey) readUpload(ctx context.Context, u upload) (evidence.Set, error) {
 	var set evidence.Set
+	scope := read.Scope{Runners: s.policy.Runners, Changed: s.code}
 	err := s.client.DownloadArtifact(ctx, u.ID, func(stream io.Reader) error {
 		head, stream := text.Head(stream, sniffed)
 		// An upload that is not zipped has its file's name.
@@ -135,7 +139,7 @@ func (s *survey) readUpload(ctx context.Context, u upload) (evidence.Set, error)
 			return nil
 		}
 		// The listed size is what was agreed to. Before upload-artifact v4 it was the unpacked one.
-		return spool(stream, 2*u.Size+spoolAbove, func(r io.ReaderAt, size int64) { set = read.Artifact(u.origin(), r, size, s.policy.Runners...) })
+		return spool(stream, 2*u.Size+spoolAbove, func(r io.ReaderAt, size int64) { set = scope.Artifact(u.origin(), r, size) })
 	})
 	switch {
 	case errors.Is(err, github.ErrGone) || errors.Is(err, github.ErrNotFound):
@@ -149,7 +153,7 @@ func (s *survey) readUpload(ctx context.Context, u upload) (evidence.Set, error)
 		return u.problem(evidence.Unread, "its failures seem to come from a job that was re-run or is ignored"), nil
 	}
 	for i, problem := range set.Problems {
-		if problem.Origin.File == u.Name && s.promiseOf(u) >= unremarkable && problem.Detail != notTheFile {
+		if problem.Origin.File == u.Name && s.promiseOf(u) >= unremarkable && !u.namesCoverage() && problem.Detail != notTheFile {
 			set.Problems[i].Kind = evidence.Unread
 		}
 	}

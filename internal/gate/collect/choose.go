@@ -45,6 +45,8 @@ func (s *survey) promiseOf(u upload) promise {
 	switch {
 	case s.policy.Artifacts.Read.Matches(u.Name):
 		return byPolicy
+	case u.isHTMLReport():
+		return buildOutput
 	case surelyReport.MatchString(u.Name):
 		return likely
 	case surelyBuild.MatchString(u.Name):
@@ -76,6 +78,8 @@ func (s *survey) choose(r run, uploads []upload, budget *int64) (chosen []upload
 		switch {
 		case repeats[u.ID]:
 			unread.Add(u.problem(evidence.Unread, "the logs of all legs agree, and the reports of some were read"))
+		case promise == buildOutput && u.isHTMLReport() && u.namesCoverage():
+			unread.Add(u.problem(evidence.Unread, "it seems to be an HTML report"))
 		case promise == buildOutput && !(silent && u.mayBeOnlyWord && u.Size <= maxBuildSize && guesses > 0):
 			unread.Add(u.problem(evidence.Unread, "its name suggests build output"))
 		case !questions && (promise == unremarkable || promise == likely && (reports > maxSpareReports || s.failedElsewhere(r))):

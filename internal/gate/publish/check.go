@@ -26,7 +26,7 @@ func checkOf(r report.Report) github.CheckRun {
 	levels := map[report.Level]string{report.Block: "failure", report.Warn: "warning", report.Note: "notice"}
 	for _, note := range Annotations(r) {
 		check.Annotations = append(check.Annotations, github.Annotation{
-			Path: cmp.Or(note.Path, noFile), Line: note.Line, Level: levels[note.Level], Title: note.Title, Message: note.Message,
+			Path: cmp.Or(note.Path, noFile), Line: note.Line, EndLine: note.EndLine, Level: levels[note.Level], Title: note.Title, Message: note.Message,
 		})
 	}
 	return check
@@ -54,13 +54,15 @@ type Annotation struct {
 	Title, Message string
 	// Path is empty for a finding about no file.
 	Path string
-	Line int
+	// EndLine is 0 for a single line.
+	Line, EndLine int
 }
 
 // Annotations returns as many findings as GitHub takes, the weightiest first.
 // A note is left out unless it is about a file.
 func Annotations(r report.Report) []Annotation {
-	var all []Annotation
+	// A finding's further ranges must not crowd out other findings.
+	var all, further []Annotation
 	for _, finding := range r.Findings {
 		if finding.Pending || finding.Level == report.Note && finding.Path == "" {
 			continue
@@ -69,13 +71,23 @@ func Annotations(r report.Report) []Annotation {
 		if level == report.Block && r.Override != nil {
 			level = report.Warn
 		}
+		title := line(strings.TrimSuffix(finding.Rule+": "+finding.Subject, ": "), titleLimit)
 		lines := slices.Concat([]string{finding.Message}, finding.Items, []string{finding.Fix})
 		all = append(all, Annotation{
-			Level: level, Path: finding.Path, Line: finding.Line,
-			Title:   line(strings.TrimSuffix(finding.Rule+": "+finding.Subject, ": "), titleLimit),
+			Level: level, Path: finding.Path, Line: finding.Line, Title: title,
 			Message: cut(render.Inert(strings.TrimSpace(strings.Join(lines, "\n"))), bodyLimit/16),
 		})
+		for i, span := range finding.Ranges {
+			if i == 0 {
+				all[len(all)-1].EndLine = span.EndLine
+				continue
+			}
+			further = append(further, Annotation{
+				Level: level, Path: span.Path, Line: span.Line, EndLine: span.EndLine, Title: finding.Rule, Message: render.Inert(span.Message),
+			})
+		}
 	}
 	slices.SortStableFunc(all, func(a, b Annotation) int { return b.Level.Weight() - a.Level.Weight() })
+	all = append(all, further...)
 	return all[:min(len(all), github.MaxAnnotations)]
 }

@@ -36,7 +36,7 @@ var (
 	barrenFolder = lazyre.New(`^(?:` + (known.Installed + " " + known.Private).Pattern() + `|\.git|\.\w*cache|\.?te?mp|` + receipt.DefaultFolder + `)$`)
 )
 
-// reportSearch finds the test reports that one command wrote.
+// reportSearch finds the test and coverage reports that one command wrote.
 type reportSearch struct {
 	recording *Recording
 	// named holds each place that an argument may name, with the file that was
@@ -124,7 +124,9 @@ func (s reportSearch) storeOne(path string, report receipt.Report) (written bool
 	defer func() { err = errors.Join(err, file.Close()) }()
 	// The redactor knows only UTF-8.
 	head, content := text.Head(text.Decode(file), headSize)
-	if receipt.Sniff(head) || !read.IsReport(head) {
+	// Old coverage is of no interest, while an old test report may explain a run that shows nothing.
+	isReport := read.IsReport(head) || !report.Predates && read.IsCoverage(head)
+	if receipt.Sniff(head) || !isReport {
 		return false, nil
 	}
 	written = !report.Predates
@@ -138,7 +140,7 @@ func (s reportSearch) storeOne(path string, report receipt.Report) (written bool
 	return written, errors.Join(err, record.Close())
 }
 
-const reportExtensions words.List = ".xml .json .trx"
+const reportExtensions words.List = ".xml .json .trx .info .lcov .out .coverprofile"
 
 // unnamed lists the files that are uncommitted or ignored, and named like a report.
 func (s reportSearch) unnamed(after *git.Snapshot) []string {

@@ -35,6 +35,9 @@ func (t *Table) Add(file evidence.CoveredFile) {
 	}
 }
 
+// OmitsExecuted notes that the table leaves out the files in which every line ran.
+func (t *Table) OmitsExecuted() { t.coverage.OmitsExecuted = true }
+
 // Stray takes a line that is no row.
 func (t *Table) Stray() {
 	if t.strays++; t.strays > maxStrays {

@@ -102,7 +102,7 @@ func Logs() []*console.Format {
 
 // Syntax is all that is known of what tools print.
 var Syntax = sync.OnceValue(func() *output.Syntax {
-	return output.NewSyntax(Logs(), list.Map(All.Marks, func(marks func(output.Tools) output.Marks) output.Marks { return marks(tools{}) })...)
+	return output.NewSyntax(slices.Concat(All.Coverage.Tables, Logs()), list.Map(All.Marks, func(marks func(output.Tools) output.Marks) output.Marks { return marks(tools{}) })...)
 })
 
 // JUnit is all that is known of the tools that write JUnit XML.

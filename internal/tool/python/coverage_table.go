@@ -27,23 +27,25 @@ type tableReader struct {
 }
 
 func (t *tableReader) Feed(l *console.Line) bool {
-	if l.Starts("Name ") && tableHeader.Match(l.Text) {
+	switch {
+	case l.Starts("Name ") && tableHeader.Match(l.Text):
 		t.Begin(t.out, l.Place, evidence.Coverage{Format: "coverage.py's table"})
-	} else if !t.Idle() {
+	case t.Idle():
+	case l.Ends("skipped due to complete coverage."):
+		t.OmitsExecuted()
+	default:
 		t.row(tableRow.FindStringSubmatch(l.String()))
 	}
 	return false
 }
 
 func (t *tableReader) row(cells []string) {
-	if cells == nil {
+	if cells == nil || cells[1] == "TOTAL" {
 		t.Stray()
 		return
 	}
 	name, statements, missed := cells[1], console.LeadingNumber(cells[2]), console.LeadingNumber(cells[3])
 	switch {
-	case name == "TOTAL":
-		t.Close()
 	case statements == 0:
 		t.Add(evidence.CoveredFile{Path: name})
 	case missed == 0:
