@@ -1,9 +1,9 @@
 package analysis
 
 import (
-	"slices"
-
 	"github.com/greenproof/greenproof/internal/change"
+	"github.com/greenproof/greenproof/internal/change/selection"
+	"github.com/greenproof/greenproof/internal/change/testdiff"
 	"github.com/greenproof/greenproof/internal/change/testsource"
 	"github.com/greenproof/greenproof/internal/change/workspace"
 )
@@ -12,10 +12,11 @@ import (
 type ChangeFacts struct {
 	// Workspace holds the packages after the change.
 	Workspace workspace.Workspace
-	// Sources holds, by path, the test files that changed or may hold a skip.
+	// Sources holds, by path, the test files that changed, that may hold a skip, or that the change may leave out.
 	Sources map[string]*TestSource
-	// Departures are the tests that the change takes out of a file.
-	Departures []Departure
+	// Removals are the tests that the change takes away.
+	Removals []testdiff.Edit
+	Settings Settings
 	// IdleWorkflows are the changed workflows that run no tests, before or after.
 	IdleWorkflows []string
 }
@@ -27,23 +28,27 @@ type TestSource struct {
 	Read bool
 	// Status is empty for a file that the change leaves alone.
 	Status change.Status
-	// Written are the tests that the change adds or edits. A test that is only
-	// renamed, moved or reformatted is not among them.
-	Written []testsource.Test
+	// Edits has an entry for each of Tests, unless the change bears on none of them.
+	Edits []testdiff.Edit
 	// Covers holds the source files that it is named after or imports, and whose code changed.
 	Covers []string
 }
 
-// IsWritten reports whether the change adds or edits the test.
-func (s *TestSource) IsWritten(test testsource.Test) bool {
-	return slices.ContainsFunc(s.Written, func(written testsource.Test) bool { return written.Span == test.Span && written.Name == test.Name })
+// EditOf says what the change does to one of Tests.
+func (s *TestSource) EditOf(test int) testdiff.Edit {
+	if test < len(s.Edits) {
+		return s.Edits[test]
+	}
+	return testdiff.Edit{Kind: testdiff.Untouched, After: testdiff.Site{Test: s.Tests[test]}}
 }
 
-// Departure is a test that its file no longer holds under that name.
-type Departure struct {
-	// Path is where it was before the change.
-	Path string
-	Test testsource.Test
-	// Explained is set when it was renamed or moved, or went with the code that it tested.
-	Explained bool
+// Settings is what the repository's workflows, scripts and settings say about which tests run.
+type Settings struct {
+	// Changed is of the files that the change edits.
+	Changed selection.Revision
+	// Selectors is of those, and of the others that were worth reading. Texts holds each file by its path.
+	Selectors []selection.Selector
+	Texts     map[string]string
+	// Whole is set when every workflow was read.
+	Whole bool
 }

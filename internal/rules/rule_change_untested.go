@@ -1,10 +1,12 @@
 package rules
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
+	"github.com/greenproof/greenproof/internal/analysis/ledger"
 	"github.com/greenproof/greenproof/internal/analysis/reach"
 	"github.com/greenproof/greenproof/internal/evidence"
 	"github.com/greenproof/greenproof/internal/kit/list"
@@ -17,8 +19,8 @@ import (
 var changeUntested = Rule{
 	ID:    "change-untested",
 	Level: report.Block,
-	When: "A changed package has tests and none of them ran, or the change adds a test file that no runner collected. " +
-		"It only warns where the evidence cannot tell.",
+	When: "A changed package has tests and none of them ran, or no job ran a test that the change adds or edits. " +
+		"Where the evidence cannot tell, it warns if something points that way, and else says how to get the tests named.",
 	Harm:          "A filter, a path trigger or a file pattern can leave the change out of a run that is otherwise complete and green.",
 	Remedy:        "Widen the filter or the pattern so that CI runs those tests.",
 	PolicyKeys:    []string{"exempt", "skips.allow"},
@@ -28,7 +30,7 @@ var changeUntested = Rule{
 		if !c.KnowsChange() {
 			return nil
 		}
-		return slices.Concat(untestedPackages(c), uncollectedFiles(c), unmappedCode(c), unlistedChanges(c))
+		return slices.Concat(untestedPackages(c), unrunTests(c), unmappedCode(c), unlistedChanges(c), unnamedTests(c))
 	},
 }
 
@@ -42,6 +44,8 @@ type gap struct {
 	fix     string
 	path    string
 	line    int
+	// tests are those of a file that did not run.
+	tests []ledger.Entry
 }
 
 const maxGapsInSentence = 5
@@ -61,6 +65,9 @@ func gapFindings(gaps []gap, noun string) []report.Finding {
 		finding := report.Finding{
 			Level: level, Subject: first.subject, Fix: first.fix, Path: first.path, Line: first.line,
 			Message: fmt.Sprintf("The %s %s %s", noun, report.Code(first.subject), first.what),
+		}
+		for _, g := range alike {
+			finding.About = slices.Concat(finding.About, []string{fmt.Sprint(g.subject, " ", certain)}, aboutEntries(g.tests))
 		}
 		if len(alike) > 1 {
 			var subjects []string
@@ -173,28 +180,54 @@ func unlistedChanges(c *Case) []report.Finding {
 	}}
 }
 
-// uncollectedFiles finds the test files of the change that no runner picked up.
-func uncollectedFiles(c *Case) []report.Finding {
+// unrunTests finds the tests of the change that no runner picked up.
+func unrunTests(c *Case) []report.Finding {
+	// That a whole package is untested is said already.
+	unrun := list.Filter(c.Ledger.With(ledger.NotRun), func(e ledger.Entry) bool { return e.IsWritten() && !e.OfPackage })
 	var gaps []gap
-	for _, r := range c.Reach.Records().Files {
-		// Without a collector the whole package is untested, which is said already.
-		excluded := r.Owner != nil && r.Owner.Excluded
-		if !r.IsMissing() || len(r.Collectors) == 0 || excluded || c.Reach.AllowsEveryTest(r) {
-			continue
-		}
-		g := gap{subject: r.Path, path: r.Path, line: 1, origin: r.Collectors[0].Origin}
-		if doubt := c.Reach.DoubtOfAbsence(r); doubt != "" {
-			g.what = "may not have been collected: " + doubt + "."
-			g.fix = "Check that CI runs it. To show that, have its runner name every test in the log, or upload a JUnit report."
-		} else {
-			g.what, g.certain = fmt.Sprintf("was never collected: %s ran without it.", report.Code(r.Collectors[0].Title())), true
-			g.fix = "Check its name and folder against the runner's patterns and the paths that the command is given."
-		}
-		if len(r.Skips) > 0 {
-			g.what += " It is " + report.Code(r.Skips[0].Text) + "." + c.Reach.AllowanceFor(r.Path, r.Skips[0].Text).Ended
-			g.line, g.fix = r.Skips[0].Line, "Run it in some job, or allow it under `skips.allow` in the policy."
-		}
-		gaps = append(gaps, g)
+	for len(unrun) > 0 {
+		first := unrun[0]
+		isAlike := func(e ledger.Entry) bool { return e.Path == first.Path && e.Doubted == first.Doubted }
+		gaps, unrun = append(gaps, gapOfTests(c, list.Filter(unrun, isAlike))), slices.DeleteFunc(unrun, isAlike)
 	}
 	return gapFindings(gaps, "test file")
+}
+
+func gapOfTests(c *Case, tests []ledger.Entry) gap {
+	first := tests[0]
+	place := cmp.Or(first.Cause, ledger.Place{Path: first.Path, Line: max(1, first.Line)})
+	g := gap{subject: first.Path, path: place.Path, line: place.Line, origin: first.Origin, certain: !first.Doubted, tests: tests}
+	names := report.CodeList(list.Map(tests, func(e ledger.Entry) string { return e.Name }), maxTestsInSentence)
+	switch isWholeFile := len(tests) >= len(c.Sources[first.Path].Tests); {
+	case first.Doubted && isWholeFile:
+		g.what = "may not have been collected"
+	case first.Doubted:
+		g.what = fmt.Sprintf("has %s of this change that may not have run (%s)", words.Count(len(tests), "test"), names)
+	case isWholeFile:
+		g.what = "was never collected"
+	default:
+		g.what = fmt.Sprintf("has %s of this change that no job ran (%s)", words.Count(len(tests), "test"), names)
+	}
+	g.what += ": " + first.Why + "." + first.Ended
+	switch {
+	case first.Doubted:
+		g.fix = "Check that CI runs those tests. " + first.NamesAdvice()
+	case first.Cause.Path == first.Path:
+		g.fix = "Run those tests in some job, or allow them under `skips.allow` in the policy."
+	default:
+		g.fix = "Check the names of the file and its tests against the runner's patterns and the command's filters, so that some job runs them."
+	}
+	return g
+}
+
+// unnamedTests says how to get names, where nothing shows whether the change's tests ran.
+func unnamedTests(c *Case) []report.Finding {
+	unknown := list.Filter(c.Ledger.With(ledger.Unknown), func(e ledger.Entry) bool { return e.IsWritten() && e.Runner != "" })
+	if len(unknown) == 0 {
+		return nil
+	}
+	return []report.Finding{at(unknown[0].Origin, report.Finding{
+		Level: report.Note, Subject: "test names", Fix: unknown[0].NamesAdvice(),
+		Message: fmt.Sprintf("The evidence does not show whether %s that this change adds or edits ran.", countEntries(unknown)),
+	})}
 }

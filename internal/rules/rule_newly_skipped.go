@@ -1,36 +1,27 @@
 package rules
 
 import (
-	"fmt"
-
-	"github.com/greenproof/greenproof/internal/analysis"
+	"github.com/greenproof/greenproof/internal/analysis/ledger"
 	"github.com/greenproof/greenproof/internal/kit/list"
-	"github.com/greenproof/greenproof/internal/kit/words"
 	"github.com/greenproof/greenproof/internal/report"
 )
 
 var newlySkipped = Rule{
-	ID:            "newly-skipped",
-	Level:         report.Warn,
-	When:          "Tests that ran on the base commit are skipped now, by name where both runs give names and otherwise by count.",
-	Harm:          "A new skip mark, or a switch that no longer reaches the job, turns tests off without turning anything red.",
-	Remedy:        "Turn the tests back on, or allow the skip in the policy with a reason.",
-	PolicyKeys:    []string{"skips.allow"},
+	ID:    "newly-skipped",
+	Level: report.Block,
+	When: "The change switches off a test that ran: by a skip on it, on its suite or in its helper, or by marking it as expected to fail. " +
+		"A new skip that the change did not cause only warns.",
+	Harm:          "A skip, or a switch that no longer reaches the job, turns tests off without turning anything red.",
+	Remedy:        "Turn the tests back on. If they are off on purpose, a person accepts the finding, or the policy allows the skip with a reason.",
+	PolicyKeys:    []string{"skips.allow", "accept.by"},
 	needsWholeRun: true,
 	OfIntent:      true,
 	check: func(c *Case) []report.Finding {
-		var findings []report.Finding
-		for _, pair := range c.Reach.Comparisons() {
-			skips := list.Filter(c.Reach.SkipsOf(pair.Head), func(skip analysis.Skip) bool { return !c.Reach.GroupAllowance(skip).Holds })
-			if n, items := pair.NewSkips(skips); n > 0 {
-				findings = append(findings, at(skips[0].Execution.Origin, report.Finding{
-					Subject: pair.Title, Items: items,
-					Message: fmt.Sprintf("This run of %s skipped %s that ran on base commit %s.",
-						report.Code(pair.Title), words.Count(n, "test"), report.Code(report.ShortSHA(c.Base.SHA))),
-					Fix: "Look for a new skip mark, or for a variable that no longer reaches the job.",
-				}))
-			}
-		}
-		return findings
+		_, hasOwnLevel := c.LevelOf("newly-skipped")
+		// One finding is enough for a test, unless the policy weighs this rule by itself.
+		untold := list.Filter(c.Ledger.With(ledger.SwitchedOff), func(e ledger.Entry) bool { return hasOwnLevel || !isWrittenAndSkipped(e) })
+		return givenUpFindings(c, "newly-skipped", untold, wordsOfLoss{
+			sure: "This change switches off %s that ran before", doubted: "This change may switch off %s that ran before", fix: "Turn the tests back on, and make them pass.",
+		})
 	},
 }

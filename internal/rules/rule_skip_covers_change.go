@@ -7,10 +7,12 @@ import (
 	"strings"
 
 	"github.com/greenproof/greenproof/internal/analysis"
+	"github.com/greenproof/greenproof/internal/analysis/ledger"
 	"github.com/greenproof/greenproof/internal/analysis/reach"
 	"github.com/greenproof/greenproof/internal/change"
 	"github.com/greenproof/greenproof/internal/change/testsource"
 	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/kit/list"
 	"github.com/greenproof/greenproof/internal/kit/words"
 	"github.com/greenproof/greenproof/internal/report"
 	"github.com/greenproof/greenproof/internal/tool/catalog"
@@ -31,14 +33,20 @@ var skipCoversChange = Rule{
 			return nil
 		}
 		var findings []report.Finding
-		told := map[reach.SkipID]bool{}
+		told, entries := map[reach.SkipID]bool{}, map[string][]ledger.Entry{}
+		for _, e := range c.Ledger.Entries() {
+			entries[e.Path] = append(entries[e.Path], e)
+			if e.Skip != nil && e.Fate != ledger.Skipped {
+				told[reach.Identify(*e.Skip)] = true
+			}
+		}
 		for _, r := range c.Reach.Records().Files {
-			if cover, ok := coveringSkip(c, r); ok {
+			if cover, ok := coveringSkip(c, r, entries[r.Path]); ok {
 				findings = append(findings, cover.finding(c, r))
 				for _, skip := range r.Groups {
 					told[reach.Identify(*skip)] = true
 				}
-			} else if finding, ok := possibleSkip(c, r); ok {
+			} else if finding, ok := possibleSkip(entries[r.Path]); ok {
 				findings = append(findings, finding)
 			}
 		}
@@ -55,8 +63,16 @@ type skipCover struct {
 	ended string
 }
 
-func coveringSkip(c *Case, r *reach.TestFile) (skipCover, bool) {
-	cover := unallowedTests(c, r, r.IsWritten)
+// isWrittenAndSkipped reports whether a runner reported the skip of a test that the change adds or edits.
+func isWrittenAndSkipped(e ledger.Entry) bool {
+	return e.IsWritten() && e.Skip != nil && (e.Fate == ledger.Skipped || e.Fate == ledger.SwitchedOff)
+}
+
+func coveringSkip(c *Case, r *reach.TestFile, entries []ledger.Entry) (skipCover, bool) {
+	isEntered := func(test testsource.Test, holds func(ledger.Entry) bool) bool {
+		return slices.ContainsFunc(entries, func(e ledger.Entry) bool { return e.Line == test.Span.Start && e.Name == test.FullName() && holds(e) })
+	}
+	cover := unallowedTests(c, r, func(test testsource.Test) bool { return isEntered(test, isWrittenAndSkipped) })
 	switch written := len(cover.tests); {
 	case written > 0 && r.Whole && r.Status == change.Added && !cover.skip.WholeFile && r.SkippedCount() > 1:
 		cover.what = fmt.Sprintf("This change adds %s, and all %d of its tests were skipped", report.Code(r.Path), r.SkippedCount())
@@ -66,7 +82,10 @@ func coveringSkip(c *Case, r *reach.TestFile) (skipCover, bool) {
 		return cover, true
 	}
 	// Where the source gave no tests, the runner's groups stand for them.
-	if cover = unallowedTests(c, r, func(testsource.Test) bool { return true }); len(r.Tests) == 0 {
+	isUntold := func(test testsource.Test) bool {
+		return !isEntered(test, func(e ledger.Entry) bool { return e.Fate != ledger.Skipped && !e.Doubted })
+	}
+	if cover = unallowedTests(c, r, isUntold); len(r.Tests) == 0 {
 		cover = unallowedGroup(c, r)
 	}
 	switch {
@@ -107,7 +126,7 @@ func (cover skipCover) finding(c *Case, r *reach.TestFile) report.Finding {
 	finding := report.Finding{Subject: r.Path, Path: r.Path, Line: max(1, cover.skip.Line), Message: cover.what, Fix: unskipAdvice(c, r, cover.skip.Execution.Origin)}
 	var conditions []testsource.Condition
 	for _, test := range cover.tests {
-		conditions = append(conditions, test.Skips...)
+		conditions, finding.About = append(conditions, test.Skips...), append(finding.About, r.Path+" > "+test.FullName())
 		if !r.Whole {
 			finding.Items = append(finding.Items, test.FullName())
 		}
@@ -120,7 +139,7 @@ func (cover skipCover) finding(c *Case, r *reach.TestFile) report.Finding {
 		reasons = append(reasons, condition.Text)
 	}
 	if len(conditions) > 0 {
-		finding.Line = conditions[0].Line
+		finding.Path, finding.Line = cmp.Or(conditions[0].Path, r.Path), conditions[0].Line
 		finding.Message += ": " + report.Code(reach.JoinConditions(reasons))
 	} else if len(cover.tests) > 0 {
 		finding.Line = cover.tests[0].Span.Start
@@ -151,26 +170,20 @@ func namesAdvice(runner evidence.Runner) string {
 }
 
 // possibleSkip warns of written tests that have a switch, where the evidence does not show them running.
-func possibleSkip(c *Case, r *reach.TestFile) (report.Finding, bool) {
-	var tests []testsource.Test
-	for i, test := range r.Tests {
-		if reach.IsSwitched(test) && !r.Ran[i] && r.SkippedBy[i] == nil && r.IsWritten(test) && !c.Reach.TestAllowance(r.Path, test, nil).Holds {
-			tests = append(tests, test)
-		}
-	}
-	// A file that nothing collected is for change-untested to tell.
-	if len(tests) == 0 || len(r.Collectors) == 0 || r.IsMissing() || slices.ContainsFunc(r.Collectors, r.RanInFull) {
+func possibleSkip(entries []ledger.Entry) (report.Finding, bool) {
+	tests := list.Filter(entries, func(e ledger.Entry) bool {
+		return e.IsWritten() && e.Fate == ledger.Skipped && e.Skip == nil && !e.Allowed
+	})
+	if len(tests) == 0 {
 		return report.Finding{}, false
 	}
-	finding := report.Finding{
-		Level: report.Warn, Subject: r.Path, Path: r.Path, Line: tests[0].Skips[0].Line, Fix: namesAdvice(r.Collectors[0].Runner),
+	first := tests[0]
+	return at(first.Origin, report.Finding{
+		Level: report.Warn, Subject: first.Path, Path: first.Cause.Path, Line: first.Cause.Line, Fix: first.NamesAdvice(),
+		Items: list.Map(tests, func(e ledger.Entry) string { return e.Name }), About: aboutEntries(tests),
 		Message: fmt.Sprintf("This change adds or edits %s in %s with a switch (%s), and the evidence does not show which of them ran.",
-			words.Count(len(tests), "test"), report.Code(r.Path), report.Code(tests[0].Skips[0].Text)),
-	}
-	for _, test := range tests {
-		finding.Items = append(finding.Items, test.FullName())
-	}
-	return at(r.Collectors[0].Origin, finding), true
+			words.Count(len(tests), "test"), report.Code(first.Path), first.Why),
+	}), true
 }
 
 // skipsNearChange warns of the other skips in the changed packages.
@@ -199,7 +212,7 @@ func skipsNearChange(c *Case, told map[reach.SkipID]bool) []report.Finding {
 	}
 	for _, r := range c.Reach.Records().BySkip[reach.Identify(near[0])] {
 		if conditions := r.ConditionsOf(near[0]); len(conditions) > 0 {
-			finding.Path, finding.Line = r.Path, conditions[0].Line
+			finding.Path, finding.Line = cmp.Or(conditions[0].Path, r.Path), conditions[0].Line
 		}
 	}
 	return []report.Finding{at(near[0].Execution.Origin, finding)}

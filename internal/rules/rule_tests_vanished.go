@@ -1,34 +1,25 @@
 package rules
 
 import (
-	"fmt"
-
-	"github.com/greenproof/greenproof/internal/kit/words"
+	"github.com/greenproof/greenproof/internal/analysis/ledger"
 	"github.com/greenproof/greenproof/internal/report"
 )
 
 var testsVanished = Rule{
 	ID:    "tests-vanished",
-	Level: report.Warn,
-	When: "Tests that ran on the base commit are gone, by name where both runs give names and otherwise by count. " +
-		"Tests that were renamed, moved or removed with their code do not count.",
-	Harm:          "A deleted test, a stray `.only` or a narrower pattern makes a suite green by making it smaller.",
-	Remedy:        "Bring the tests back, or say in the description why they went.",
+	Level: report.Block,
+	When: "A test is gone while the code that it tested stays: it is deleted, renamed so that no runner collects it, or left out by " +
+		"an ignore list, a narrower filter or `.only`. Tests that were moved, renamed, rewritten or removed with their code do not count. " +
+		"A difference in counts alone only warns.",
+	Harm:          "The quickest way to a green suite is to take out the test that is red.",
+	Remedy:        "Bring the tests back. If they went on purpose, a person accepts the finding.",
+	PolicyKeys:    []string{"skips.allow", "accept.by"},
 	needsWholeRun: true,
 	OfIntent:      true,
 	check: func(c *Case) []report.Finding {
-		findings := absentBase(c)
-		for _, pair := range c.Reach.Comparisons() {
-			if lost, items := c.Reach.Vanished(pair); lost > 0 {
-				findings = append(findings, at(pair.Head.Runs[0].Origin, report.Finding{
-					Subject: pair.Title, Items: items,
-					Message: fmt.Sprintf("This run of %s lacks %s that base commit %s had.",
-						report.Code(pair.Title), words.Count(lost, "test"), report.Code(report.ShortSHA(c.Base.SHA))),
-					Fix: "Look for a deleted test, a `.only`, or a changed pattern or filter. If they went on purpose, say so in the description.",
-				}))
-			}
-		}
-		return findings
+		return append(givenUpFindings(c, "tests-vanished", c.Ledger.With(ledger.Lost), wordsOfLoss{
+			sure: "This change loses %s while the code under test stays", doubted: "This change may lose %s", fix: "Bring the tests back, and make them pass.",
+		}), absentBase(c)...)
 	},
 }
 
@@ -42,7 +33,7 @@ func absentBase(c *Case) []report.Finding {
 		finding.Message = "Some jobs of base commit " + sha + " were not read, to save requests, so their tests were not compared."
 		finding.Fix = "Nothing needs to be done."
 	case len(c.Base.Evidence.Runs) == 0:
-		finding.Message = "There is no run of base commit " + sha + ", so vanished and newly skipped tests cannot be told."
+		finding.Message = "There is no run of base commit " + sha + ", so lost and newly skipped tests are told from the diff alone."
 		finding.Fix = "Also run the test workflow on pushes to the base branch."
 	case len(c.Base.Evidence.Executions) == 0 && len(c.Reach.Packages()) > 0:
 		finding.Message = "The runs of base commit " + sha + " hold no test result to compare with."

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/greenproof/greenproof/internal/analysis"
 	"github.com/greenproof/greenproof/internal/change/testdiff"
 	"github.com/greenproof/greenproof/internal/evidence"
 	"github.com/greenproof/greenproof/internal/tool/catalog"
@@ -23,18 +24,30 @@ type Entry struct {
 	Group string
 
 	Edit testdiff.Kind
-	Fate Fate
-	// Doubted is set when something points to the fate, and nothing proves it.
-	Doubted bool
-	// Allowed is set when the policy allows that the test does not run.
+	Verdict
+	// Allowed is set when the policy allows that the test does not run, and
+	// Ended is a sentence, with a space before it, about an allowance that has expired.
 	Allowed bool
-	// Why is a clause that explains any fate but a pass: "it was deleted".
-	Why string
-	// Cause is the line of the repository that brought the fate about, if one is known.
-	Cause Place
+	Ended   string
+
 	// Origin is the evidence that says most about the test, and Runner what printed it.
 	Origin evidence.Origin
 	Runner evidence.Runner
+	// Skip is the group in which a runner reported it as skipped, if one did.
+	Skip *analysis.Skip
+}
+
+// Verdict is a fate with its grounds.
+type Verdict struct {
+	Fate Fate
+	// Doubted is set when something points to the fate, and nothing proves it.
+	Doubted bool
+	// Why is a clause that explains any fate but a pass: "its file was deleted".
+	Why string
+	// Cause is the line of the repository that brought the fate about, if one is known.
+	Cause Place
+	// OfPackage is set when all tests of its package share the fate.
+	OfPackage bool
 }
 
 // Place is a line of a file after the change.
@@ -66,10 +79,7 @@ const (
 
 // Label names the entry for a person: "tests/test_cart.py > test_total".
 func (e Entry) Label() string {
-	if e.Path == "" && e.Name == "" {
-		return e.Group
-	}
-	return strings.TrimSuffix(strings.TrimPrefix(e.Path+" > "+e.Name, " > "), " > ")
+	return strings.TrimSuffix(strings.TrimPrefix(cmp.Or(e.Path, e.Group)+" > "+e.Name, " > "), " > ")
 }
 
 // IsWritten reports whether the change adds or edits the test.

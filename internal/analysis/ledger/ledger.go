@@ -6,7 +6,6 @@ import (
 	"sync"
 
 	"github.com/greenproof/greenproof/internal/analysis/reach"
-	"github.com/greenproof/greenproof/internal/change/testdiff"
 	"github.com/greenproof/greenproof/internal/kit/list"
 )
 
@@ -17,29 +16,15 @@ type Ledger struct {
 
 // Of prepares the ledger of a change. It is empty while runs are pending, and when the change is not known.
 func Of(c *reach.Change) *Ledger {
-	return &Ledger{entries: sync.OnceValue(func() (entries []Entry) {
+	return &Ledger{entries: sync.OnceValue(func() []Entry {
 		if !c.KnowsChange() || c.Pending {
 			return nil
 		}
-		for _, r := range c.Records().Files {
-			for _, i := range r.TestsWhere(r.IsWritten) {
-				e := Entry{Path: r.Path, Name: r.Tests[i].FullName(), Line: r.Tests[i].Span.Start, Edit: testdiff.Edited, Fate: Unknown}
-				switch {
-				case r.Passed(i):
-					e.Fate, e.Origin = Passed, r.Collectors[0].Origin
-				case r.SkippedBy[i] != nil:
-					e.Fate = Skipped
-				case r.IsMissing() && c.DoubtOfAbsence(r) == "":
-					e.Fate = NotRun
-				}
-				entries = append(entries, e)
-			}
-		}
-		return entries
+		return keep(c)
 	})}
 }
 
-// Entries returns every entry, in the order of the files.
+// Entries returns every entry.
 func (l *Ledger) Entries() []Entry { return l.entries() }
 
 // With returns the entries of one fate that the policy does not allow.
@@ -52,7 +37,9 @@ func (l *Ledger) Written() []Entry { return list.Filter(l.Entries(), Entry.IsWri
 
 // Unrun returns those of them that are known not to have run, without the policy's leave.
 func (l *Ledger) Unrun() []Entry {
-	return list.Filter(l.Written(), func(e Entry) bool { return e.isSurely(NotRun, Skipped) })
+	return list.Filter(l.Written(), func(e Entry) bool {
+		return e.isSurely(NotRun, Skipped, Lost) || e.isSurely(SwitchedOff) && e.Skip != nil
+	})
 }
 
 // GivenUp returns the tests that are known to be lost or switched off, without the policy's leave.

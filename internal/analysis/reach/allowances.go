@@ -45,7 +45,7 @@ func (c *Change) GroupAllowance(skip analysis.Skip) Allowance {
 // TestAllowance asks about one test in a file. skip is nil when no runner reported it.
 func (c *Change) TestAllowance(file string, test testsource.Test, skip *analysis.Skip) Allowance {
 	texts := []string{file, test.Name, test.FullName()}
-	for _, condition := range test.Skips {
+	for _, condition := range test.Switches() {
 		texts = append(texts, condition.Text)
 	}
 	if skip != nil {

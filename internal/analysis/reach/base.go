@@ -40,11 +40,13 @@ type Comparison struct {
 
 // Comparisons returns the packages that ran on both the base and the head. One
 // that the head left out altogether is a matter for change-untested, if for any.
-func (c *Change) Comparisons() []Comparison {
+func (c *Change) Comparisons() []Comparison { return c.comparisons() }
+
+func (c *Change) compare() []Comparison {
 	if c.Base == nil || !c.KnowsChange() {
 		return nil
 	}
-	base := c.suiteRecords(placeRuns(c.comparableBase(), c.Workspace), c.renamedFiles())
+	base := c.suiteRecords(c.baseRuns(), c.RenamedFiles())
 	head := c.suiteRecords(c.Records().placedRuns, nil)
 	var pairs []Comparison
 	for _, title := range slices.Sorted(maps.Keys(base)) {
@@ -58,6 +60,9 @@ func (c *Change) Comparisons() []Comparison {
 
 // comparableBase leaves out what runs only on the base branch.
 func (c *Change) comparableBase() []evidence.Execution {
+	if c.Base == nil {
+		return nil
+	}
 	base := analysis.InScope(c.Base.Evidence, c.Policy)
 	return list.Filter(base.Executions, func(e evidence.Execution) bool {
 		i := slices.IndexFunc(base.Runs, func(run evidence.Run) bool { return run.ID == e.Origin.Job.Run })
@@ -164,4 +169,10 @@ func (p Comparison) sharedJobs() (base, head evidence.Counts, jobs int) {
 		}
 	}
 	return base, head, jobs
+}
+
+// IsUnchangedCountOf reports whether the comparison is of this package, and both commits count as many tests in it.
+func (p Comparison) IsUnchangedCountOf(owner *tool.Package) bool {
+	base, head, jobs := p.sharedJobs()
+	return p.Head.owner == owner && jobs > 0 && jobs == len(p.Head.byJob) && head.Total() == base.Total()
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/greenproof/greenproof/internal/analysis"
 	"github.com/greenproof/greenproof/internal/change/testsource"
+	"github.com/greenproof/greenproof/internal/change/workspace"
 	"github.com/greenproof/greenproof/internal/evidence"
 	"github.com/greenproof/greenproof/internal/kit/list"
 	"github.com/greenproof/greenproof/internal/tool"
@@ -80,15 +81,22 @@ func (c *Change) Records() *Records {
 	return c.records
 }
 
-func (c *Change) newSourceRecord(file string) *TestFile {
-	source := c.Sources[file]
-	r := &TestFile{
+func (c *Change) newTestFile(file string, source *analysis.TestSource) *TestFile {
+	return &TestFile{
 		TestSource: source, Path: file, Owner: c.Workspace.Owner(file), finder: newTestFinder(file, source.Tests),
 		Ran: make([]bool, len(source.Tests)), SkippedBy: make([]*analysis.Skip, len(source.Tests)),
 	}
+}
+
+func (r *TestFile) mayBeCollectedBy(f PlacedRun, w workspace.Workspace) bool {
+	_, named := f.files[r.Path]
+	return named || !f.cannotTest(catalog.LanguageOf(r.Path)) && (r.Owner == nil || f.reaches(r.Owner, w) != notCollected)
+}
+
+func (c *Change) newSourceRecord(file string) *TestFile {
+	r := c.newTestFile(file, c.Sources[file])
 	for f := range c.records.runsNearFile(file, r.Owner) {
-		_, named := f.files[file]
-		if named || !f.cannotTest(catalog.LanguageOf(file)) && (r.Owner == nil || f.reaches(r.Owner, c.Workspace) != notCollected) {
+		if r.mayBeCollectedBy(f, c.Workspace) {
 			r.observe(f)
 		}
 	}
@@ -109,7 +117,7 @@ func (r *TestFile) observe(f PlacedRun) {
 	for _, file := range []string{r.Path, ""} {
 		for _, test := range f.tests[file] {
 			found := r.finder.findAll(*test)
-			ran := test.Outcome != evidence.Skipped && test.Outcome != evidence.Todo && test.Outcome != evidence.NotRun
+			ran := wasExecuted(test.Outcome)
 			r.collected = r.collected || len(found) > 0
 			r.executed = r.executed || ran && (len(found) > 0 || file != "")
 			for n, i := range found {

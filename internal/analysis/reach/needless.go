@@ -8,7 +8,6 @@ import (
 	"github.com/greenproof/greenproof/internal/analysis"
 	"github.com/greenproof/greenproof/internal/change"
 	"github.com/greenproof/greenproof/internal/evidence"
-	"github.com/greenproof/greenproof/internal/kit/lazyre"
 	"github.com/greenproof/greenproof/internal/kit/list"
 	"github.com/greenproof/greenproof/internal/tool"
 	"github.com/greenproof/greenproof/internal/tool/catalog"
@@ -64,9 +63,6 @@ func hasFixedFilter(command analysis.RanCommand) bool {
 	return command.RunsTests() && command.Filtered() && !command.AffectedOnly() && !strings.Contains(command.String(), "$")
 }
 
-// versionLine matches a line of a manifest that gives a version to a name.
-var versionLine = lazyre.New(`^[-+]\s*"?[@\w./-]+"?\s*[:=]\s*"(?:[\w-]+@)?[~^<>=v ]*\d[\w.+*~^<>=| -]*",?\s*$`)
-
 // bumpsDependencies reports whether the file is a workspace's lock file, or its manifest with only
 // versions changed. Neither can be what keeps the task runner from finding tasks.
 func (c *Change) bumpsDependencies(file change.File, language *tool.Language) bool {
@@ -76,8 +72,5 @@ func (c *Change) bumpsDependencies(file change.File, language *tool.Language) bo
 	if !language.Packaging.IsManifest(path.Base(file.Path)) {
 		return c.Workspace.LockedBy(file.Path) == language
 	}
-	return file.Patch != "" && c.Workspace.IsWorkspaceRoot(path.Dir(file.Path), language) &&
-		list.All(strings.Split(file.Patch, "\n"), func(line string) bool {
-			return !strings.HasPrefix(line, "+") && !strings.HasPrefix(line, "-") || versionLine.MatchString(line)
-		})
+	return c.Workspace.IsWorkspaceRoot(path.Dir(file.Path), language) && file.OnlyBumpsVersions()
 }

@@ -110,7 +110,7 @@ func (c *Change) ownResult(p *tool.Package) PackageResult {
 	if !reached && byTask == report.PackageUnknown {
 		result.Doubt = "the task runner does not say what became of its task"
 	}
-	result.Doubt = cmp.Or(result.Doubt, c.unreadTests(p.Language), c.unreadBrowserTests(p))
+	result.Doubt = cmp.Or(result.Doubt, c.UnreadTests(p.Language), c.unreadBrowserTests(p))
 	switch {
 	case result.Row.Status == "" && (p.Tests == tool.HasNoTests || p.Tests == tool.MayHaveTests && reached):
 		result.Row.Status, result.Doubt = report.PackageHasNoTests, ""
@@ -191,9 +191,9 @@ func (c *Change) MayHaveTested(language *tool.Language) bool {
 	return slices.ContainsFunc(c.Records().placedRuns, func(f PlacedRun) bool { return f.Ran() && !f.cannotTest(language) })
 }
 
-// unreadTests returns a clause about tests in a language that may have run
+// UnreadTests returns a clause about tests in a language that may have run
 // without leaving a result, or "".
-func (c *Change) unreadTests(language *tool.Language) string {
+func (c *Change) UnreadTests(language *tool.Language) string {
 	for _, problem := range c.Evidence.Problems {
 		if problem.Kind != evidence.Unread {
 			return "the evidence of " + report.Code(cmp.Or(problem.Origin.File, problem.Origin.Job.Name, "a run")) + " could not be read"

@@ -4,6 +4,7 @@ package reach
 
 import (
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/greenproof/greenproof/internal/analysis"
@@ -14,12 +15,19 @@ import (
 type Change struct {
 	*analysis.Results
 	// records is made on first use, since a verdict on files needs none.
-	records   *Records
-	explained *losses
+	records *Records
+	// baseRuns and comparisons are too.
+	baseRuns    func() []PlacedRun
+	comparisons func() []Comparison
 }
 
 // Of prepares the questions about a change.
-func Of(results *analysis.Results) *Change { return &Change{Results: results} }
+func Of(results *analysis.Results) *Change {
+	c := &Change{Results: results}
+	c.baseRuns = sync.OnceValue(func() []PlacedRun { return placeRuns(c.comparableBase(), c.Workspace) })
+	c.comparisons = sync.OnceValue(c.compare)
+	return c
+}
 
 // DescribeSkip is the skip as the report shows it, with its condition and allowance.
 func (c *Change) DescribeSkip(skip analysis.Skip) report.SkipGroup {

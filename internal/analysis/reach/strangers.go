@@ -86,7 +86,7 @@ func (c *Change) Shortfalls(doubtful []*tool.Package) []Shortfall {
 		nameless := list.Filter(doubtful, func(p *tool.Package) bool {
 			return p.Language == language && p.Name == "" && p.Tests == tool.HasTests && len(p.TestedBy) == 0 && c.unreadBrowserTests(p) == ""
 		})
-		if len(nameless) == 0 || language.Packaging.Anonymous || c.unreadTests(language) != "" {
+		if len(nameless) == 0 || language.Packaging.Anonymous || c.UnreadTests(language) != "" {
 			continue
 		}
 		s := c.strangers(language)

@@ -1,65 +1,64 @@
 package reach
 
 import (
-	"fmt"
 	"maps"
 	"slices"
 
 	"github.com/greenproof/greenproof/internal/analysis"
-	"github.com/greenproof/greenproof/internal/kit/words"
 )
 
-// Vanished compares at the finest level that both sides have.
-func (c *Change) Vanished(pair Comparison) (lost int, items []string) {
+// Vanished returns the tests that the head's run lacks and the account does not hold.
+// It compares at the finest level that both sides have.
+func (c *Change) Vanished(pair Comparison, known *Account) []Gap {
 	switch {
 	case pair.Head.namesEveryTest() && pair.base.namesEveryTest():
-		items = c.vanishedByName(pair)
-		return len(items), items
+		return c.vanishedByName(pair, known)
 	case pair.Head.countsEveryFile() && len(pair.base.files) > 0:
-		return c.vanishedByFile(pair)
-	case c.ranAffectedOnly(pair.Head):
-		return 0, nil
+		return c.vanishedByFile(pair, known)
+	case c.ranAffectedOnly(pair.Head.Runs):
+		return nil
 	}
 	base, head, jobs := pair.sharedJobs()
-	if jobs == 0 {
-		return 0, nil
-	}
 	// Matrix legs each lose the same tests.
-	return (base.Total()-head.Total()+jobs-1)/jobs - c.losses().byOwner[pair.Head.owner], nil
+	if n := (base.Total()-head.Total()+jobs-1)/max(1, jobs) - known.byOwner[pair.Head.owner]; jobs > 0 && n > 0 {
+		return []Gap{{Count: n}}
+	}
+	return nil
 }
 
-func (c *Change) vanishedByName(pair Comparison) []string {
-	affectedOnly := c.ranAffectedOnly(pair.Head)
-	var gone []string
+func (c *Change) vanishedByName(pair Comparison, known *Account) (gaps []Gap) {
+	affectedOnly, told := c.ranAffectedOnly(pair.Head.Runs), map[string]bool{}
 	for _, test := range pair.base.tests {
-		_, fileRan := pair.Head.files[test.path]
-		leftOut := affectedOnly && !fileRan
-		if !leftOut && !pair.Head.outcomes.Has(test.key) && !c.accountsFor(test, pair.base.owner) {
-			gone = append(gone, test.label())
+		now, fileRan := pair.Head.files[test.path]
+		if affectedOnly && !fileRan || !wasExecuted(test.Outcome) || told[test.label()] {
+			continue
+		}
+		if !pair.Head.outcomes.Has(test.key) && !known.holds(test, pair.base.owner) {
+			shrunk := now.Total() < pair.base.files[test.path].Total() || test.path == "" && len(pair.Head.tests) < len(pair.base.tests)
+			gaps, told[test.label()] = append(gaps, Gap{Path: test.path, Test: test.Test, Count: 1, Shrunk: shrunk, Whole: test.path != "" && !fileRan}), true
 		}
 	}
-	slices.Sort(gone)
-	return slices.Compact(gone)
+	return gaps
 }
 
-func (c *Change) vanishedByFile(pair Comparison) (lost int, items []string) {
-	affectedOnly := c.ranAffectedOnly(pair.Head)
+func (c *Change) vanishedByFile(pair Comparison, known *Account) (gaps []Gap) {
+	affectedOnly := c.ranAffectedOnly(pair.Head.Runs)
 	for _, file := range slices.Sorted(maps.Keys(pair.base.files)) {
-		before := pair.base.files[file].Total()
+		before := pair.base.files[file]
 		now, listed := pair.Head.files[file]
 		if !listed && affectedOnly || listed && now.Total() == 0 {
 			continue
 		}
-		if n := before - now.Total() - c.losses().byFile[file]; n > 0 {
-			lost, items = lost+n, append(items, fmt.Sprintf("%s: %s, now %d", file, words.Count(before, "test"), now.Total()))
+		if n := min(before.Executed(), before.Total()-now.Total()-known.byFile[file]); n > 0 {
+			gaps = append(gaps, Gap{Path: file, Count: n, Shrunk: true, Whole: !listed})
 		}
 	}
-	return lost, items
+	return gaps
 }
 
 // ranAffectedOnly reports whether a runner was told to choose files by what changed.
-func (c *Change) ranAffectedOnly(suite *SuiteRecord) bool {
-	return !suite.every(func(f PlacedRun) bool {
-		return !slices.ContainsFunc(c.CommandsOf(c.StepAt(f.Origin).Step), analysis.RanCommand.RelatedOnly)
+func (c *Change) ranAffectedOnly(runs []PlacedRun) bool {
+	return slices.ContainsFunc(runs, func(f PlacedRun) bool {
+		return slices.ContainsFunc(c.CommandsOf(c.StepAt(f.Origin).Step), analysis.RanCommand.RelatedOnly)
 	})
 }

@@ -2,9 +2,7 @@ package inspect
 
 import (
 	"path"
-	"slices"
 
-	"github.com/greenproof/greenproof/internal/evidence"
 	"github.com/greenproof/greenproof/internal/gate/workflow"
 	"github.com/greenproof/greenproof/internal/purpose"
 	"github.com/greenproof/greenproof/internal/tool"
@@ -28,11 +26,8 @@ func (r *sourceReader) settleFolders(paths []string) {
 	}
 }
 
-// findIdleWorkflows reads the changed workflows, which matters only when no test ran.
+// findIdleWorkflows reads the changed workflows.
 func (r *sourceReader) findIdleWorkflows() {
-	if slices.ContainsFunc(r.facts.Evidence.Executions, evidence.Execution.Ran) {
-		return
-	}
 	for _, file := range r.files {
 		if !workflow.IsFile(file.Path) {
 			continue

@@ -24,11 +24,16 @@ const (
 	maxDistantReads = 15
 )
 
-// sourceReader fills in ChangeFacts.Sources and Departures.
+// sourceReader fills in ChangeFacts.Sources, Removals and Settings.
 type sourceReader struct {
 	ctx   context.Context
 	facts *analysis.Facts
 	trees Trees
+	// paths are the repository's files after the change, and named those that the runs of either commit name.
+	paths []string
+	named map[string]bool
+	// spare is how many files may be fetched beyond maxSourceReads.
+	spare int
 	// files is the change without what is exempt.
 	files    []change.File
 	packages map[*tool.Package]bool
@@ -46,7 +51,7 @@ type treeFile struct {
 
 func readTestSources(ctx context.Context, facts *analysis.Facts, trees Trees, paths []string) error {
 	r := sourceReader{ctx: ctx, facts: facts, trees: trees, packages: map[*tool.Package]bool{}, fetched: map[treeFile]bool{}}
-	r.byOwner = map[*tool.Package][]change.File{}
+	r.byOwner, r.paths, r.named = map[*tool.Package][]change.File{}, paths, namedFiles(facts)
 	if facts.Change != nil {
 		r.files = slices.DeleteFunc(slices.Clone(facts.Change.Files), func(f change.File) bool { return facts.Policy.Exempt.Matches(f.Path) })
 	}
@@ -65,6 +70,7 @@ func readTestSources(ctx context.Context, facts *analysis.Facts, trees Trees, pa
 
 	skipped, suspects := r.skippedFiles(paths)
 	r.readChangedTests(skipped)
+	r.readSettings()
 	for _, file := range skipped {
 		if r.packages[facts.Workspace.Owner(file)] {
 			r.readUnchanged(file, maxSourceReads)
@@ -109,7 +115,7 @@ func (r *sourceReader) versions(file change.File) (before, after []byte, ok bool
 		after, ok = file.After(nil)
 	}
 	if !ok && file.Status != change.Removed {
-		if after, ok = r.fetch(treeFile{path: file.Path}, maxSourceReads); !ok {
+		if after, ok = r.fetch(treeFile{path: file.Path}, maxSourceReads+r.spare); !ok {
 			return nil, nil, false
 		}
 	}
@@ -117,7 +123,7 @@ func (r *sourceReader) versions(file change.File) (before, after []byte, ok bool
 		return nil, after, true
 	}
 	if before, ok = file.Before(after); !ok {
-		before, ok = r.fetch(treeFile{path: file.PathBefore(), atBase: true}, maxSourceReads)
+		before, ok = r.fetch(treeFile{path: file.PathBefore(), atBase: true}, maxSourceReads+r.spare)
 	}
 	return before, after, ok
 }
@@ -220,5 +226,7 @@ func (r *sourceReader) mayBeAbout(test string, imports []string) []change.File {
 
 // mayHoldTests reports whether a changed file is worth reading for its tests.
 func (r *sourceReader) mayHoldTests(file string) bool {
-	return catalog.IsTestFile(file) || catalog.LanguageOf(file).InlineTests != "" && !catalog.IsSupport(file)
+	language := catalog.LanguageOf(file)
+	isRun := r.named[file] && language != tool.Unknown
+	return catalog.IsTestFile(file) || isRun || language.InlineTests != "" && !catalog.IsSupport(file)
 }

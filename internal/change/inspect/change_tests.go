@@ -1,107 +1,128 @@
 package inspect
 
 import (
+	"path"
 	"slices"
-	"strings"
 
 	"github.com/greenproof/greenproof/internal/analysis"
 	"github.com/greenproof/greenproof/internal/change"
+	"github.com/greenproof/greenproof/internal/change/testdiff"
 	"github.com/greenproof/greenproof/internal/change/testsource"
+	"github.com/greenproof/greenproof/internal/change/workspace"
+	"github.com/greenproof/greenproof/internal/kit/list"
+	"github.com/greenproof/greenproof/internal/kit/slash"
+	"github.com/greenproof/greenproof/internal/tool"
 	"github.com/greenproof/greenproof/internal/tool/catalog"
 )
 
-// revision is a changed test file on both sides of the change.
-type revision struct {
-	file          change.File
-	before, after testsource.File
-}
-
-// readChangedTests works out which tests the change writes, and which it takes away.
+// readChangedTests works out what the change does to each test.
 func (r *sourceReader) readChangedTests(skipped []string) {
-	var urgent, others []change.File
-	hasSkips := map[string]bool{}
-	for _, file := range skipped {
-		hasSkips[file] = true
+	hasSkips := func(file change.File) bool {
+		return slices.Contains(skipped, file.Path) || slices.Contains(skipped, file.OldPath)
 	}
+	others := list.Filter(r.files, func(file change.File) bool { return !hasSkips(file) && r.heldOrHoldsTests(file) })
+	// The files that lose lines come first, since only they can lose tests.
+	shrinks := func(file change.File) bool { return file.Status != change.Added }
+	var revisions []testdiff.Revision
+	partial := r.facts.Change != nil && r.facts.Change.Truncated
+	for _, file := range slices.Concat(list.Filter(r.files, hasSkips), list.Filter(others, shrinks), slices.DeleteFunc(others, shrinks)) {
+		rev, ok := r.revisionOf(file)
+		if file.Status != change.Removed && (hasSkips(file) || r.mayHoldTests(file.Path)) {
+			r.facts.Sources[file.Path] = &analysis.TestSource{Read: ok, Status: file.Status}
+		} else {
+			rev.After.File = testsource.File{}
+		}
+		if file.OldPath != "" && !r.mayHoldTests(file.OldPath) {
+			rev.Before.File = testsource.File{}
+		}
+		if partial = partial || !ok && catalog.IsTestFile(file.Path); ok {
+			revisions = append(revisions, rev)
+		}
+	}
+	revisions = r.followHelpers(revisions)
+	edits := testdiff.Compare(revisions)
+	if slices.ContainsFunc(edits, func(edit testdiff.Edit) bool { return edit.Kind == testdiff.Removed }) {
+		testdiff.Explain(edits, revisions, r.surroundings(partial))
+	}
+	r.record(revisions, edits)
+}
+
+func (r *sourceReader) heldOrHoldsTests(file change.File) bool {
+	return r.mayHoldTests(file.Path) || r.mayHoldTests(file.PathBefore())
+}
+
+// revisionOf reads both sides of a changed file. They are empty when it reports false.
+func (r *sourceReader) revisionOf(file change.File) (testdiff.Revision, bool) {
+	rev := testdiff.Revision{Before: new(testdiff.Version), After: new(testdiff.Version)}
+	before, after, ok := r.versions(file)
+	if ok && file.Status != change.Added {
+		rev.Before = testdiff.Read(file.PathBefore(), before)
+	}
+	if ok && file.Status != change.Removed {
+		rev.After = testdiff.Read(file.Path, after)
+	}
+	return rev, ok
+}
+
+func (r *sourceReader) record(revisions []testdiff.Revision, edits []testdiff.Edit) {
+	for _, rev := range revisions {
+		if source := r.facts.Sources[rev.After.Path]; source != nil {
+			source.File, source.Edits = rev.After.File, make([]testdiff.Edit, len(rev.After.Tests))
+		}
+	}
+	for _, edit := range edits {
+		if edit.Kind == testdiff.Removed {
+			r.facts.Removals = append(r.facts.Removals, edit)
+		} else {
+			r.facts.Sources[edit.After.In.Path].Edits[edit.After.Index] = edit
+		}
+	}
+}
+
+// surroundings reads the rest of a change that removes tests.
+func (r *sourceReader) surroundings(partial bool) testdiff.Surroundings {
+	w := r.facts.Workspace
+	around := testdiff.Surroundings{Partial: partial, RemovedProject: r.removedProjectOf, IsAbout: func(tests *testdiff.Version, source string) bool {
+		language := catalog.LanguageOf(tests.Path)
+		samePackage := language.TestsWholePackage() && isCode(source, language) && path.Dir(source) == path.Dir(tests.Path)
+		return samePackage || isAbout(w, tests.Path, tests.Imports, source)
+	}}
 	for _, file := range r.files {
-		switch {
-		case hasSkips[file.Path] || hasSkips[file.OldPath]:
-			urgent = append(urgent, file)
-		case r.mayHoldTests(file.Path):
-			others = append(others, file)
+		language, name := catalog.LanguageOf(file.PathBefore()), file.PathBefore()
+		if file.Status == change.Removed && !catalog.IsTestFile(name) && !catalog.IsSupport(name) {
+			around.RemovedFiles = append(around.RemovedFiles, name)
 		}
+		kind := &around.Code
+		if catalog.IsSupport(file.Path) && !catalog.IsFixture(file.Path) && !r.heldOrHoldsTests(file) {
+			kind = &around.Support
+		} else if !isCode(name, language) {
+			continue
+		}
+		if language == tool.Unknown || file.Status == change.Renamed && file.Patch == "" {
+			continue
+		}
+		rev, ok := r.revisionOf(file)
+		*kind, around.Partial = append(*kind, rev), around.Partial || !ok
 	}
-	var revisions []revision
-	for _, file := range append(urgent, others...) {
-		before, after, ok := r.versions(file)
-		source := &analysis.TestSource{File: catalog.Parse(file.Path, after), Read: ok, Status: file.Status}
-		if file.Status != change.Removed {
-			r.facts.Sources[file.Path] = source
-		}
-		if ok {
-			revisions = append(revisions, revision{file, catalog.Parse(file.PathBefore(), before), source.File})
-		}
-	}
-	r.compare(revisions)
+	return around
 }
 
-// compare sets the tests after the change against those before it. A test whose
-// code is found on both sides was at most renamed, moved or reformatted.
-func (r *sourceReader) compare(revisions []revision) {
-	spare := map[uint64]int{}
-	arrivedNames, arrivedCode := map[string]bool{}, map[uint64]bool{}
-	for _, rev := range revisions {
-		for _, test := range lacking(rev.before.Tests, rev.after.Tests, sameTest) {
-			spare[test.Digest]++
+// removedProjectOf returns the package or example that a test file lay in, if the change removes all of that.
+func (r *sourceReader) removedProjectOf(tests string) string {
+	for _, dir := range slash.Ancestry(path.Dir(tests)) {
+		if slices.ContainsFunc(r.paths, func(file string) bool { return slash.Within(file, dir) && catalog.IsSource(file) }) {
+			break
 		}
-		for _, test := range lacking(rev.after.Tests, rev.before.Tests, sameName) {
-			arrivedNames[test.Name], arrivedCode[test.Digest] = true, true
-		}
-	}
-	for _, rev := range revisions {
-		for _, test := range lacking(rev.after.Tests, rev.before.Tests, sameTest) {
-			if spare[test.Digest]--; spare[test.Digest] < 0 {
-				source := r.facts.Sources[rev.file.Path]
-				source.Written = append(source.Written, test)
-			}
-		}
-		departed := lacking(rev.before.Tests, rev.after.Tests, sameName)
-		rewritten := len(lacking(rev.after.Tests, rev.before.Tests, sameName)) >= len(departed)
-		explained := len(departed) > 0 && (rewritten || r.removesCodeUnder(rev))
-		for _, test := range departed {
-			r.facts.Departures = append(r.facts.Departures, analysis.Departure{
-				Path: rev.file.PathBefore(), Test: test,
-				Explained: explained || arrivedNames[test.Name] || arrivedCode[test.Digest],
-			})
+		if slices.ContainsFunc(r.files, func(file change.File) bool {
+			name := file.PathBefore()
+			isOwn := workspace.IsManifest(name) || isCode(name, catalog.LanguageOf(tests))
+			return file.Status == change.Removed && slash.Within(name, dir) && isOwn
+		}) {
+			return dir
 		}
 	}
-}
-
-type testIdentity struct {
-	name   string
-	digest uint64
-}
-
-func sameName(t testsource.Test) testIdentity { return testIdentity{name: t.FullName()} }
-func sameTest(t testsource.Test) testIdentity { return testIdentity{t.FullName(), t.Digest} }
-
-// lacking returns the tests that have no counterpart among the others.
-func lacking(tests, others []testsource.Test, identity func(testsource.Test) testIdentity) []testsource.Test {
-	present := map[testIdentity]bool{}
-	for _, other := range others {
-		present[identity(other)] = true
+	if tool.IsExample(path.Dir(tests)) && !slices.Contains(r.paths, tests) {
+		return path.Dir(tests)
 	}
-	return slices.DeleteFunc(slices.Clone(tests), func(t testsource.Test) bool { return present[identity(t)] })
-}
-
-// removesCodeUnder reports whether the change also removes code that a test file was about.
-func (r *sourceReader) removesCodeUnder(rev revision) bool {
-	w, test := r.facts.Workspace, rev.file.PathBefore()
-	language := catalog.LanguageOf(test)
-	return slices.ContainsFunc(r.mayBeAbout(test, rev.before.Imports), func(file change.File) bool {
-		patch := "\n" + file.Patch
-		shrinks := file.Status == change.Removed || strings.Count(patch, "\n-") > strings.Count(patch, "\n+")
-		samePackage := language.TestsWholePackage() && isCode(file.Path, language) && w.Owner(file.Path) == w.Owner(test)
-		return shrinks && (samePackage || isAbout(w, test, rev.before.Imports, file.PathBefore()))
-	})
+	return ""
 }

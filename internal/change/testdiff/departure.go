@@ -1,6 +1,7 @@
 package testdiff
 
 import (
+	"cmp"
 	"maps"
 	"path"
 	"slices"
@@ -28,6 +29,8 @@ type Surroundings struct {
 	Code, Support []Revision
 	// RemovedFiles are of any kind.
 	RemovedFiles []string
+	// RemovedProject returns the folder around a test file that the change removes with all its code, or "".
+	RemovedProject func(tests string) string
 	// IsAbout reports whether a test file is about a source file.
 	IsAbout func(tests *Version, source string) bool
 	// Partial is set when some changed files could not be read.
@@ -37,7 +40,7 @@ type Surroundings struct {
 // Explain fills in the Departure of each removed test.
 func Explain(edits []Edit, revisions []Revision, around Surroundings) {
 	e := explainer{
-		Surroundings: around, edits: edits, weights: scales{}, successor: map[*Version]*Version{},
+		Surroundings: around, projects: map[*Version]string{}, weights: scales{}, successor: map[*Version]*Version{},
 		retired: retiredCode(around.Code), gains: gainsOf(edits, revisions, around.Support),
 	}
 	for _, rev := range revisions {
@@ -53,8 +56,8 @@ func Explain(edits []Edit, revisions []Revision, around Surroundings) {
 
 type explainer struct {
 	Surroundings
-	edits     []Edit
 	successor map[*Version]*Version
+	projects  map[*Version]string
 	weights   scales
 	retired   []retirement
 	gains     []gain
@@ -67,7 +70,13 @@ func (e explainer) explain(old Site) Departure {
 	}) {
 		return Departure{Why: "another test has the same code", Explained: true}
 	}
-	if code := e.retiredWith(old, after); code != "" {
+	if old.IsOff() {
+		return Departure{Why: "it was switched off already", Explained: true}
+	}
+	if _, known := e.projects[old.In]; !known {
+		e.projects[old.In] = e.RemovedProject(old.In.Path)
+	}
+	if code := cmp.Or(e.projects[old.In], e.retiredWith(old, after)); code != "" {
 		return Departure{Why: "it went with " + report.Code(code), Explained: true}
 	}
 	heir, score := e.heirOf(old)

@@ -30,11 +30,18 @@ type Version struct {
 	Path string
 	testsource.File
 	Code testsource.Code
+	// Focus holds the lines of the marks that turn its other tests off.
+	Focus []int
 }
 
 // Read makes a Version of a file that holds tests.
 func Read(path string, src []byte) *Version {
-	return &Version{Path: path, File: catalog.Parse(path, src), Code: catalog.LanguageOf(path).Grammar.Code(src)}
+	grammar := catalog.LanguageOf(path).Grammar
+	v := &Version{Path: path, File: catalog.Parse(path, src), Code: grammar.Code(src)}
+	if grammar.Checks != nil && grammar.Checks.Focus != nil {
+		v.Focus = list.Map(grammar.Checks.Focus(v.Code), func(mark testsource.Code) int { return mark[0].Line })
+	}
+	return v
 }
 
 // Revision is a file on both sides of the change. Neither is nil.
@@ -44,6 +51,8 @@ type Revision struct{ Before, After *Version }
 type Site struct {
 	testsource.Test
 	In *Version
+	// Index is its place among the file's tests.
+	Index int
 }
 
 // Code returns the test's source.
@@ -82,8 +91,11 @@ func Compare(revisions []Revision) []Edit {
 	return p.edits
 }
 
-func sitesOf(v *Version) []Site {
-	return list.Map(v.Tests, func(test testsource.Test) Site { return Site{test, v} })
+func sitesOf(v *Version) (sites []Site) {
+	for i, test := range v.Tests {
+		sites = append(sites, Site{test, v, i})
+	}
+	return sites
 }
 
 // pairing holds the tests of each side that have no partner yet.

@@ -17,6 +17,9 @@ var selection = &tool.Selection{Args: filters, Variable: "GOFLAGS", Settles: set
 
 func filters(args tool.Args) []tool.Filter {
 	found := slices.Concat(byName("-run", args.Last("-run --run -test.run")), byName("-skip", args.Last("-skip --skip -test.skip")))
+	found = append(found, tool.Filter{Text: `go test, which passes over names that start with "_" or "."`, File: func(file string) bool {
+		return !isHidden(path.Base(file))
+	}})
 	for _, match := range withoutPackages.FindAllStringSubmatch(strings.Join(args, " "), -1) {
 		if pattern, err := regexp.Compile(match[1]); err == nil {
 			found = append(found, tool.Filter{Text: match[0], File: func(file string) bool { return !pattern.MatchString("/" + path.Dir(file)) }})

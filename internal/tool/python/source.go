@@ -98,7 +98,7 @@ func (p *pythonParser) block(block []statement, outer testsource.Scope, depth in
 	if depth > testsource.MaxNesting {
 		return
 	}
-	for _, s := range block {
+	for i, s := range block {
 		name := s.head.At(1).Text
 		switch {
 		case s.head.Is(0, "class"):
@@ -106,7 +106,7 @@ func (p *pythonParser) block(block []statement, outer testsource.Scope, depth in
 				continue
 			}
 			body, before := statements(s.body), len(p.Tests)
-			p.block(body, p.class(p.decorate(outer, s), s, body).Enter(name), depth+1)
+			p.block(body, p.class(p.decorate(outer, s), s, body).With(shadowing(name, block[i+1:])...).Enter(name), depth+1)
 			if len(p.Tests) > before {
 				p.Suites = append(p.Suites, testsource.Suite{Name: name, Span: s.source().Span()})
 			}
@@ -117,7 +117,7 @@ func (p *pythonParser) block(block []statement, outer testsource.Scope, depth in
 		case !s.head.Is(0, "def"):
 			p.block(statements(s.body), outer, depth+1)
 		case strings.HasPrefix(name, "test"):
-			p.function(s, outer)
+			p.function(s, outer.With(shadowing(name, block[i+1:])...))
 		}
 	}
 }
@@ -133,6 +133,15 @@ func (p *pythonParser) class(outer testsource.Scope, s statement, body []stateme
 		own = own.With(testsource.Condition{Line: body[i].head[0].Line, Text: "never collected, since its class has a constructor", Always: true})
 	}
 	return own
+}
+
+// shadowing finds a later definition that takes a name over. A run still shows the name.
+func shadowing(name string, later []statement) []testsource.Condition {
+	i := slices.IndexFunc(later, func(s statement) bool { return s.head.Is(0, "def", name) || s.head.Is(0, "class", name) })
+	if i < 0 {
+		return nil
+	}
+	return []testsource.Condition{{Line: later[i].head[0].Line, Text: "shadowed by a later definition of its name", Always: true, Partial: true}}
 }
 
 // forget drops the tests that a later statement unbinds.
