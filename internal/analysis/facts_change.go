@@ -1,6 +1,8 @@
 package analysis
 
 import (
+	"slices"
+
 	"github.com/greenproof/greenproof/internal/change"
 	"github.com/greenproof/greenproof/internal/change/selection"
 	"github.com/greenproof/greenproof/internal/change/testdiff"
@@ -40,6 +42,13 @@ func (s *TestSource) EditOf(test int) testdiff.Edit {
 		return s.Edits[test]
 	}
 	return testdiff.Edit{Kind: testdiff.Untouched, After: testdiff.Site{Test: s.Tests[test]}}
+}
+
+// IsWritten reports whether the change adds or edits the test.
+func (s *TestSource) IsWritten(test testsource.Test) bool {
+	return slices.ContainsFunc(s.Edits, func(edit testdiff.Edit) bool {
+		return edit.IsWritten() && edit.After.Span == test.Span && edit.After.Name == test.Name
+	})
 }
 
 // Settings is what the repository's workflows, scripts and settings say about which tests run.

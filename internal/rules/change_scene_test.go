@@ -3,6 +3,7 @@ package rules_test
 import (
 	"github.com/greenproof/greenproof/internal/analysis"
 	"github.com/greenproof/greenproof/internal/change"
+	"github.com/greenproof/greenproof/internal/change/testdiff"
 	"github.com/greenproof/greenproof/internal/change/workspace"
 	"github.com/greenproof/greenproof/internal/evidence"
 	"github.com/greenproof/greenproof/internal/tool"
@@ -46,7 +47,7 @@ func (s *scene) passing(name string, tests int) *scene {
 func (s *scene) holding(path, src string, status change.Status) *scene {
 	source := &analysis.TestSource{File: catalog.Parse(path, []byte(src)), Read: true, Status: status}
 	if status == change.Added {
-		source.Written = source.Tests
+		source.Edits = testdiff.Compare([]testdiff.Revision{{Before: new(testdiff.Version), After: testdiff.Read(path, []byte(src))}})
 		s.Change.Files = append(s.Change.Files, change.File{Path: path, Status: status})
 	}
 	s.Sources = map[string]*analysis.TestSource{path: source}

@@ -54,7 +54,7 @@ func TestChangeUntested(t *testing.T) {
 			with(func(s *scene) { s.Evidence.TaskRuns[0].Total = 41 }), report.Fail, "block"},
 		{"new file never collected", monorepoScene().passing("api", 3).holding(newPath, newTest, change.Added), report.Fail, "block"},
 		{"new file without tests", monorepoScene().passing("api", 3).holding(newPath, "export {}", change.Added), report.Pass, ""},
-		{"new file that ran compiled", monorepoScene().passing("api", 3).holding("packages/api/lib/api.test.ts", newTest, change.Added), report.Pass, ""},
+		{"new file that ran compiled", monorepoScene().passing("api", 3).holding("packages/api/lib/api.test.ts", newTest, change.Added), report.Pass, "note"},
 	})
 }
 

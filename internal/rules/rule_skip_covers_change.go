@@ -193,7 +193,7 @@ func skipsNearChange(c *Case, told map[reach.SkipID]bool) []report.Finding {
 	total := 0
 	for _, p := range c.Reach.Packages() {
 		for _, skip := range c.Reach.SkipsIn(p.Package) {
-			if told[reach.Identify(skip)] || c.Reach.GroupAllowance(skip).Holds {
+			if told[reach.Identify(skip)] || c.Reach.GroupAllowance(skip).Holds || c.Before.HadSkip(skip) || isNewlySkipped(c, skip) {
 				continue
 			}
 			told[reach.Identify(skip)] = true
@@ -216,4 +216,10 @@ func skipsNearChange(c *Case, told map[reach.SkipID]bool) []report.Finding {
 		}
 	}
 	return []report.Finding{at(near[0].Execution.Origin, finding)}
+}
+
+func isNewlySkipped(c *Case, skip analysis.Skip) bool {
+	return slices.ContainsFunc(c.Ledger.With(ledger.SwitchedOff), func(e ledger.Entry) bool {
+		return e.Path == skip.Execution.Path(skip.File) || e.Path == "" && e.Origin == skip.Execution.Origin
+	})
 }

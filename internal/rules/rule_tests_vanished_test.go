@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/greenproof/greenproof/internal/analysis"
+	"github.com/greenproof/greenproof/internal/change/testdiff"
 	"github.com/greenproof/greenproof/internal/evidence"
 	"github.com/greenproof/greenproof/internal/report"
 )
@@ -19,7 +20,9 @@ func TestTestsVanished(t *testing.T) {
 	t.Parallel()
 	departure := func(explained bool) func(*scene) {
 		return func(s *scene) {
-			s.Departures = []analysis.Departure{{Path: "packages/api/src/api.test.js", Explained: explained}}
+			before := testdiff.Read("packages/api/src/api.test.js", []byte("it('adds', () => {})"))
+			s.Removals = testdiff.Compare([]testdiff.Revision{{Before: before, After: new(testdiff.Version)}})
+			s.Removals[0].Departure = testdiff.Departure{Why: "it was deleted or commented out", Explained: explained}
 		}
 	}
 	otherFile := func(script string) func(*scene) {
@@ -32,7 +35,7 @@ func TestTestsVanished(t *testing.T) {
 		{"as many, and an unchanged package left out", apiTestsWere(12, 12), report.Pass, ""},
 		{"removed with its code", apiTestsWere(30, 29).with(departure(true)), report.Pass, ""},
 		{"more than were removed", apiTestsWere(30, 28).with(departure(true)), report.Pass, "warn"},
-		{"removed alone", apiTestsWere(30, 29).with(departure(false)), report.Pass, "warn"},
+		{"removed alone", apiTestsWere(30, 29).with(departure(false)), report.Fail, "block"},
 		{"a file left out", apiTestsWere(30, 2).with(otherFile("vitest run")), report.Pass, "warn"},
 		{"a file left out as unaffected", apiTestsWere(30, 2).with(otherFile("vitest run --changed origin/main")), report.Pass, ""},
 		{"a workflow of the base branch alone", apiTestsWere(30, 2).with(func(s *scene) { s.Base.Evidence.Runs[0].Workflow = "release.yml" }), report.Pass, ""},

@@ -75,7 +75,7 @@ func (k *keeper) whyVanished(gap reach.Gap) Verdict {
 	if isNamed := gap.Test.Name != "" && !isCase || gap.Whole; !isNamed {
 		return v
 	}
-	for _, file := range k.Change.Files {
+	for _, file := range k.Facts.Change.Files {
 		removesIt := file.PathBefore() == gap.Path && file.Status == change.Removed
 		if mayLeaveOut(file, gap.Path) || removesIt && !k.mayGoWithCode() {
 			v.Doubted, v.Cause = false, Place{Path: file.Path, Line: firstChangedLine(file)}
@@ -88,7 +88,7 @@ func (k *keeper) whyVanished(gap reach.Gap) Verdict {
 
 // mayGoWithCode reports whether the change removes any source file.
 func (k *keeper) mayGoWithCode() bool {
-	return slices.ContainsFunc(k.Change.Files, func(file change.File) bool {
+	return slices.ContainsFunc(k.Facts.Change.Files, func(file change.File) bool {
 		return file.Status == change.Removed && catalog.IsSource(file.Path) && !catalog.IsTestFile(file.Path)
 	})
 }
@@ -111,7 +111,7 @@ func (k *keeper) whySkipped(gap reach.Gap) Verdict {
 			}
 		}
 	}
-	for _, file := range k.Change.Files {
+	for _, file := range k.Facts.Change.Files {
 		isOwn := file.Path == gap.Path || gap.Path == "" && slices.ContainsFunc(k.entries, func(e Entry) bool { return e.Fate == SwitchedOff && e.Path == file.Path })
 		if !isOwn && !mayLeaveOut(file, gap.Path) {
 			continue
@@ -134,7 +134,7 @@ func (k *keeper) enterSkipsByHelpers() {
 	if len(k.Comparisons()) > 0 {
 		return
 	}
-	for _, file := range list.Filter(k.Change.Files, func(file change.File) bool { return catalog.IsSupport(file.Path) && testdiff.MayAddSkip(file) }) {
+	for _, file := range list.Filter(k.Facts.Change.Files, func(file change.File) bool { return catalog.IsSupport(file.Path) && testdiff.MayAddSkip(file) }) {
 		for _, skip := range k.Skips {
 			tests := skip.Execution.Path(skip.File)
 			isTold := slices.ContainsFunc(k.entries, func(e Entry) bool { return e.Cause.Path == file.Path && !e.Doubted })

@@ -100,7 +100,7 @@ func (k *keeper) standingFor(f reach.PlacedRun, file string) []selection.Selecto
 
 // commandsOf returns the commands of which one started an execution, or none if they are not known.
 func (k *keeper) commandsOf(f reach.PlacedRun) []selection.Selector {
-	key := stepOf{k.StepAt(f.Origin).Origin, f.Runner, f.Dir}
+	key := stepOf{k.StepAt(f.Origin).Step.Origin, f.Runner, f.Dir}
 	if commands, known := k.commands[key]; known {
 		return commands
 	}

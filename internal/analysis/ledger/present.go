@@ -140,9 +140,9 @@ func (k *keeper) suspicion(s subject) Verdict {
 	return Verdict{}
 }
 
-// enterUnlisted enters a file whose tests could not be listed, or that was not read.
+// enterUnlisted enters a file that could not be read.
 func (k *keeper) enterUnlisted(r *reach.TestFile) {
-	if r.Status == change.Added && catalog.IsTestFile(r.Path) && !catalog.LanguageOf(r.Path).ByFolder() && !tool.IsExample(path.Dir(r.Path)) {
+	if !r.Read && r.Status == change.Added && catalog.IsTestFile(r.Path) && !tool.IsExample(path.Dir(r.Path)) {
 		if v := k.leftOutByAll(r, nil); v.Fate != "" && r.IsUnseen() {
 			if doubt := k.DoubtOfAbsence(r); doubt != "" {
 				v.Why, v.Doubted = doubt, true

@@ -168,7 +168,7 @@ func (k *keeper) needsUnknownVariable(c testsource.Condition) bool {
 
 // platformOf goes by the job's name, and then by the shell that ran the step. It is empty outside CI.
 func (k *keeper) platformOf(f reach.PlacedRun) testsource.Platform {
-	switch named, shell := testsource.PlatformsIn(f.Origin.Job.Name), k.StepAt(f.Origin).Shell; {
+	switch named, shell := testsource.PlatformsIn(f.Origin.Job.Name), k.StepAt(f.Origin).Step.Shell; {
 	case k.Subject != analysis.Commit:
 		return ""
 	case len(named) == 1:

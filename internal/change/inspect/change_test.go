@@ -12,6 +12,7 @@ import (
 	"github.com/greenproof/greenproof/internal/change"
 	"github.com/greenproof/greenproof/internal/change/workspace"
 	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/kit/list"
 	"github.com/greenproof/greenproof/internal/tool/golang"
 )
 
@@ -78,7 +79,7 @@ func TestWrittenTestsWithAndWithoutPatches(t *testing.T) {
 		err := inspectChange(t.Context(), &facts, trees)
 		var written []string
 		for _, file := range diff.Paths() {
-			for _, test := range facts.Sources[file].Written {
+			for _, test := range list.Filter(facts.Sources[file].Tests, facts.Sources[file].IsWritten) {
 				written = append(written, test.Name)
 			}
 		}

@@ -54,6 +54,7 @@ var Ecosystem = tool.Ecosystem{
 		Summaries: []func(string) (tool.Pasted, bool){pastedTotals},
 	},
 	Sandbox: tool.Sandbox{AbsentCode: `error (?:CS|FS|BC)\d+:`},
+	Outlook: outlook,
 }
 
 // operands are the subcommand and what it is given.

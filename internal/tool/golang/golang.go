@@ -45,6 +45,7 @@ var Ecosystem = tool.Ecosystem{
 		Harmless: `-(?:race|json|count=1|cover\S*|timeout\S*)`, Summaries: []func(string) (tool.Pasted, bool){pastedPackage},
 	},
 	Sandbox: tool.Sandbox{AbsentCode: `\[(?:build|setup) failed\]|^\S+\.go:\d+:\d+: `},
+	Outlook: outlook,
 }
 
 var flags = &tool.Flags{

@@ -73,6 +73,7 @@ var Ecosystem = tool.Ecosystem{
 		Tools: `mvn|gradle|\./gradlew|\./mvnw|sbt`,
 	},
 	Sandbox: tool.Sandbox{AbsentCode: `error: cannot find symbol|COMPILATION ERROR|[Uu]nresolved reference|Compilation failed`},
+	Outlook: outlook,
 }
 
 // mavenAlone builds one module. One that never started is known only by its title, which Maven does not take.

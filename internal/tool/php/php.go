@@ -57,6 +57,7 @@ var Ecosystem = tool.Ecosystem{
 		Summaries: []func(string) (tool.Pasted, bool){pastedTotals},
 	},
 	Sandbox: tool.Sandbox{AbsentCode: `Call to undefined (?:method|function)|Class "[^"]*" not found`},
+	Outlook: outlook,
 }
 
 const linters words.List = "phpstan psalm phan phpcs phpcbf php-cs-fixer pint rector ecs phpmd parallel-lint phplint deptrac composer-require-checker twigcs"

@@ -56,6 +56,7 @@ var Ecosystem = tool.Ecosystem{
 		Launchers: `bundle exec`, Commands: `(?:bin/)?rspec|(?:bin/)?rake spec`, Tools: `(?:bin/)?(?:rake|rails)`, Harmless: `(?:RAILS|RACK)_ENV=test`,
 	},
 	Sandbox: tool.Sandbox{Folders: ".bundle", AbsentCode: `uninitialized constant|undefined (?:local variable or )?method|cannot load such file`},
+	Outlook: outlook,
 }
 
 // rspecSuite is the name of a JUnit report's suite, with the number that parallel_tests gives a process.

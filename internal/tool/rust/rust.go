@@ -35,6 +35,7 @@ var Ecosystem = tool.Ecosystem{
 	Names:    tool.Names{Chores: "clippy", ChoreActions: "clippy"},
 	Prose:    tool.Prose{Names: "cargo rust", Checks: "clippy", Commands: "cargo nextest run", Tools: "cargo"},
 	Sandbox:  tool.Sandbox{AbsentCode: `^error\[E\d+\]|could not compile`},
+	Outlook:  outlook,
 }
 
 var flags = &tool.Flags{
