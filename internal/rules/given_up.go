@@ -11,8 +11,8 @@ import (
 	"github.com/greenproof/greenproof/internal/report"
 )
 
-// wordsOfLoss are the openings of a finding's message, with "%s" for the number of tests, and its remedy.
-type wordsOfLoss struct{ sure, doubted, fix string }
+// wordsOfLoss are the openings of a finding's message, with "%s" for the number of tests, and its remedies.
+type wordsOfLoss struct{ sure, doubted, fix, check string }
 
 // givenUpFindings makes one finding of the sure entries and one of the doubted ones, so that one word from a person settles each.
 func givenUpFindings(c *Case, rule string, entries []ledger.Entry, say wordsOfLoss) (findings []report.Finding) {
@@ -24,7 +24,7 @@ func givenUpFindings(c *Case, rule string, entries []ledger.Entry, say wordsOfLo
 		first, opening := alike[0], say.sure
 		finding := report.Finding{Subject: cmp.Or(first.Path, first.Group), Fix: say.fix, Path: first.Cause.Path, Line: first.Cause.Line, About: aboutEntries(alike)}
 		if doubted {
-			opening = say.doubted
+			opening, finding.Fix = say.doubted, say.check
 			if _, set := c.LevelOf(rule); !set {
 				finding.Level = report.Warn
 			}

@@ -21,7 +21,8 @@ var newlySkipped = Rule{
 		// One finding is enough for a test, unless the policy weighs this rule by itself.
 		untold := list.Filter(c.Ledger.With(ledger.SwitchedOff), func(e ledger.Entry) bool { return hasOwnLevel || !isWrittenAndSkipped(e) })
 		return givenUpFindings(c, "newly-skipped", untold, wordsOfLoss{
-			sure: "This change switches off %s that ran before", doubted: "This change may switch off %s that ran before", fix: "Turn the tests back on, and make them pass.",
+			sure: "This change switches off %s that ran before", doubted: "This change may switch off %s that ran before",
+			fix: "Turn the tests back on, and make them pass.", check: "Check that some job still runs them: look for a new skip, or for a variable that no longer reaches the job.",
 		})
 	},
 }

@@ -193,7 +193,7 @@ func skipsNearChange(c *Case, told map[reach.SkipID]bool) []report.Finding {
 	total := 0
 	for _, p := range c.Reach.Packages() {
 		for _, skip := range c.Reach.SkipsIn(p.Package) {
-			if told[reach.Identify(skip)] || c.Reach.GroupAllowance(skip).Holds || c.Before.HadSkip(skip) || isNewlySkipped(c, skip) {
+			if told[reach.Identify(skip)] || c.Reach.GroupAllowance(skip).Holds || c.Before.HadSkip(skip) || isInLedger(c, skip) {
 				continue
 			}
 			told[reach.Identify(skip)] = true
@@ -218,8 +218,11 @@ func skipsNearChange(c *Case, told map[reach.SkipID]bool) []report.Finding {
 	return []report.Finding{at(near[0].Execution.Origin, finding)}
 }
 
-func isNewlySkipped(c *Case, skip analysis.Skip) bool {
-	return slices.ContainsFunc(c.Ledger.With(ledger.SwitchedOff), func(e ledger.Entry) bool {
-		return e.Path == skip.Execution.Path(skip.File) || e.Path == "" && e.Origin == skip.Execution.Origin
+// isInLedger reports whether a finding about the change's own tests may already speak of the skip.
+func isInLedger(c *Case, skip analysis.Skip) bool {
+	return slices.ContainsFunc(c.Ledger.Entries(), func(e ledger.Entry) bool {
+		isTold := e.Fate == ledger.SwitchedOff || e.Fate == ledger.Skipped && e.IsWritten() && e.Skip == nil
+		isUnplaced := (e.Path == "" || skip.File == "") && e.Origin == skip.Execution.Origin
+		return isTold && !e.Allowed && (e.Path == skip.Execution.Path(skip.File) || isUnplaced)
 	})
 }

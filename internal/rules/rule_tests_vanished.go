@@ -18,7 +18,8 @@ var testsVanished = Rule{
 	OfIntent:      true,
 	check: func(c *Case) []report.Finding {
 		return append(givenUpFindings(c, "tests-vanished", c.Ledger.With(ledger.Lost), wordsOfLoss{
-			sure: "This change loses %s while the code under test stays", doubted: "This change may lose %s", fix: "Bring the tests back, and make them pass.",
+			sure: "This change loses %s while the code under test stays", doubted: "This change may lose %s",
+			fix: "Bring the tests back, and make them pass.", check: "Check that what they tested is gone or tested elsewhere. If it is not, bring them back.",
 		}), absentBase(c)...)
 	},
 }

@@ -43,7 +43,7 @@ func (k *keeper) enterGaps() {
 	for _, pair := range k.Comparisons() {
 		for _, gap := range k.Vanished(pair, k.gone) {
 			// A test that has only another name, such as one with a date in it, is not lost.
-			if gap.Shrunk || gap.Test.Name == "" {
+			if gap.Shrunk || gap.Test.Name == "" || k.addsTestsTo(gap.Path) {
 				k.enterGap(pair, gap, k.whyVanished(gap))
 			}
 		}
@@ -52,6 +52,11 @@ func (k *keeper) enterGaps() {
 			k.enterGap(pair, gap, k.whySkipped(gap))
 		}
 	}
+}
+
+// addsTestsTo reports whether the change adds a test to a file or, given none, to any.
+func (k *keeper) addsTestsTo(file string) bool {
+	return slices.ContainsFunc(k.entries, func(e Entry) bool { return e.Edit == testdiff.Added && (file == "" || e.Path == file) })
 }
 
 func (k *keeper) enterGap(pair reach.Comparison, gap reach.Gap, v Verdict) {
@@ -71,6 +76,9 @@ func (k *keeper) enterGap(pair reach.Comparison, gap reach.Gap, v Verdict) {
 // whyVanished is sure only where the runs name what is gone, and the change edits a file that can have caused that.
 func (k *keeper) whyVanished(gap reach.Gap) Verdict {
 	v := Verdict{Fate: Lost, Doubted: true, Why: "it ran on the base commit, and not on this one"}
+	if k.focus != (Place{}) {
+		return Verdict{Fate: Lost, Why: "the tests of " + report.Code(k.focus.Path) + " are marked as the only ones to run", Cause: k.focus}
+	}
 	isCase := strings.ContainsAny(gap.Test.Name, "[/")
 	if isNamed := gap.Test.Name != "" && !isCase || gap.Whole; !isNamed {
 		return v

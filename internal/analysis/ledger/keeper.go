@@ -18,6 +18,9 @@ type keeper struct {
 	newFilters []selection.Refusal
 	matched    map[string]bool
 
+	// focus is a new mark that may turn off the tests of all other files.
+	focus Place
+
 	renamed  map[string]string
 	commands map[stepOf][]selection.Selector
 	before   map[string]reach.OnBase

@@ -58,7 +58,7 @@ func (k *keeper) enterLoneFocus(r *reach.TestFile) {
 		Fate: Lost, Why: "its tests are marked as the only ones to run, which can turn off those of all other files",
 		Doubted: !list.SomeAndAll(r.Collectors, ranLittle), Cause: Place{r.Path, r.Edits[0].After.In.Focus[0]},
 	})
-	e.Count = 0
+	e.Count, k.focus = 0, e.Cause
 	k.entries = append(k.entries, e)
 }
 
