@@ -54,6 +54,7 @@ type Facts struct {
 	RunFacts
 	CommandFacts
 	ChangeFacts
+	CoverageFacts
 	AnswerFacts
 	ReceiptFacts
 }

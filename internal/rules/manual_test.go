@@ -22,6 +22,7 @@ const manualPath = "../../docs/rules.md"
 
 // examples holds, for each rule, facts on which it fires.
 var examples = map[string]func() analysis.Facts{
+	"change-unexecuted":   exampleChangeUnexecuted,
 	"change-untested":     exampleChangeUntested,
 	"claim-contradicted":  exampleClaimContradicted,
 	"claim-unverified":    exampleClaimUnverified,

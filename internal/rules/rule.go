@@ -7,6 +7,7 @@ import (
 	"cmp"
 
 	"github.com/greenproof/greenproof/internal/analysis"
+	"github.com/greenproof/greenproof/internal/analysis/executed"
 	"github.com/greenproof/greenproof/internal/analysis/inherited"
 	"github.com/greenproof/greenproof/internal/analysis/ledger"
 	"github.com/greenproof/greenproof/internal/analysis/proof"
@@ -53,6 +54,7 @@ func All() []Rule {
 		nothingRan,
 		runPending,
 		changeUntested,
+		changeUnexecuted,
 		skipCoversChange,
 		commandDrift,
 		templateField,
@@ -82,11 +84,12 @@ func IDs() []string { return list.Map(All(), func(rule Rule) string { return rul
 // Case is all that a rule may look at: the facts, and what the analysis makes of them.
 type Case struct {
 	*analysis.Results
-	Reach  *reach.Change
-	Before *inherited.Before
-	Ledger *ledger.Ledger
-	Proof  *proof.Proof
-	Claims *rulings.Rulings
+	Reach    *reach.Change
+	Before   *inherited.Before
+	Ledger   *ledger.Ledger
+	Proof    *proof.Proof
+	Claims   *rulings.Rulings
+	Executed *executed.Change
 }
 
 // NewCase analyses the facts.
@@ -97,6 +100,7 @@ func NewCase(facts analysis.Facts) *Case {
 	c.Ledger = ledger.Of(c.Reach)
 	c.Proof = proof.Of(c.Results, c.Reach)
 	c.Claims = rulings.Of(c.Results, c.Reach, c.Ledger, c.Proof)
+	c.Executed = executed.Of(c.Results)
 	return c
 }
 

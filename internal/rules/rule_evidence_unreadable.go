@@ -14,10 +14,10 @@ var evidenceUnreadable = Rule{
 	ID:    "evidence-unreadable",
 	Level: report.Block,
 	When: "A log or report that matters is expired, truncated, malformed or over a limit. An artifact that was " +
-		"not read is a note while other evidence shows the tests.",
+		"not read is a note while other evidence shows the tests. A coverage report blocks only under `coverage.min`.",
 	Harm:       "The part that cannot be read may hold the failure.",
 	Remedy:     "Run the job again to get fresh evidence, or keep an artifact that is no test report out of the verdict.",
-	PolicyKeys: []string{"artifacts.ignore", "artifacts.read"},
+	PolicyKeys: []string{"artifacts.ignore", "artifacts.read", "coverage.min"},
 	check: func(c *Case) []report.Finding {
 		var findings []report.Finding
 		var unread []string
@@ -56,7 +56,7 @@ var evidenceUnreadable = Rule{
 				Fix:     "If one holds test reports, name it under `artifacts.read` in the policy.",
 			})
 		}
-		return findings
+		return append(findings, unreadCoverage(c)...)
 	},
 }
 

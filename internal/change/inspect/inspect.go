@@ -19,6 +19,8 @@ type Trees struct {
 	Tip change.Tree
 	// At returns the tree of any other commit.
 	At func(sha string) change.Tree
+	// Same reports whether two commits are known to hold the same version of a file, without reading it.
+	Same func(ctx context.Context, path, a, b string) (bool, error)
 }
 
 // Repository completes facts that already hold the evidence and the change.
@@ -30,6 +32,9 @@ func Repository(ctx context.Context, facts *analysis.Facts, trees Trees) error {
 		return err
 	}
 	if err := inspectAnswers(ctx, facts, trees); err != nil {
+		return err
+	}
+	if err := inspectCoverage(ctx, facts, trees); err != nil {
 		return err
 	}
 	// Last, because it only warns and must not spend the requests of rules that block.

@@ -75,7 +75,7 @@ func newCollector(client *github.Client, target Target, options Options) *collec
 	c := &collector{Options: options.withDefaults(), client: client, target: target, files: client.Trees(fileBudget), policyRef: cmp.Or(target.BaseBranch, defaultBranch)}
 	c.facts = analysis.Facts{Subject: analysis.Commit, SHA: target.SHA, PolicyPath: c.PolicyPath, Queued: target.GroupBase != ""}
 	if pull := target.Pull; pull != nil {
-		c.facts.Description = pull.Body
+		c.facts.Description, c.facts.BaseTip = pull.Body, pull.BaseSHA
 		c.facts.PullRequest = &analysis.PullRequest{Number: pull.Number, URL: pull.URL, Author: pull.Author, Branch: pull.HeadBranch, Labels: pull.Labels}
 	}
 	return c
@@ -109,7 +109,7 @@ func Facts(ctx context.Context, client *github.Client, target Target, options Op
 // that it is held against.
 func (c *collector) readEvidence(ctx context.Context, runs []run) error {
 	head, standing := c.head, c.standing(runs)
-	head.failed = standing == failed
+	head.failed, head.code = standing == failed, c.facts.CodePaths()
 	set := head.evidence(runs)
 	if standing != undecided {
 		uploaded, err := head.readArtifacts(ctx, runs, everyArtifact)
@@ -139,7 +139,7 @@ func (c *collector) readEvidence(ctx context.Context, runs []run) error {
 }
 
 func (c *collector) trees() inspect.Trees {
-	trees := inspect.Trees{Head: c.files.At(c.target.SHA), At: c.files.At, Tip: c.files.At(c.policyRef)}
+	trees := inspect.Trees{Head: c.files.At(c.target.SHA), At: c.files.At, Same: c.files.Same, Tip: c.files.At(c.policyRef)}
 	if change := c.facts.Change; change != nil && change.Base != "" {
 		trees.Base = c.files.At(change.Base)
 	}
