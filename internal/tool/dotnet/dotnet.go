@@ -46,6 +46,7 @@ var Ecosystem = tool.Ecosystem{
 	},
 	Chores: "nuget csharpier fantomas reportgenerator dotnet-format dotnet-sonarscanner docfx",
 
+	Coverage: measuring,
 	Files:    tool.Files{Archives: ".nupkg .snupkg", Sources: ".razor .cshtml .xaml", Built: "obj|TestResults"},
 	Settings: tool.Settings{Discovery: `.*\.runsettings|.*\.slnf`, Linters: `\.globalconfig|stylecop\.json|\.csharpierrc(?:\.\w+)?`},
 	Names:    tool.Names{Reports: "trx nunit"},

@@ -37,6 +37,7 @@ var Ecosystem = tool.Ecosystem{
 	Wrappers: []tool.Wrapper{{Words: "go tool"}},
 	Chores:   "golangci-lint gofmt staticcheck govulncheck gosec goimports gofumpt goreleaser",
 
+	Coverage: measuring,
 	Files:    tool.Files{Installed: "vendor", EventKeys: "Time Action ImportPath"},
 	Settings: tool.Settings{Linters: `\.?(?:golangci|goreleaser)\.(?:json|ya?ml|toml)`, ExcludingFlags: `go test\b.*\s-skip`},
 	Names:    tool.Names{Chores: "vet mod"},

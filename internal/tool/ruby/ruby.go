@@ -43,6 +43,7 @@ var Ecosystem = tool.Ecosystem{
 	Chores:   "rubocop standardrb brakeman bundler-audit bundle-audit erblint erb_lint haml-lint slim-lint reek srb steep yard importmap",
 	Tokens:   []tool.Token{{Opening: "rubygems_", Rest: `[0-9a-f]{48}`}},
 
+	Coverage: measuring,
 	Files: tool.Files{
 		Archives: ".gem", Suites: ".rb", Sources: ".rake .erb", Private: ".bundle", Helpers: `(?:spec|rails|test)_helper`,
 	},

@@ -30,6 +30,7 @@ var Ecosystem = tool.Ecosystem{
 	}},
 	Chores: "rustup",
 
+	Coverage: measuring,
 	Files:    tool.Files{Built: "target", Archives: ".crate"},
 	Settings: tool.Settings{Linters: `\.?(?:rustfmt|clippy)\.toml`},
 	Names:    tool.Names{Chores: "clippy", ChoreActions: "clippy"},
