@@ -63,7 +63,8 @@ func (k *keeper) enterGap(pair reach.Comparison, gap reach.Gap, v Verdict) {
 	if !v.Doubted {
 		// It settles what the source left in doubt.
 		k.entries = slices.DeleteFunc(k.entries, func(e Entry) bool {
-			return e.Doubted && e.Fate == v.Fate && e.Cause.Path == v.Cause.Path && !e.IsWritten()
+			isVague := e.Doubted && !e.IsWritten() || e.Count == 0 && e.Cause == k.focus
+			return isVague && e.Fate == v.Fate && e.Cause.Path == v.Cause.Path
 		})
 	}
 	e := Entry{Path: gap.Path, Name: gap.Test.FullName(), Count: gap.Count, Edit: testdiff.Untouched, Verdict: v}
