@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/greenproof/greenproof/internal/kit/list"
+	"github.com/greenproof/greenproof/internal/kit/words"
 	"github.com/greenproof/greenproof/internal/report"
 )
 
@@ -67,23 +68,46 @@ func (p page) blocks(r report.Report) []string {
 	blocks = append(blocks, p.findings(blockTitle, groups.blocks, maxOpenFindings), p.refusals(r), p.findings("Waiting for", groups.waits, maxOpenFindings),
 		p.findings("To review", groups.review, openReview), p.findings("Accepted", groups.accepted, maxOpenFindings))
 	for _, t := range tables(r) {
-		blocks = append(blocks, p.table(t))
-	}
-	blocks = append(blocks, p.findings("Notes", groups.notes, 0))
-	for _, receipt := range r.Receipts[:min(len(r.Receipts), p.most)] {
-		if receipt.Stderr != "" {
-			blocks = append(blocks, fold("Standard error", code(oneLine(receipt.Command, maxName))+"\n\n"+fenced(receipt.Stderr, "text")))
+		if !t.background {
+			blocks = append(blocks, p.table(t))
 		}
 	}
-	blocks = append(blocks, p.footer(r)...)
+	blocks = append(blocks, p.background(r, groups.notes), p.footer(r))
 	return slices.DeleteFunc(blocks, func(block string) bool { return block == "" })
+}
+
+// background is all that asks nothing of the reader, in one fold whose line names its parts.
+func (p page) background(r report.Report, notes []report.Finding) string {
+	var titles, sections []string
+	add := func(title string, n int, section string) {
+		titles, sections = append(titles, fmt.Sprintf("%s (%d)", title, n)), append(sections, section)
+	}
+	for _, t := range list.Filter(tables(r), func(t table) bool { return t.background }) {
+		add(t.title, len(t.rows), p.table(t))
+	}
+	if len(notes) > 0 {
+		add("Notes", len(notes), p.findings("Notes", notes, len(notes)))
+	}
+	if len(r.Runs) > maxOpenRuns {
+		add("Runs", len(r.Runs), "### Runs\n\n- "+strings.Join(p.runs(r), "\n- "))
+	}
+	if noisy := list.Filter(r.Receipts, func(receipt report.Receipt) bool { return receipt.Stderr != "" }); len(noisy) > 0 {
+		outputs := list.Map(noisy[:min(len(noisy), p.most)], func(receipt report.Receipt) string {
+			return code(oneLine(receipt.Command, maxName)) + "\n\n" + fenced(receipt.Stderr, "text")
+		})
+		add("Standard error", len(noisy), "### Standard error\n\n"+strings.Join(outputs, "\n\n"))
+	}
+	if len(titles) == 0 {
+		return ""
+	}
+	return fold(strings.Join(titles, " · "), strings.Join(sections, "\n\n"))
 }
 
 // heading names the commit, because the comment stays as it is while the runs of a newer one are under way.
 func heading(r report.Report) string {
 	text := fmt.Sprintf("## %s %s: %s", verdictIcon(r), verdictWord(r), prose(oneLine(cause(r), maxName)))
 	if r.SHA != "" {
-		text += " <sub>on commit " + code(report.ShortSHA(r.SHA)) + uncommitted(r) + "</sub>"
+		text += " · commit " + code(report.ShortSHA(r.SHA)) + uncommitted(r)
 	}
 	return text
 }
@@ -202,7 +226,7 @@ func (p page) table(t table) string {
 	if left := len(t.rows) - p.most; left > 0 {
 		lines = append(lines, row([]string{fmt.Sprintf("… and %d more", left)}))
 	}
-	if t.background || len(t.rows) > maxOpenRows {
+	if len(t.rows) > maxOpenRows {
 		return fold(fmt.Sprintf("%s (%d)", t.title, len(t.rows)), strings.Join(lines, "\n"))
 	}
 	return "### " + t.title + "\n\n" + strings.Join(lines, "\n")
@@ -220,20 +244,20 @@ func markdownCell(c cell) string {
 }
 
 // footer says what the verdict rests on.
-func (p page) footer(r report.Report) []string {
+func (p page) footer(r report.Report) string {
 	parts := []string{"greenproof"}
-	runs := list.Map(r.Runs[:min(len(r.Runs), p.most)], func(run report.Run) string {
+	if len(r.Runs) <= maxOpenRuns {
+		parts = append(parts, p.runs(r)...)
+	}
+	if r.Requests > 0 {
+		parts = append(parts, words.Count(r.Requests, "API request"))
+	}
+	return "<sub>" + strings.Join(parts, " · ") + "</sub>"
+}
+
+func (p page) runs(r report.Report) []string {
+	return list.Map(r.Runs[:min(len(r.Runs), p.most)], func(run report.Run) string {
 		label := link(prose(oneLine(baseName(run.Workflow), maxName)), run.URL)
 		return fmt.Sprintf("%s (%s, attempt %d)", label, prose(oneLine(run.Event, maxName)), run.Attempt)
 	})
-	var folded string
-	if len(r.Runs) > maxOpenRuns {
-		folded = fold(fmt.Sprintf("Runs (%d)", len(r.Runs)), "- "+strings.Join(runs, "\n- "))
-	} else {
-		parts = append(parts, runs...)
-	}
-	if r.Requests > 0 {
-		parts = append(parts, fmt.Sprintf("%d API %s", r.Requests, noun(r.Requests, "request")))
-	}
-	return []string{folded, "<sub>" + strings.Join(parts, " · ") + "</sub>"}
 }

@@ -84,6 +84,9 @@ func taskStep(tasks report.Tasks) step {
 		return step{}
 	}
 	s := step{state: provenUnless(tasks.Successful.N < tasks.Total.N), text: fmt.Sprintf("%s of %s tasks succeeded", tasks.Successful, tasks.Total)}
+	if tasks.Total.N == 0 {
+		s = step{state: partly, text: "No task ran"}
+	}
 	if tasks.Cached.N > 0 {
 		s.text += fmt.Sprintf(", %s from a cache", tasks.Cached)
 	}
@@ -98,21 +101,28 @@ func testStep(r report.Report) step {
 		return step{}
 	case tests.Passed.Known || failed:
 	case tests.Partial && r.Verdict == report.Pass:
-		return step{state: proven, text: "The tests passed; the runner does not count them", advice: r.Distinct.Advice}
+		return step{state: proven, text: "The tests passed, and are not counted", advice: r.Distinct.Advice}
 	case tests.Partial:
 		return step{text: "Tests ran; the runner does not count them", advice: r.Distinct.Advice}
 	default:
 		return step{text: "No test result was found"}
 	}
 	s := step{state: provenUnless(failed), text: strings.Join(testFigures(tests), ", ")}
-	if cutShort := blocks(r, "tests-incomplete"); !failed && (tests.Passed.N == 0 || cutShort) {
-		s.state = partly
+	switch {
+	case failed:
+	case tests.Passed.N == 0:
+		s.state = shortfall(r)
+	case blocks(r, "tests-incomplete") || blocks(r, "tasks-incomplete"):
+		s.state, s.text = partly, s.text+" in a run that is not whole"
 	}
 	if hasRepeats(r) {
 		s.text += " (repeats count once)"
 	}
 	if tests.Partial {
-		s.text, s.advice = s.text+"; not every test is counted", r.Distinct.Advice
+		s.text += "; not every test is counted"
+	}
+	if s.state == proven {
+		s.advice = r.Distinct.Advice
 	}
 	return s
 }

@@ -46,12 +46,14 @@ func TestHeadline(t *testing.T) {
 
 func TestSteps(t *testing.T) {
 	for want, edit := range map[string]func(*report.Report){
-		"✓ 784 tests passed, 0 skipped":                func(*report.Report) {},
-		"✗ 33 of 41 tasks succeeded":                   func(r *report.Report) { *r = reportWith("x") },
-		"✗ 2 tests failed, 784 passed":                 func(r *report.Report) { r.Distinct.Tests.Failed = report.Exactly(2) },
-		"✓ 784+ tests passed (":                        func(r *report.Report) { r.Distinct.Tests.Partial = true },
-		"? No test result was found":                   func(r *report.Report) { r.Distinct = report.Distinct{} },
-		"✓ Tests added or edited: 3 of 3 seen to pass": func(r *report.Report) { r.Ledger = &report.Ledger{Written: 3, Passed: 3} },
+		"✓ 784 tests passed, 0 skipped":                            func(*report.Report) {},
+		"✗ 33 of 41 tasks succeeded":                               func(r *report.Report) { *r = reportWith("x") },
+		"✗ 2 tests failed, 784 passed":                             func(r *report.Report) { r.Distinct.Tests.Failed = report.Exactly(2) },
+		"✓ 784+ tests passed (":                                    func(r *report.Report) { r.Distinct.Tests.Partial = true },
+		"! 784 tests passed, 0 skipped in a run that is not whole": finding(report.Finding{Rule: "tests-incomplete", Level: report.Block}),
+		"! No task ran":                                            func(r *report.Report) { r.Distinct.Tasks.Total = report.Exactly(0) },
+		"? No test result was found":                               func(r *report.Report) { r.Distinct = report.Distinct{} },
+		"✓ Tests added or edited: 3 of 3 seen to pass":             func(r *report.Report) { r.Ledger = &report.Ledger{Written: 3, Passed: 3} },
 		"? Tests added or edited: 3, which the output does not name. Add `-v`.": func(r *report.Report) {
 			r.Ledger = &report.Ledger{Written: 3, Unknown: 3, Advice: "Add `-v`."}
 		},
