@@ -35,6 +35,7 @@ func Facts(facts analysis.Facts) report.Report {
 	describeDistinct(c, &r)
 	describeChange(c, &r)
 	describeLedger(c, &r)
+	describeCoverage(c, &r)
 	describeAnswers(c, &r)
 	describeReceipts(c, &r)
 	return r
