@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/google/go-cmp/cmp"
@@ -227,4 +228,37 @@ func TestSaysWhatItCannotRead(t *testing.T) {
 	if _, err := event.Message(); err == nil {
 		t.Error("a transcript of an unknown form passed in silence")
 	}
+}
+
+func TestKnowsThatGeminiWasSentBackAlsoAfterAToolCall(t *testing.T) {
+	t.Parallel()
+	const (
+		prompt   = `{"type":"user","content":[{"text":"go"}]}` + "\n"
+		sentBack = `{"type":"user","content":[{"text":"greenproof: Your message says that tests pass."}]}` + "\n"
+		tool     = `{"type":"user","content":[{"functionResponse":{}}]}` + "\n"
+		stop     = `{"hook_event_name":"AfterAgent","transcript_path":"$DIR/talk","prompt":"go","prompt_response":"All pass.","stop_hook_active":false}`
+	)
+	for talk, want := range map[string]bool{prompt + sentBack + tool: true, sentBack + prompt + tool: false} {
+		if got := mustRead(t, gemini, stop, files{"talk": talk}).Continuing; got != want {
+			t.Errorf("got %t for:\n%s", got, talk)
+		}
+	}
+}
+
+func TestWaitsForCopilotToWriteItsLastMessage(t *testing.T) {
+	t.Parallel()
+	synctest.Test(t, func(t *testing.T) {
+		const earlier = `{"type":"assistant.message","timestamp":"2026-01-02T03:04:01Z","data":{"content":"Which file?"}}` + "\n"
+		path := files{"talk": earlier}.in(t) + "/talk"
+		time.AfterFunc(100*time.Millisecond, func() {
+			later := `{"type":"assistant.message","timestamp":"2026-01-02T03:04:05Z","data":{"content":"All pass."}}`
+			if err := os.WriteFile(path, []byte(earlier+later), 0o600); err != nil {
+				t.Error(err)
+			}
+		})
+		event := mustRead(t, copilot, `{"stopReason":"end_turn","timestamp":1767323045000,"transcriptPath":"`+path+`"}`, nil)
+		if message, err := event.Message(); message != "All pass." {
+			t.Errorf("got %q, %v", message, err)
+		}
+	})
 }

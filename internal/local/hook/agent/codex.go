@@ -50,7 +50,13 @@ func readCodex(data []byte) (Event, error) {
 var codexCut = lazyre.New(`^Warning: truncated output|…\d+ (?:chars|tokens) truncated…|(?m)^\.\.\. (?:\d+ bytes omitted|command output truncated for persistence) \.\.\.$`)
 
 func codexResult(e claudeEvent) (Result, error) {
-	if result, found := collectCodex(Job{Handle: e.CallID}, e.Transcript); found {
+	var result Result
+	var found bool
+	await(e.Transcript, func(lines transcript) bool {
+		result, found = codexExecution(lines, e.CallID)
+		return found
+	})
+	if found {
 		return result, nil
 	}
 	var output string
@@ -60,8 +66,14 @@ func codexResult(e claudeEvent) (Result, error) {
 	return Result{Output: output, Exit: exitUnknown, Cut: codexCut.MatchString(output)}, nil
 }
 
-// collectCodex reads the transcript, which has the exit code and more of the output.
 func collectCodex(job Job, path string) (Result, bool) {
+	// A session that is not saved has no transcript.
+	lines, _ := readTranscript(path)
+	return codexExecution(lines, job.Handle)
+}
+
+// codexExecution reads the transcript, which has the exit code and more of the output.
+func codexExecution(lines transcript, id string) (Result, bool) {
 	type line struct {
 		Payload struct {
 			Item struct {
@@ -73,10 +85,8 @@ func collectCodex(job Job, path string) (Result, bool) {
 			} `json:"item"`
 		} `json:"payload"`
 	}
-	// A session that is not saved has no transcript.
-	lines, _ := readTranscript(path)
-	for l := range newestFirst[line](lines.holding(job.Handle)) {
-		if item := l.Payload.Item; item.Type == "CommandExecution" && item.ID == job.Handle && item.Code != nil {
+	for l := range newestFirst[line](lines.holding(id)) {
+		if item := l.Payload.Item; item.Type == "CommandExecution" && item.ID == id && item.Code != nil {
 			return Result{
 				Absent: item.Status == "declined",
 				Output: item.Output, Exit: receipt.Exit{Code: *item.Code}, Cut: codexCut.MatchString(item.Output),

@@ -50,6 +50,7 @@ func copilotEntry(matcher, command string) any {
 // The others get camel case and no name, so only the fields tell what happened.
 type copilotEvent struct {
 	claudeEvent
+	Time   copilotTime `json:"timestamp"`
 	Result *struct {
 		Text string `json:"text_result_for_llm"`
 	} `json:"tool_result"`
@@ -82,11 +83,33 @@ func readCopilot(data []byte) (Event, error) {
 		return Event{}, unknownEvent(e.Name)
 	}
 	event.Kind, event.Continuing, event.Subagent = Stopping, e.Continuing, e.AgentName != "" || e.Name == "SubagentStop"
-	event.Message = finalMessage(event.Transcript, copilotLine.utterance)
 	if message := cmp.Or(e.AgentResponse, e.LastMessage); message != "" || event.Subagent {
 		event.Message = Said(message)
+		return event, nil
 	}
+	await(event.Transcript, e.Time.isReachedBy)
+	event.Message = finalMessage(event.Transcript, copilotLine.utterance)
 	return event, nil
+}
+
+// copilotTime is written as milliseconds in one spelling, and as RFC 3339 in the other.
+type copilotTime struct{ time.Time }
+
+func (t *copilotTime) UnmarshalJSON(data []byte) error {
+	var milliseconds int64
+	if json.Unmarshal(data, &milliseconds) != nil {
+		return t.Time.UnmarshalJSON(data)
+	}
+	t.Time = time.UnixMilli(milliseconds)
+	return nil
+}
+
+// isReachedBy reports whether all that happened until then is in the transcript. The call of the hook gets a line too.
+func (t *copilotTime) isReachedBy(lines transcript) bool {
+	for l := range newestFirst[copilotLine](lines) {
+		return l.Time.IsZero() || !l.Time.Before(t.Time)
+	}
+	return false
 }
 
 func (e copilotEvent) call(event Event) (_ Event, err error) {

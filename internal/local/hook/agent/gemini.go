@@ -24,13 +24,14 @@ var gemini = &Agent{
 		Next:  "Start Gemini CLI again, in a folder that you trust. /hooks lists the hooks.",
 	},
 	sent: func(p payload) bool { return p.isNamed("BeforeTool AfterTool AfterAgent") },
-	read: readGemini, reply: replyWithDecision,
+	read: readGemini, reply: replyToGemini,
 }
 
 const geminiShell = "run_shell_command"
 
 type geminiEvent struct {
 	claudeEvent
+	Prompt string `json:"prompt"`
 	// Turn is all that the agent said since the person's prompt.
 	Turn *string `json:"prompt_response"`
 }
@@ -43,8 +44,10 @@ func readGemini(data []byte) (event Event, err error) {
 	event = Event{Kind: Starting, Session: e.Session, Dir: e.Dir}
 	switch {
 	case e.Name == "AfterAgent":
-		if event.Kind, event.Continuing = Stopping, e.Continuing; e.Turn != nil {
-			event.Message = e.lastOfTurn
+		// Without a transcript, the event alone has to do.
+		lines, _ := readTranscript(e.Transcript)
+		if event.Kind, event.Continuing = Stopping, e.Continuing || e.wasSentBack(lines); e.Turn != nil {
+			event.Message = Said(e.lastOfTurn(lines))
 		}
 		return event, nil
 	case e.Tool != geminiShell:
@@ -62,23 +65,46 @@ func readGemini(data []byte) (event Event, err error) {
 	return event, err
 }
 
+// geminiSignature starts what the agent is told, which enters the transcript as if the person had said it.
+const geminiSignature = "greenproof: "
+
+func replyToGemini(reply Reply, to Streams) error {
+	if reply.SendBack != "" {
+		reply.SendBack = geminiSignature + reply.SendBack
+	}
+	return replyWithDecision(reply, to)
+}
+
+// wasSentBack keeps the hook from looping: stop_hook_active is false again once the agent has used a tool.
+func (e geminiEvent) wasSentBack(lines transcript) bool {
+	type line struct {
+		Type    string `json:"type"`
+		Content blocks `json:"content"`
+	}
+	for l := range newestFirst[line](lines) {
+		if l.Type == "user" && len(l.Content) > 0 && l.Content[0].Text != "" {
+			return strings.HasPrefix(l.Content[0].Text, geminiSignature) && l.Content[0].Text != e.Prompt
+		}
+	}
+	return false
+}
+
 // lastOfTurn leaves out what was said on the way, such as "two tests fail, let me fix them".
 // Only the transcript shows where the last message begins. Without it the whole turn is judged.
-func (e geminiEvent) lastOfTurn() (string, error) {
+func (e geminiEvent) lastOfTurn(lines transcript) string {
 	type line struct {
 		Type    string `json:"type"`
 		Content string `json:"content"`
 	}
-	lines, _ := readTranscript(e.Transcript)
 	for l := range newestFirst[line](lines) {
 		if last := strings.TrimSpace(l.Content); l.Type == "gemini" && last != "" {
 			if strings.HasSuffix(strings.TrimSpace(*e.Turn), last) {
-				return last, nil
+				return last
 			}
 			break
 		}
 	}
-	return *e.Turn, nil
+	return *e.Turn
 }
 
 var (

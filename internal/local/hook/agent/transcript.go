@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 )
 
 // transcriptEnd is how much of a transcript is read. What is looked for is recent.
@@ -42,6 +43,21 @@ func readEnd(path string) ([]byte, error) {
 	_, _ = file.Seek(-transcriptEnd, io.SeekEnd)
 	end, err := io.ReadAll(file)
 	return end, errors.Join(err, file.Close())
+}
+
+// An agent writes its transcript a moment after the fact, and does not wait for that before it calls a hook.
+const (
+	maxWriteLag = 2 * time.Second
+	writePoll   = 25 * time.Millisecond
+)
+
+// await gives a transcript the time to become complete. One that cannot be read is not waited for.
+func await(path string, complete func(transcript) bool) {
+	for deadline := time.Now().Add(maxWriteLag); time.Now().Before(deadline); time.Sleep(writePoll) {
+		if lines, err := readTranscript(path); err != nil || complete(lines) {
+			return
+		}
+	}
 }
 
 // holding keeps the lines with this text in them, which spares decoding the others.
