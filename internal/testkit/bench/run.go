@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"time"
 )
 
@@ -48,14 +49,19 @@ func makeRepository(dir string, files int) error {
 			return err
 		}
 	}
-	for _, args := range [][]string{
-		{"init", "-q"},
-		{"add", "."},
-		{"-c", "user.name=bench", "-c", "user.email=bench@example.invalid", "-c", "commit.gpgsign=false", "-c", "gc.auto=0", "commit", "-qm", "Add the packages"},
-	} {
-		if output, err := exec.Command("git", append([]string{"-C", dir}, args...)...).CombinedOutput(); err != nil {
+	if err := runGit(dir, []string{"init", "-q"}, []string{"add", "."}, []string{"commit", "-qm", "Add the packages"}); err != nil {
+		return err
+	}
+	return errors.Join(write("packages/p0/src/d0/file0.js", "edited"), write("packages/p0/new.js", "new"), write("node_modules/x/index.js", ""))
+}
+
+// runGit runs one command after another, whatever the user's own settings.
+func runGit(dir string, commands ...[]string) error {
+	settings := []string{"-C", dir, "-c", "user.name=bench", "-c", "user.email=bench@example.invalid", "-c", "commit.gpgsign=false", "-c", "gc.auto=0"}
+	for _, args := range commands {
+		if output, err := exec.Command("git", slices.Concat(settings, args)...).CombinedOutput(); err != nil {
 			return fmt.Errorf("git %v: %w\n%s", args, err, output)
 		}
 	}
-	return errors.Join(write("packages/p0/src/d0/file0.js", "edited"), write("packages/p0/new.js", "new"), write("node_modules/x/index.js", ""))
+	return nil
 }

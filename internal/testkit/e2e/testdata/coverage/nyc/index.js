@@ -1,0 +1,6 @@
+exports.greet = function (name) {
+  if (!name) {
+    return "hello";
+  }
+  return "hello " + name;
+};

@@ -1,0 +1,3 @@
+exports.sign = function (n) {
+  return n < 0 ? -1 : 1;
+};
