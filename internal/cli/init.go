@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -11,7 +12,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/greenproof/greenproof/internal/cli/scaffold"
-	"github.com/greenproof/greenproof/internal/gate/publish"
 	"github.com/greenproof/greenproof/internal/local/git"
 	"github.com/greenproof/greenproof/internal/render"
 )
@@ -21,32 +21,23 @@ const homeRepository = "greenproof/greenproof"
 
 var actionReference = regexp.MustCompile(`^(?:\./[\w./-]*|[\w.-]+/[\w./-]+@[\w./+-]+)$`)
 
-const nextSteps = `
-Next:
-1. Merge these files. GitHub starts the gate from the default branch only.
-2. Open a pull request, and see it get the status "%[1]s".
-3. Make that status required: Settings > Rules > Rulesets > New branch ruleset >
-   Require status checks to pass > Add checks > %[1]s. Or, as an admin:
-
-gh api 'repos/{owner}/{repo}/rulesets' --input - <<'JSON'
-{"name": "%[1]s", "target": "branch", "enforcement": "active",
- "conditions": {"ref_name": {"include": ["~DEFAULT_BRANCH"], "exclude": []}},
- "rules": [{"type": "required_status_checks", "parameters": {
-   "strict_required_status_checks_policy": false,
-   "required_status_checks": [{"context": "%[1]s"}]}}]}
-JSON
-`
-
 func (a *app) initCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "init",
 		Short: "Set greenproof up in this repository",
 		Long: "Writes the gate's workflow, a commented policy, the pull request template and a\n" +
-			"section of AGENTS.md. It overwrites nothing. Run it again after adding a\n" +
-			"workflow, and it says whether the gate follows it.",
-		Args: cobra.NoArgs,
+			"section of AGENTS.md, and says what the gate will learn from the test workflows.\n" +
+			"With a token in GITHUB_TOKEN or GH_TOKEN, it also tries the gate on the last merged\n" +
+			"pull requests. It overwrites nothing and posts nothing, so run it as often as you like.\n\n" +
+			"With --hook it only adds greenproof's hooks to a coding agent's settings.",
+		Example: "  greenproof init\n  greenproof init --hook claude",
+		Args:    cobra.NoArgs,
 	}
 	action := cmd.Flags().String("action", homeRepository+"@"+cmp.Or(release, "main"), "the action that the workflow uses")
+	agents := hookFlag(cmd)
+	var past pastFlags
+	cmd.Flags().StringVar(&past.repo, "repo", "", "the repository, as `OWNER/NAME` (default $GITHUB_REPOSITORY, or the git remote)")
+	cmd.Flags().UintVar(&past.last, "last", 10, "with a token, try the gate on the last `N` merged pull requests")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		if !actionReference.MatchString(*action) {
 			return fmt.Errorf("--action must look like OWNER/greenproof@REF, not %q", *action)
@@ -55,19 +46,31 @@ func (a *app) initCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		result, err := scaffold.Init(repository.Root, *action)
-		var out strings.Builder
-		for _, file := range result.Files {
-			fmt.Fprintf(&out, "%-8s %s\n", file.Outcome, file.Path)
+		if cmd.Flags().Changed("hook") {
+			return a.installHooks(repository.Root, *agents)
 		}
-		for _, note := range result.Notes {
-			fmt.Fprintf(&out, "\n%s\n", note)
-		}
-		if err == nil {
-			fmt.Fprintf(&out, nextSteps, publish.StatusContext)
-		}
-		_, printErr := io.WriteString(a.Stdout, render.Inert(out.String()))
-		return errors.Join(err, printErr)
+		return a.adopt(cmd.Context(), repository, scaffold.Source{Action: *action, Repository: homeRepository, Ref: cmp.Or(release, "main")}, past)
 	}
 	return cmd
+}
+
+// adopt prints what it wrote even when it ends in an error.
+func (a *app) adopt(ctx context.Context, repository *git.Repo, source scaffold.Source, past pastFlags) error {
+	result, err := scaffold.Init(repository.Root, source)
+	var out strings.Builder
+	for _, file := range result.Files {
+		fmt.Fprintf(&out, "%-8s %s\n", file.Outcome, file.Path)
+	}
+	for _, note := range result.Notes {
+		fmt.Fprintf(&out, "\n%s\n", note)
+	}
+	if err == nil {
+		out.WriteString(result.Survey.String())
+	}
+	if _, printErr := io.WriteString(a.Stdout, render.Inert(out.String())); err != nil || printErr != nil {
+		return errors.Join(err, printErr)
+	}
+	tried := a.tryOnPast(ctx, repository, past)
+	_, err = io.WriteString(a.Stdout, tried.text+nextSteps(result.Survey, tried)+hookOffer(repository.Root))
+	return err
 }

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/greenproof/greenproof/internal/analysis"
 	"github.com/greenproof/greenproof/internal/gate/collect"
 	"github.com/greenproof/greenproof/internal/gate/github"
 	"github.com/greenproof/greenproof/internal/gate/publish"
@@ -30,6 +31,8 @@ type Options struct {
 // Result is a verdict and what became of it.
 type Result struct {
 	Report report.Report
+	// Facts are what the report rests on. They are kept only when nothing is posted.
+	Facts  analysis.Facts
 	Posted publish.Outcome
 	// Idle says why there was nothing to judge. There is then no Report.
 	Idle string
@@ -45,7 +48,7 @@ func Run(ctx context.Context, client *github.Client, request collect.Request, op
 	g := &gate{client: client, request: request, options: options, deadline: time.Now().Add(options.Wait)}
 	if options.Post == nil {
 		r, _, err := g.judge(ctx)
-		return Result{Report: r}, err
+		return Result{Report: r, Facts: g.facts}, err
 	}
 	g.publisher = publish.New(client, *options.Post)
 	if options.EventDriven && options.Trigger.Kind != Asked && request.SHA != "" {
@@ -70,6 +73,8 @@ type gate struct {
 	request   collect.Request
 	options   Options
 	deadline  time.Time
+	// facts are those that were judged last.
+	facts analysis.Facts
 	// sha is the commit being judged, once it is known.
 	sha string
 	// caughtUp is set once the list of runs agrees with the trigger.
@@ -133,6 +138,7 @@ func (g *gate) judge(ctx context.Context) (report.Report, collect.Snapshot, erro
 	if err != nil {
 		return report.Report{}, collect.Snapshot{}, err
 	}
+	g.facts = facts
 	r := judge.Facts(facts)
 	r.Requests = g.client.Requests()
 	return r, snapshot, nil

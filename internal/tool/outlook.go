@@ -37,7 +37,7 @@ type Display struct {
 	Switches []Switch
 	// Settings are the files in which a switch may also be set.
 	Settings words.List
-	// Advice says how to get a detail, in place of the runner's own Advice. One that neither speaks of cannot be had.
+	// Advice says how to get a detail, in place of the runner's or the language's own. One that none speaks of cannot be had.
 	Advice map[Detail]string
 }
 

@@ -13,9 +13,11 @@ import (
 	"strings"
 	"text/template"
 
+	"github.com/greenproof/greenproof/internal/cli/survey"
 	"github.com/greenproof/greenproof/internal/description/prtemplate"
 	"github.com/greenproof/greenproof/internal/gate/workflow"
 	"github.com/greenproof/greenproof/internal/policy"
+	"github.com/greenproof/greenproof/internal/report"
 )
 
 const (
@@ -45,42 +47,69 @@ type File struct {
 
 // Result is what Init did, and what it leaves to a person.
 type Result struct {
-	Files []File
-	Notes []string
+	Files  []File
+	Notes  []string
+	Survey survey.Survey
 }
 
-// Init sets up the repository at dir. The workflow uses the action by the given
-// reference, such as OWNER/greenproof@v1. After an error the Result still
-// holds what was done.
-func Init(dir, action string) (Result, error) {
+// Source is where greenproof comes from.
+type Source struct {
+	// Action is how a workflow refers to it, such as OWNER/greenproof@v1.
+	Action string
+	// Repository is its OWNER/NAME, and Ref the tag or branch to install.
+	Repository, Ref string
+}
+
+// Init sets up the repository at dir. After an error the Result still holds what was done.
+func Init(dir string, source Source) (Result, error) {
 	root, err := os.OpenRoot(dir)
 	if err != nil {
 		return Result{}, err
 	}
 	s := scaffolder{root: root}
-	err = s.writeAll(action)
+	err = s.writeAll(source)
 	return s.Result, errors.Join(err, root.Close())
 }
 
 // settings fill the templates.
-type settings struct{ Action, Workflows, FirstFile string }
+type settings struct {
+	Source
+	Workflows string
+	examples
+}
+
+// examples are the repository's own. Each is empty where it has none.
+type examples struct{ TestWorkflow, ChoreWorkflow, Command string }
+
+func examplesFrom(found survey.Survey) (e examples) {
+	if main, ok := found.Main(); ok {
+		e.TestWorkflow, e.Command = path.Base(main.Path), main.Command()
+	}
+	if len(found.Chores) > 0 {
+		e.ChoreWorkflow = path.Base(found.Chores[0])
+	}
+	return e
+}
 
 type scaffolder struct {
 	Result
 	root *os.Root
 }
 
-func (s *scaffolder) writeAll(action string) error {
-	workflows, unreadable, err := followed(s.root.FS())
-	if err != nil {
+func (s *scaffolder) writeAll(source Source) error {
+	var err error
+	if s.Survey, err = survey.Of(s.root.FS(), workflowPath); err != nil {
 		return err
 	}
-	s.Notes = unreadable
-	if len(workflows) == 0 {
-		workflows = []named{{path: "ci.yml", name: "CI"}}
-		s.note("No workflow runs tests on pushes or pull requests yet. The gate follows one named CI: add it, with your tests.")
+	for _, file := range s.Survey.Unreadable {
+		s.note("%s could not be read (%v). If it runs tests on pull requests, add its name to %s.", file.Path, file.Err, workflowPath)
 	}
-	values := settings{Action: action, Workflows: nameList(workflows), FirstFile: path.Base(workflows[0].path)}
+	workflows := s.Survey.Workflows
+	if len(workflows) == 0 {
+		workflows = []survey.Workflow{{Path: "ci.yml", Name: "CI"}}
+		s.note("The gate follows a workflow named CI, which is not there yet. Add it, with your tests.")
+	}
+	values := settings{Source: source, Workflows: nameList(workflows...), examples: examplesFrom(s.Survey)}
 	workflowText, workflowErr := fill("workflow.yml", values)
 	policyText, policyErr := fill("policy.yml", values)
 	agentsText, agentsErr := fill("agents.md", values)
@@ -102,27 +131,13 @@ func (s *scaffolder) writeAll(action string) error {
 
 func fill(name string, values settings) (string, error) {
 	// Workflows have their own use for braces.
-	parsed, err := template.New(name).Delims("<%", "%>").ParseFS(templateFiles, "templates/"+name)
+	parsed, err := template.New(name).Delims("<%", "%>").Funcs(template.FuncMap{"code": report.Code}).ParseFS(templateFiles, "templates/"+name)
 	if err != nil {
 		return "", err
 	}
 	var filled strings.Builder
 	err = parsed.Execute(&filled, values)
 	return filled.String(), err
-}
-
-// checkFollows notices workflows that were added since the gate's was written.
-func (s *scaffolder) checkFollows(workflows []named) {
-	gate, err := readWorkflow(s.root.FS(), workflowPath)
-	if err != nil {
-		s.note("%s could not be read (%v).", workflowPath, err)
-		return
-	}
-	for _, w := range workflows {
-		if !gate.On.Follows(w.name) {
-			s.note("%s does not follow %s. Add %s to its list of workflows.", workflowPath, w.path, nameList([]named{w}))
-		}
-	}
 }
 
 func (s *scaffolder) pullTemplate() error {

@@ -20,6 +20,8 @@ const (
 	ciWorkflow = "name: CI\non: [push, pull_request]\n" + testJob
 )
 
+var source = Source{Action: "OWNER/greenproof@main", Repository: "OWNER/greenproof", Ref: "main"}
+
 // initWith runs Init on a repository that holds these files.
 func initWith(t *testing.T, files map[string]string) (dir string, result Result) {
 	t.Helper()
@@ -33,7 +35,7 @@ func initWith(t *testing.T, files map[string]string) (dir string, result Result)
 			t.Fatal(err)
 		}
 	}
-	result, err := Init(dir, "OWNER/greenproof@main")
+	result, err := Init(dir, source)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -107,7 +109,7 @@ func TestExtendsAgentsFileOnceInItsOwnLineEndings(t *testing.T) {
 	if !strings.HasPrefix(first, "# Rules\r\nBe brief.\r\n\r\n## ") || strings.Count(first, "\n") != strings.Count(first, "\r\n") {
 		t.Errorf("got %q", first)
 	}
-	if _, err := Init(dir, "OWNER/greenproof@main"); err != nil || read(t, dir, agentsPath) != first {
+	if _, err := Init(dir, source); err != nil || read(t, dir, agentsPath) != first {
 		t.Errorf("a second run changed the file, or failed: %v", err)
 	}
 }
@@ -115,7 +117,7 @@ func TestExtendsAgentsFileOnceInItsOwnLineEndings(t *testing.T) {
 func TestSaysSoWhenThereIsNothingToFollow(t *testing.T) {
 	t.Parallel()
 	_, result := initWith(t, nil)
-	wantNote(t, result, "No workflow runs tests on pushes or pull requests")
+	wantNote(t, result, "a workflow named CI, which is not there yet")
 }
 
 func TestPolicyIsTheDefaultButStrictWithAgents(t *testing.T) {
@@ -131,6 +133,24 @@ func TestPolicyIsTheDefaultButStrictWithAgents(t *testing.T) {
 	got, err := policy.Parse("policy", []byte(uncommented), rules.IDs())
 	if err != nil || !got.Workflows.Require.Matches("tests.yml") || len(got.Skips.Allow) != 1 {
 		t.Errorf("got %+v, %v", got, err)
+	}
+}
+
+func TestExamplesComeFromTheRepository(t *testing.T) {
+	t.Parallel()
+	dir, _ := initWith(t, map[string]string{
+		workflow.Dir + "/a-bench.yml": "on: pull_request\njobs: {bench: {steps: [run: pytest tests/bench]}}",
+		workflow.Dir + "/style.yml":   "on: pull_request\njobs: {style: {steps: [run: shellcheck x.sh]}}",
+		workflow.Dir + "/tests.yml":   "on: pull_request\njobs: {test: {steps: [run: uv run pytest -q]}}",
+	})
+	written := read(t, dir, policy.DefaultPath) + read(t, dir, agentsPath)
+	for _, want := range []string{
+		`require: ["tests.yml"]`, `ignore: ["style.yml"]`, `require: ["uv run pytest -q"]`,
+		"`greenproof run -- uv run pytest -q`", "`go install github.com/OWNER/greenproof/cmd/greenproof@main`",
+	} {
+		if !strings.Contains(written, want) {
+			t.Errorf("want %s in:\n%s", want, written)
+		}
 	}
 }
 

@@ -9,14 +9,19 @@ import (
 	"slices"
 	"time"
 
+	"github.com/greenproof/greenproof/internal/evidence"
 	"github.com/greenproof/greenproof/internal/gate"
 	"github.com/greenproof/greenproof/internal/gate/collect"
 	"github.com/greenproof/greenproof/internal/gate/github"
+	"github.com/greenproof/greenproof/internal/kit/words"
 	"github.com/greenproof/greenproof/internal/report"
 )
 
 // maxErrorsInARow ends a backtest whose errors have one cause, such as a spent quota.
 const maxErrorsInARow = 3
+
+// followFromExpiry are the rules that block for want of a log.
+const followFromExpiry words.List = "evidence-unreadable no-evidence change-untested"
 
 // Run judges the last n merged pull requests, and writes nothing. With an
 // error it still returns the pull requests that it got to.
@@ -26,6 +31,7 @@ func Run(ctx context.Context, client *github.Client, n int, options collect.Opti
 	// Their CI is long over, so a run that is absent will never come.
 	options.Wait = time.Nanosecond
 	errorsInARow := 0
+	var blocked []trial
 	for i, pull := range pulls {
 		if errorsInARow == maxErrorsInARow || ctx.Err() != nil {
 			break
@@ -38,8 +44,14 @@ func Run(ctx context.Context, client *github.Client, n int, options collect.Opti
 		} else {
 			past.Error, err = judgeErr.Error(), fmt.Errorf("could not judge pull request %d: %w", pull.Number, judgeErr)
 		}
+		if past.Verdict == report.Fail {
+			past.Expired = slices.ContainsFunc(judged.Facts.Evidence.Problems, func(p evidence.Problem) bool { return p.Kind == evidence.Unavailable }) &&
+				!slices.ContainsFunc(past.Blocks, func(rule string) bool { return !followFromExpiry.Has(rule) })
+			blocked = append(blocked, trial{pull.Number, past.Expired, judged.Facts, judged.Report})
+		}
 		result.PullRequests = append(result.PullRequests, past)
 	}
+	explain(&result, blocked)
 	result.Rules, result.Requests = commonestRules(result.PullRequests), client.Requests()
 	return result, cmp.Or(err, ctx.Err())
 }

@@ -7,9 +7,8 @@ var outlook = tool.Outlook{
 		Runner: GoTest,
 		Switches: []tool.Switch{
 			{Flag: `-v(?:=true)?|-json|(?:--format|-f)[= ](?:standard-verbose|testname|github-actions)`, Shows: tool.Named | tool.SkipReasons},
-			{Flag: `gotestsum`, Shows: tool.Counts | tool.SkipReasons},
+			{Flag: `gotestsum`, Shows: tool.SkipReasons},
 		},
-		Advice: map[tool.Detail]string{tool.Coverage: "Add `-coverprofile=coverage.out`, and upload that file."},
 	}},
 	Coverage: `\.(?:cov|coverprofile)$|\bc\.out$`,
 }

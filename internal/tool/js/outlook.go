@@ -24,20 +24,20 @@ var outlook = tool.Outlook{
 		},
 		{
 			Runner: Mocha, Log: tool.Named,
-			Switches: []tool.Switch{{Flag: `(?:-R|--reporter)[= ](?:dot|min|progress)`, Hides: tool.TestNames}, coverageTable},
+			Switches: []tool.Switch{briefReporter, coverageTable},
 			Advice:   map[tool.Detail]string{tool.TestNames: "Use `--reporter spec`.", tool.Coverage: underC8},
 		},
 		{Runner: NodeTest, Log: tool.Named | tool.SkipReasons, Switches: []tool.Switch{coverageTable}, Advice: map[tool.Detail]string{tool.Coverage: underC8}},
 		{Runner: ava.Name, Log: tool.Named, Switches: []tool.Switch{coverageTable}, Advice: map[tool.Detail]string{tool.Coverage: underC8}},
 		{Runner: Tape, Log: tool.Named, Switches: []tool.Switch{coverageTable}, Advice: map[tool.Detail]string{tool.Coverage: underC8}},
-		{Runner: NodeTap, Log: tool.Named},
+		{Runner: NodeTap, Log: tool.Named, Switches: []tool.Switch{briefReporter}},
 		{
 			Runner: playwright.Name, Log: tool.Counts, Settings: "playwright.config.ts playwright.config.js",
 			Switches: []tool.Switch{{Flag: `--reporter[= ]\S*list\S*`, Setting: `reporter:[^:]*['"]list['"]`, Shows: tool.TestNames}},
 		},
-		{Runner: Cypress, Log: tool.Named},
-		{Runner: bun.Name, Log: tool.Named, Advice: map[tool.Detail]string{tool.Coverage: "Add `--coverage --coverage-reporter=lcov`, and upload `coverage/lcov.info`."}},
-		{Runner: deno.Name, Log: tool.Named, Advice: map[tool.Detail]string{tool.Coverage: "Add `--coverage`, and upload `coverage/lcov.info`."}},
+		{Runner: Cypress, Log: tool.Named, Switches: []tool.Switch{briefReporter}},
+		{Runner: bun.Name, Log: tool.Named, Switches: []tool.Switch{{Flag: `--dots|--only-failures`, Hides: tool.TestNames}}},
+		{Runner: deno.Name, Log: tool.Named, Switches: []tool.Switch{briefReporter}},
 		{Runner: jasmine.Name, Log: tool.Counts},
 		{Runner: karma.Name, Log: tool.Counts},
 	},
@@ -49,5 +49,7 @@ var outlook = tool.Outlook{
 }
 
 const underC8 = "Start it through `c8`, which prints the lines that did not run."
+
+var briefReporter = tool.Switch{Flag: `(?:-R|--reporter)[= ](?:dot|min|progress|terse|junit)`, Hides: tool.TestNames}
 
 var coverageTable = tool.Switch{Flag: `--coverage(?:\.enabled)?(?:=true)?|c8|nyc`, Setting: `collectCoverage"?: *true`, Shows: tool.Coverage}

@@ -13,8 +13,8 @@ var outlook = tool.Outlook{
 		Switches: []tool.Switch{
 			{Flag: `--display-(?:skipped|all-issues)`, Setting: `displayDetailsOnSkippedTests="true"`, Shows: tool.SkipReasons},
 			{Flag: `(?:\S*/)?(?:pest|artisan)`, Shows: tool.TestNames},
+			{Flag: `--parallel`, Hides: tool.TestNames},
 		},
-		Advice: map[tool.Detail]string{tool.Coverage: "Add `--coverage-clover clover.xml`, and upload that file."},
 	}},
 	Recipes: []tool.Recipe{{Programs: "composer composer.phar", Files: "composer.json", Scripts: composerRecipe}},
 }

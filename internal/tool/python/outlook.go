@@ -8,10 +8,11 @@ var outlook = tool.Outlook{
 		Switches: []tool.Switch{
 			{Flag: `-[sx]*v+[sx]*|--verbose`, Setting: addopts + `\s?(?:-v+|--verbose)\b`, Shows: tool.TestNames | tool.SkipReasons},
 			{Flag: `-r ?\w*[saA]\w*`, Setting: addopts + `-r ?\w*[saA]`, Shows: tool.SkipReasons},
+			{Flag: `-qq`, Hides: tool.Counts},
 			missingLines,
 		},
 		Advice: map[tool.Detail]string{
-			tool.TestNames: "Add `-v`.", tool.Coverage: "Add `--cov --cov-report=term-missing`, which needs pytest-cov.",
+			tool.TestNames: "Add `-v`.",
 		},
 	}, {
 		Runner: Unittest, Log: tool.Counts,

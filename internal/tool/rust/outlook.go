@@ -7,6 +7,5 @@ var outlook = tool.Outlook{Displays: []tool.Display{{
 	Switches: []tool.Switch{{Flag: `-q|--quiet`, Hides: tool.TestNames | tool.SkipReasons}, {Flag: `nextest`, Hides: tool.SkipReasons}},
 	Advice: map[tool.Detail]string{
 		tool.TestNames: "Leave out `-q`.", tool.SkipReasons: "",
-		tool.Coverage: "Run the tests with `cargo llvm-cov --lcov --output-path lcov.info`, and upload that file.",
 	},
 }}}

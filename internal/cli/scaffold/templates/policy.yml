@@ -5,8 +5,8 @@ version: 1
 # Workflows that must have run, and ones that are not judged. The keys "jobs"
 # and "steps" work alike.
 #workflows:
-#  require: [<%.FirstFile%>]
-#  ignore: [preview.yml]
+#  require: [<%with .TestWorkflow%><%printf "%q" .%><%end%>]
+#  ignore: [<%with .ChoreWorkflow%><%printf "%q" .%><%end%>]
 
 # Which pull requests must fill the template: agents, all or never.
 #template:
@@ -24,7 +24,7 @@ version: 1
 
 # Commands that CI must have run.
 #commands:
-#  require: [pnpm test]
+#  require: [<%with .Command%><%printf "%q" .%><%end%>]
 
 # The level of a rule: block, warn, note or off.
 #rules:
