@@ -54,9 +54,9 @@ func (f *files) everywhere(name string) map[string]string {
 // ownPaths lists the files near the root that are no fixtures and no other project's.
 func ownPaths(repository fs.FS) (paths []string) {
 	const deepest = 4
-	_ = fs.WalkDir(repository, ".", func(name string, entry fs.DirEntry, err error) error {
+	_ = fs.WalkDir(repository, ".", func(name string, entry fs.DirEntry, _ error) error {
 		switch {
-		case err != nil || name == ".":
+		case name == ".":
 		case !entry.IsDir():
 			paths = append(paths, name)
 		case strings.HasPrefix(entry.Name(), "."), catalog.IsFixture(name + "/file"), strings.Count(name, "/") >= deepest:
