@@ -16,9 +16,6 @@ import (
 	"github.com/greenproof/greenproof/internal/render"
 )
 
-// homeRepository is where this action lives.
-const homeRepository = "greenproof/greenproof"
-
 var actionReference = regexp.MustCompile(`^(?:\./[\w./-]*|[\w.-]+/[\w./-]+@[\w./+-]+)$`)
 
 func (a *app) initCommand() *cobra.Command {
@@ -33,7 +30,7 @@ func (a *app) initCommand() *cobra.Command {
 		Example: "  greenproof init\n  greenproof init --hook claude",
 		Args:    cobra.NoArgs,
 	}
-	action := cmd.Flags().String("action", homeRepository+"@"+cmp.Or(release, "main"), "the action that the workflow uses")
+	action := cmd.Flags().String("action", scaffold.Home+"@"+cmp.Or(release, "main"), "the action that the workflow uses")
 	agents := hookFlag(cmd)
 	var past pastFlags
 	cmd.Flags().StringVar(&past.repo, "repo", "", "the repository, as `OWNER/NAME` (default $GITHUB_REPOSITORY, or the git remote)")
@@ -49,14 +46,14 @@ func (a *app) initCommand() *cobra.Command {
 		if cmd.Flags().Changed("hook") {
 			return a.installHooks(repository.Root, *agents)
 		}
-		return a.adopt(cmd.Context(), repository, scaffold.Source{Action: *action, Repository: homeRepository, Ref: cmp.Or(release, "main")}, past)
+		return a.adopt(cmd.Context(), repository, *action, past)
 	}
 	return cmd
 }
 
 // adopt prints what it wrote even when it ends in an error.
-func (a *app) adopt(ctx context.Context, repository *git.Repo, source scaffold.Source, past pastFlags) error {
-	result, err := scaffold.Init(repository.Root, source)
+func (a *app) adopt(ctx context.Context, repository *git.Repo, action string, past pastFlags) error {
+	result, err := scaffold.Init(repository.Root, action)
 	var out strings.Builder
 	for _, file := range result.Files {
 		fmt.Fprintf(&out, "%-8s %s\n", file.Outcome, file.Path)

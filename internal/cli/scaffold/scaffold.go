@@ -20,6 +20,9 @@ import (
 	"github.com/greenproof/greenproof/internal/report"
 )
 
+// Home is the repository that greenproof lives in.
+const Home = "greenproof/greenproof"
+
 const (
 	workflowPath = workflow.Dir + "/greenproof.yml"
 	templatePath = ".github/pull_request_template.md"
@@ -52,29 +55,24 @@ type Result struct {
 	Survey survey.Survey
 }
 
-// Source is where greenproof comes from.
-type Source struct {
-	// Action is how a workflow refers to it, such as OWNER/greenproof@v1.
-	Action string
-	// Repository is its OWNER/NAME, and Ref the tag or branch to install.
-	Repository, Ref string
-}
-
-// Init sets up the repository at dir. After an error the Result still holds what was done.
-func Init(dir string, source Source) (Result, error) {
+// Init sets up the repository at dir. The workflow uses the action by the given
+// reference, such as OWNER/greenproof@v1. After an error the Result still
+// holds what was done.
+func Init(dir, action string) (Result, error) {
 	root, err := os.OpenRoot(dir)
 	if err != nil {
 		return Result{}, err
 	}
 	s := scaffolder{root: root}
-	err = s.writeAll(source)
+	err = s.writeAll(action)
 	return s.Result, errors.Join(err, root.Close())
 }
 
 // settings fill the templates.
 type settings struct {
-	Source
-	Workflows string
+	Action, Workflows string
+	// Repository and Ref are where the binary comes from.
+	Repository, Ref string
 	examples
 }
 
@@ -96,7 +94,7 @@ type scaffolder struct {
 	root *os.Root
 }
 
-func (s *scaffolder) writeAll(source Source) error {
+func (s *scaffolder) writeAll(action string) error {
 	var err error
 	if s.Survey, err = survey.Of(s.root.FS(), workflowPath); err != nil {
 		return err
@@ -109,7 +107,10 @@ func (s *scaffolder) writeAll(source Source) error {
 		workflows = []survey.Workflow{{Path: "ci.yml", Name: "CI"}}
 		s.note("The gate follows a workflow named CI, which is not there yet. Add it, with your tests.")
 	}
-	values := settings{Source: source, Workflows: nameList(workflows...), examples: examplesFrom(s.Survey)}
+	values := settings{Action: action, Workflows: nameList(workflows...), Repository: Home, Ref: "main", examples: examplesFrom(s.Survey)}
+	if ref, isOurs := strings.CutPrefix(action, Home+"@"); isOurs {
+		values.Ref = ref
+	}
 	workflowText, workflowErr := fill("workflow.yml", values)
 	policyText, policyErr := fill("policy.yml", values)
 	agentsText, agentsErr := fill("agents.md", values)

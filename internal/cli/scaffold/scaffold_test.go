@@ -20,8 +20,6 @@ const (
 	ciWorkflow = "name: CI\non: [push, pull_request]\n" + testJob
 )
 
-var source = Source{Action: "OWNER/greenproof@main", Repository: "OWNER/greenproof", Ref: "main"}
-
 // initWith runs Init on a repository that holds these files.
 func initWith(t *testing.T, files map[string]string) (dir string, result Result) {
 	t.Helper()
@@ -35,7 +33,7 @@ func initWith(t *testing.T, files map[string]string) (dir string, result Result)
 			t.Fatal(err)
 		}
 	}
-	result, err := Init(dir, source)
+	result, err := Init(dir, "OWNER/greenproof@main")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -109,7 +107,7 @@ func TestExtendsAgentsFileOnceInItsOwnLineEndings(t *testing.T) {
 	if !strings.HasPrefix(first, "# Rules\r\nBe brief.\r\n\r\n## ") || strings.Count(first, "\n") != strings.Count(first, "\r\n") {
 		t.Errorf("got %q", first)
 	}
-	if _, err := Init(dir, source); err != nil || read(t, dir, agentsPath) != first {
+	if _, err := Init(dir, "OWNER/greenproof@main"); err != nil || read(t, dir, agentsPath) != first {
 		t.Errorf("a second run changed the file, or failed: %v", err)
 	}
 }
@@ -146,7 +144,7 @@ func TestExamplesComeFromTheRepository(t *testing.T) {
 	written := read(t, dir, policy.DefaultPath) + read(t, dir, agentsPath)
 	for _, want := range []string{
 		`require: ["tests.yml"]`, `ignore: ["style.yml"]`, `require: ["uv run pytest -q"]`,
-		"`greenproof run -- uv run pytest -q`", "`go install github.com/OWNER/greenproof/cmd/greenproof@main`",
+		"`greenproof run -- uv run pytest -q`", "`go install github.com/" + Home + "/cmd/greenproof@main`",
 	} {
 		if !strings.Contains(written, want) {
 			t.Errorf("want %s in:\n%s", want, written)
