@@ -21,7 +21,7 @@ import (
 var suites = []struct {
 	name string
 	run  func(*bench) error
-}{{"junit", benchJUnit}, {"logs", benchLogs}, {"api", benchAPI}, {"push", benchPush}, {"run", benchRun}, {"hook", benchHook}}
+}{{"junit", benchJUnit}, {"logs", benchLogs}, {"coverage", benchCoverage}, {"api", benchAPI}, {"push", benchPush}, {"run", benchRun}, {"hook", benchHook}}
 
 func main() {
 	runs := flag.Int("runs", 5, "run each command `N` times, and report the medians")
