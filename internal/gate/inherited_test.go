@@ -61,3 +61,18 @@ func TestTheBaseCommitTellsWhatWasAlreadySo(t *testing.T) {
 		r.check().is(report.Pass).tells("job-skipped", report.Note)
 	})
 }
+
+func TestAPathFilterThatStartsNoTests(t *testing.T) {
+	t.Parallel()
+	const filtered = "{pull_request: {paths: ['**.py']}}"
+	scene(t, "left alone", func(r *repository) {
+		r.workflow("ci", filtered, "")
+		r.propose(fakehub.Pull{}, fakehub.Files{"logo.svg": "<svg/>"})
+		r.check().is(report.Pass).tells("no-evidence", report.Note)
+	})
+	scene(t, "with code that it leaves out", func(r *repository) {
+		r.workflow("ci", "{pull_request: {paths: ['lib/**']}}", "")
+		r.propose(fakehub.Pull{}, nil)
+		r.check().is(report.Fail).tells("no-evidence", report.Block)
+	})
+}

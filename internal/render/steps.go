@@ -97,8 +97,10 @@ func testStep(r report.Report) step {
 	tests := r.Distinct.Tests
 	failed := tests.Failed.N+tests.Errors.N > 0
 	switch {
-	case r.Verdict == report.Pending, r.Verdict == report.Pass && len(r.Results) == 0:
+	case r.Verdict == report.Pending:
 		return step{}
+	case r.Verdict == report.Pass && len(r.Results) == 0:
+		return whyNoTests(r)
 	case tests.Passed.Known || failed:
 	case tests.Partial && r.Verdict == report.Pass:
 		return step{state: proven, text: "The tests passed, and are not counted", advice: r.Distinct.Advice}
@@ -125,6 +127,16 @@ func testStep(r report.Report) step {
 		s.advice = r.Distinct.Advice
 	}
 	return s
+}
+
+// whyNoTests explains a pass without tests, unless the headline or a finding in the open does.
+func whyNoTests(r report.Report) step {
+	for _, note := range groupFindings(r).notes {
+		if note.Rule == "no-evidence" {
+			return step{text: note.Message}
+		}
+	}
+	return step{}
 }
 
 // hasRepeats reports whether some tests ran more than once, as on the legs of a matrix.
@@ -205,7 +217,7 @@ func lineStep(r report.Report) step {
 		if gap == nil {
 			return step{}
 		}
-		return step{text: "It is not known which changed lines ran", advice: gap.Fix}
+		return step{text: "Changed lines: unknown", advice: gap.Reason + " " + gap.Fix}
 	}
 	s := step{state: proven, text: fmt.Sprintf("%d of %s ran", lines.Executed, words.Count(lines.Changed, "changed line"))}
 	if gap != nil {

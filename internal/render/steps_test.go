@@ -51,17 +51,20 @@ func TestSteps(t *testing.T) {
 		"✗ 2 tests failed, 784 passed":                             func(r *report.Report) { r.Distinct.Tests.Failed = report.Exactly(2) },
 		"✓ 784+ tests passed (":                                    func(r *report.Report) { r.Distinct.Tests.Partial = true },
 		"! 784 tests passed, 0 skipped in a run that is not whole": finding(report.Finding{Rule: "tests-incomplete", Level: report.Block}),
-		"! No task ran":                                            func(r *report.Report) { r.Distinct.Tasks.Total = report.Exactly(0) },
-		"? No test result was found":                               func(r *report.Report) { r.Distinct = report.Distinct{} },
-		"✓ Tests added or edited: 3 of 3 seen to pass":             func(r *report.Report) { r.Ledger = &report.Ledger{Written: 3, Passed: 3} },
+		"? A filter left it out.": func(r *report.Report) {
+			*r = report.Report{Verdict: report.Pass, Findings: []report.Finding{{Rule: "no-evidence", Level: report.Note, Message: "A filter left it out."}}}
+		},
+		"! No task ran":                                func(r *report.Report) { r.Distinct.Tasks.Total = report.Exactly(0) },
+		"? No test result was found":                   func(r *report.Report) { r.Distinct = report.Distinct{} },
+		"✓ Tests added or edited: 3 of 3 seen to pass": func(r *report.Report) { r.Ledger = &report.Ledger{Written: 3, Passed: 3} },
 		"? Tests added or edited: 3, which the output does not name. Add `-v`.": func(r *report.Report) {
 			r.Ledger = &report.Ledger{Written: 3, Unknown: 3, Advice: "Add `-v`."}
 		},
 		"! Tests added or edited: 2 of 3": func(r *report.Report) { r.Ledger = &report.Ledger{Written: 3, Passed: 2} },
 		"✓ 12 of 12 changed lines ran":    func(r *report.Report) { r.Coverage = &report.Coverage{Changed: 12, Executed: 12} },
 		"! 9 of 12 changed lines ran":     func(r *report.Report) { r.Coverage = &report.Coverage{Changed: 12, Executed: 9} },
-		"? It is not known which changed lines ran. Add `--cov`.": func(r *report.Report) {
-			r.CoverageGap = &report.CoverageGap{Fix: "Add `--cov`."}
+		"? Changed lines: unknown. None was found. Add `--cov`.": func(r *report.Report) {
+			r.CoverageGap = &report.CoverageGap{Reason: "None was found.", Fix: "Add `--cov`."}
 		},
 		"? The oracle passed. Prove it.": func(r *report.Report) {
 			r.Answers = &report.Answers{Proof: "passed", OracleState: report.OracleUnproven, ProofAdvice: "Prove it."}

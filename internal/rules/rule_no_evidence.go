@@ -19,7 +19,7 @@ var noEvidence = Rule{
 	Level: report.Block,
 	When: "No test result is found, or a test step shows none that greenproof can read. A build or lint task is not a test. It " +
 		"only warns when the change touches no package that has tests, or when other tests did leave results and nothing tells of a failure. " +
-		"A step that was as silent on the base commit is then a note.",
+		"It is then a note if path filters that the change leaves alone kept the tests from starting, or the step was as silent on the base commit.",
 	Harm: "A green job proves only that its commands exited 0, not that a test runner started.",
 	Remedy: "Run the tests in CI with their output in the log. For a runner that greenproof cannot read, " +
 		"upload its JUnit XML as an artifact, or describe its summary line under `runners` in the policy.",
@@ -128,6 +128,10 @@ func absentEvidence(c *Case) report.Finding {
 	if causes := absenceCauses(c); causes != "" && c.Subject == analysis.Commit {
 		finding.Message += " " + causes
 		finding.Fix = "Start the tests for this change, or list paths that need no tests under `exempt` in the policy."
+		if c.Reach.TouchesNoTestedPackage() && c.Before.FiltersLeftTestsOut() && !asksForAll(c, "no-evidence") {
+			finding.Message = causes + " The change touches no package that has tests."
+			return asNote(finding)
+		}
 	}
 	return unlessNothingToTest(c, finding)
 }

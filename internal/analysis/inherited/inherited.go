@@ -61,6 +61,13 @@ func (b *Before) SkippedJob(workflow, name string) bool {
 	return !b.reworks(workflow) && list.SomeAndAll(jobs, func(job evidence.Job) bool { return job.State == evidence.StateSkipped })
 }
 
+// FiltersLeftTestsOut reports whether no test workflow ran because of path filters that the change leaves as they were.
+func (b *Before) FiltersLeftTestsOut() bool {
+	filtered := b.head.AbsentWith(analysis.LeftOutByPaths)
+	return !slices.ContainsFunc(b.head.Evidence.Runs, b.head.Matters) && len(b.head.AbsentWith(analysis.Possible, analysis.Due)) == 0 &&
+		list.SomeAndAll(filtered, func(workflow analysis.AbsentWorkflow) bool { return !b.reworks(workflow.Path) })
+}
+
 // reworks reports whether the change may alter what the workflow does.
 func (b *Before) reworks(workflow string) bool {
 	c := b.head.Change
