@@ -195,7 +195,7 @@ func (c *checkout) readEvidence(r *stored) (evidence.Set, error) {
 	if err != nil {
 		return evidence.Set{}, err
 	}
-	set := read.File(r.origin, file, c.facts.Policy.Runners...)
+	set := read.Scope{Runners: c.facts.Policy.Runners, Changed: c.facts.CodePaths()}.File(r.origin, file)
 	for i := range set.Receipts {
 		set.Receipts[i].ID, set.Receipts[i].Forgotten = receipt.IDOf(r.path), receipt.IsForgotten(r.path)
 	}
