@@ -19,5 +19,5 @@ sed -n '/^## ❌/,/^<sub>greenproof/p' "$scratch/demo.md" >"$scratch/comment.md"
 
 flags=(--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update --disable-sync)
 [ "$(id -u)" != 0 ] || flags+=(--no-sandbox)
-chromium "${flags[@]}" --user-data-dir="$scratch/profile" --hide-scrollbars --window-size=900,"${HEIGHT:-1245}" \
+chromium "${flags[@]}" --user-data-dir="$scratch/profile" --hide-scrollbars --window-size=900,"${HEIGHT:-640}" \
   --screenshot="$out" "file://$scratch/comment.html"
