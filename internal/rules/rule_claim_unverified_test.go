@@ -21,6 +21,7 @@ func TestClaimUnverified(t *testing.T) {
 		{"a command that CI never ran", &scene{Facts: exampleClaimUnverified()}, report.Pass, "warn"},
 		{"a true claim", greenScene().saying("`pytest` passes."), report.Pass, ""},
 		{"a count that CI's skips fall short of", greenJobScene().step("pytest").ran(pytestRun(evidence.Counts{Passed: 945, Skipped: 1})).saying("946 tests pass."), report.Pass, ""},
+		{"the tests that were there before", greenScene().saying("All 5 existing tests pass."), report.Pass, ""},
 		{"a run on another CI", greenScene().saying("900 tests pass on CircleCI."), report.Pass, ""},
 		{"a runner without a receipt", greenScene().with(local).saying("3 Playwright tests pass."), report.Fail, "block"},
 		{"a command without a receipt", greenScene().with(local).saying("`cargo test` passes."), report.Fail, "block"},

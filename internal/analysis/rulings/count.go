@@ -157,6 +157,10 @@ func (rs *Rulings) ruleOnCount(claim claims.Claim, all []tally) (ruling, bool) {
 		}
 		return result, true
 	}
+	// Nobody recounts "the 60 existing tests" after adding more.
+	if len(all) > 0 && claim.Succeeds() && claim.Passes() < all[0].counts.Passed && strings.Contains(claim.Text, "existing") {
+		return ruling{status: report.Unverified, Observed: all[0].String(), Origin: all[0].origin, Doubt: Slight}, true
+	}
 	return ruling{}, false
 }
 

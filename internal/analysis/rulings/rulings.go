@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/greenproof/greenproof/internal/analysis"
+	"github.com/greenproof/greenproof/internal/analysis/distinct"
 	"github.com/greenproof/greenproof/internal/analysis/ledger"
 	"github.com/greenproof/greenproof/internal/analysis/proof"
 	"github.com/greenproof/greenproof/internal/analysis/reach"
@@ -228,7 +229,12 @@ func (rs *Rulings) support(claim claims.Claim, about subject) ruling {
 		if len(candidates) == 0 && claim.Command == "" {
 			candidates = rs.Evidence.Executions
 		}
-		if result, ok := rs.ruleOnCount(claim, tallies(candidates)); ok {
+		sums := tallies(candidates)
+		if about.whole && len(sums) > 0 && len(candidates) == len(rs.Evidence.Executions) {
+			// The report's headline, which people quote.
+			sums = append(sums, tally{origin: sums[0].origin, counts: distinct.Tests(rs.Results)})
+		}
+		if result, ok := rs.ruleOnCount(claim, sums); ok {
 			return result
 		}
 	}

@@ -198,7 +198,8 @@ func (s *sentence) isOfTests(p phrase) bool {
 	case p.result.passed != nil && (inReport || underTier || runnerWords.MatchString(p.text)):
 		return true
 	case p.result.notRun:
-		return inReport || toTest.MatchString(p.text)
+		afterOtherCommand := len(s.label) == 1 && strings.Contains(s.label[0], " ")
+		return inReport && !afterOtherCommand || toTest.MatchString(p.text)
 	case p.result.green && everything.MatchString(p.text):
 		return inReport || strings.Contains(p.text, "everything")
 	default:

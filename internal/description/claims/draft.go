@@ -94,8 +94,8 @@ func (d *draft) claims() []Claim {
 	}
 	claim.Text, claim.Topics, claim.Fenced, claim.Scope = clip(text), d.subject.topics, d.fenced, Suite
 	claim.Pasted, claim.OwnSetting = d.pasted, ownSetting.MatchString(lower)
-	mayCountChecks := !d.aboutTests() && (d.vague || ci.MatchString(lower))
-	claim.OtherSuite, claim.OtherCI = mayCountChecks || d.repeated || otherSuite.MatchString(lower), otherCI.MatchString(lower)
+	mayCountOthers := !d.aboutTests() && (d.vague || otherScore.MatchString(lower))
+	claim.OtherSuite, claim.OtherCI = mayCountOthers || d.repeated || otherSuite.MatchString(lower), otherCI.MatchString(lower)
 	if d.subject.subset {
 		claim.Scope = Subset
 	}

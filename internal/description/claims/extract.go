@@ -73,7 +73,7 @@ func WithExcuses(source string) []Claim {
 
 func read(source string) ([]Claim, remarks) {
 	var d document
-	for _, block := range prose.Parse(withoutColour(source)) {
+	for _, block := range joinTallies(prose.Parse(withoutColour(source))) {
 		d.block(block)
 	}
 	d.flush()

@@ -58,7 +58,7 @@ var (
 )
 
 // twoGroups matches "12 sync + 12 async tests".
-var twoGroups = lazyre.New(`\b(\d{1,9}) ([a-z][\w-]*) (?:\+|and|&|plus) (\d{1,9}) ([a-z][\w-]*) (tests|specs)\b`)
+var twoGroups = lazyre.New(`\b(\d{1,9}) ([a-z][\w-]*)(?: tests)? (?:\+|and|&|plus) (\d{1,9}) ([a-z][\w-]*) (tests|specs)\b`)
 
 func addGroups(words string) string {
 	match := twoGroups.FindStringSubmatch(words)
@@ -100,6 +100,7 @@ var rewrites = []struct {
 	{lazyre.New(`\b(pass\w*, (?:and )?)(?:as|so) (?:do|does|did) ([^,;.]*)`), "$1$2 pass"},
 	// Counts of files and tasks.
 	{lazyre.New(`\b(?:test )?(?:files|suites|snapshots):? +\d+ (?:passed|failed|total)(?:[,|\s]+\d+ (?:passed|failed|skipped|total))*(?: \(\d+\))?`), ""},
+	{lazyre.New(`\b\d+ (?:test )?files passed(?:, \d+ (?:failed|skipped))*;`), ""},
 	{lazyre.New(`\b(?:across|over|in|from) (?:all )?\d+ (?:test )?(?:files?|suites?|packages?|crates?|modules?|workspaces?|projects?)\b`), ""},
 	{lazyre.New(`\b\d+ (?:test )?(?:files?|suites?)\s*[,/]\s*(\d)`), "$1"},
 	{lazyre.New(`\b\d+(?:/\d+)? ((?:\pL+ )?)(?:test files?|(?:test )?suites?)\b`), "${1}suites"},

@@ -140,7 +140,7 @@ var (
 	thatPass     = lazyre.New(`^ that (?:pass|fail)`)
 	commandRune  = lazyre.New(aCommand)
 	toolRune     = lazyre.New(aTool)
-	verbBefore   = lazyre.New(`(?:\bto|\bnot|n't|\bcannot) $`)
+	verbBefore   = lazyre.New(`(?:\bto|\bnot|n't|\bcannot)(?: \w+ly)? $`)
 	countFirst   = lazyre.New(`^(?:\S+ ){0,3}?\d|\d pass(?:ed|ing)$`)
 	// nounAfterCount matches "3 failed requests" and "2 passes over", which count something else.
 	nounAfterCount = lazyre.New(`\d (?:pass|fail|skip)\w* (?:(?:over|instead|through|of|per)\b|[a-z]+s\b)`)

@@ -77,6 +77,10 @@ type sentence struct {
 func (s *sentence) ticked() bool { return s.box == prose.Ticked }
 
 func (s *sentence) read(text string) (void bool) {
+	if s.ticked() {
+		// The tick says that what was to be verified holds.
+		text = runToVerify.ReplaceAllString(text, "$1: $2")
+	}
 	phrases := split(text)
 	for i := range phrases {
 		phrases[i].read(s.spans)
@@ -86,7 +90,7 @@ func (s *sentence) read(text string) (void bool) {
 		}
 	}
 	namesTests := slices.ContainsFunc(phrases, func(p phrase) bool { return p.subject.named || len(p.commands) > 0 })
-	s.countsChecks = !namesTests && ciChecks.MatchString(text)
+	s.countsChecks = !namesTests && (ciChecks.MatchString(text) || len(s.draft.commands) == 0 && strings.Contains(text, "checks"))
 	phrases, void = s.facts(phrases)
 	if s.remarks.sentence(text, phrases) {
 		s.admissions = append(s.admissions, s.said)

@@ -84,9 +84,10 @@ var (
 		`(?:^| )(?:looks? like|(?:the|a|an|our) (?:\pL+ ){1,3}(?:prints?|printed|displays?|displayed|emits?|renders?|reads) \d+)(?: |$)`,
 		`(?:\bnot|n't|cannot) (?:\w+ )?(?:confirm|verif|say|claim|promise|guarantee|sure|check)\w* (?:that|all) `, `\bnot all \d`,
 		`^expected(?: \w+)?$`, `^(?:verify|confirm|check(?: that)?|make|makes|keep|get|gets|wait|try|require|requires|you can|you could) `)
-	imperative = pattern(`^(?:then |just |first |now )?(?:re-?)?(?:run|execute|use) `)
-	ran        = pattern(`(?:^| )(?:(?:re-?)?ran|executed|(?:tested|verified|checked|validated|confirmed|covered|exercised)(?: \S+){0,3} (?:with|via|using|by|through)|by running|was run|were run)(?: |$)`)
-	wrote      = pattern(`\b(?:add(?:s|ed|ing)?|wr(?:ote|ites?|itten)|introduce[sd]?|creat(?:es?|ed)|includes?|remove[sd]?|delete[sd]?|updates?d?|fix(?:es|ed)?|` +
+	imperative  = pattern(`^(?:then |just |first |now )?(?:re-?)?(?:run|execute|use) `)
+	runToVerify = pattern(`^(run [^,;:]*?) to (?:verify|confirm|ensure|make sure|check)(?: that)? (.*\bpass)`)
+	ran         = pattern(`(?:^| )(?:(?:re-?)?ran|executed|(?:tested|verified|checked|validated|confirmed|covered|exercised)(?: \S+){0,3} (?:with|via|using|by|through)|by running|was run|were run)(?: |$)`)
+	wrote       = pattern(`\b(?:add(?:s|ed|ing)?|wr(?:ote|ites?|itten)|introduce[sd]?|creat(?:es?|ed)|includes?|remove[sd]?|delete[sd]?|updates?d?|fix(?:es|ed)?|` +
 		`ported|moved|renamed|extend(?:s|ed)|rewrote|covers?|covered|new|more|additional)\b`)
 
 	// past marks a result from before the change, and present ends that.
@@ -115,14 +116,15 @@ var (
 	otherSuite = pattern(`\b(?:downstream|upstream|consumer|(?:other|another|sibling|companion) repo\w*|combined|summed)\b`,
 		`\b(?:across|over) (?:\S+ ){0,3}(?:versions|browsers|platforms|databases|backends|environments|interpreters|repos|repositories|matrix)\b`)
 	// repeats marks tests that ran several times over, and timesRuns a count that is said to be such a product.
-	repeats   = pattern(`\b(?:repeat\w*|stress\w*|in a (?:loop|row))\b`, `\d(?:x|×)(?: |$)`, `\d (?:consecutive )?(?:times|runs|iterations|seeds)\b`, `\d/\d+ passes\b`, product)
+	repeats   = pattern(`\b(?:repeat\w*|stress\w*|in a (?:loop|row))\b`, `\d(?:x|×)(?: |$)`, `\d (?:consecutive )?(?:times|runs|iterations|seeds)\b`, `\d/\d+ passes\b`, `\d ?[x×] ?\d+ ?=`, product)
 	timesRuns = pattern(product)
 	// onePart marks a run of one file or of chosen tests, unless wholeRun says that the suite ran too.
 	onePart = pattern(`\b(?:ran|running|executed) (?:only |just )?(?:the|this|that|its|one) (?:\S+ ){0,3}(?:file|module|class|folder|directory)\b`,
-		`^\W*(?:targeted|focused) `)
+		`^\W*(?:targeted|focused|(?:only|in) (?:the|this|that) (?:\S+ ){0,2}(?:file|module|class|folder|directory))\b`)
 	wholeRun = pattern(`\b(?:full|whole|entire|complete) (?:test )?(?:suite|run)\b`)
-	inFolder = pattern(aCommand + ` (?:in|from|inside|under) ([\w@-][\w@.-]*/[\w@./-]*\w|` + anySpan + `)`)
-	ci       = pattern(`\b(?:ci|pipeline|github actions)\b`)
+	inFolder = pattern(aCommand + ` (?:(?:in|from|inside|under) |\()([\w@-][\w@.-]*/[\w@./-]*\w|` + anySpan + `)`)
+	// otherScore marks a result that may count something else, where no tests are named.
+	otherScore = pattern(`\b(?:ci|pipeline|github actions|evals?|scores?)\b`)
 	// ciChecks marks numbers that count the checks of a pull request.
 	ciChecks = pattern(`\b(?:ci|github|status|required|pr|\d+) (?:\w+ )?(?:checks?|jobs?|workflows?)\b`, `\bci\b.*\b(?:checks|jobs|workflows)\b`, `^\W*(?:checks|jobs)\b.*\bskipping\b`)
 	otherCI  = pattern(`\b(?:circle ?ci|buildkite|jenkins|travis|gitlab[ -]ci|teamcity|appveyor|azure (?:pipelines?|devops)|bitrise|cirrus|codebuild|prow|(?:internal|external) ci)\b`)
