@@ -86,7 +86,9 @@ func (k *keeper) whyVanished(gap reach.Gap) Verdict {
 	}
 	for _, file := range k.Facts.Change.Files {
 		removesIt := file.PathBefore() == gap.Path && file.Status == change.Removed
-		if mayLeaveOut(file, gap.Path) || removesIt && !k.mayGoWithCode() {
+		// A helper may hold the rows of a table.
+		mayHoldRows := catalog.IsSupport(file.Path) && !selection.IsSettings(file.Path) && !gap.Whole
+		if mayLeaveOut(file, gap.Path) && !mayHoldRows || removesIt && !k.mayGoWithCode() {
 			v.Doubted, v.Cause = false, Place{Path: file.Path, Line: firstChangedLine(file)}
 			v.Why += ", which edits " + report.Code(file.Path)
 			break

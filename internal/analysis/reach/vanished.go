@@ -3,6 +3,7 @@ package reach
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/greenproof/greenproof/internal/analysis"
 )
@@ -28,9 +29,12 @@ func (c *Change) Vanished(pair Comparison, known *Account) []Gap {
 
 func (c *Change) vanishedByName(pair Comparison, known *Account) (gaps []Gap) {
 	affectedOnly, told := c.ranAffectedOnly(pair.Head.Runs), map[string]bool{}
+	casesBefore, casesNow := pair.base.countCases(), pair.Head.countCases()
 	for _, test := range pair.base.tests {
 		now, fileRan := pair.Head.files[test.path]
-		if affectedOnly && !fileRan || !wasExecuted(test.Outcome) || told[test.label()] {
+		// A case may be named after the clock, or after a random value.
+		hasAllCases := casesNow[test.function()] >= max(1, casesBefore[test.function()]) && test.function() != test.label()
+		if affectedOnly && !fileRan || !wasExecuted(test.Outcome) || told[test.label()] || hasAllCases {
 			continue
 		}
 		if !pair.Head.outcomes.Has(test.key) && !known.holds(test, pair.base.owner) {
@@ -39,6 +43,30 @@ func (c *Change) vanishedByName(pair Comparison, known *Account) (gaps []Gap) {
 		}
 	}
 	return gaps
+}
+
+// function is a test's label without its parameters.
+func (t namedTest) function() string {
+	if open := strings.IndexByte(t.Name, '['); open > 0 {
+		t.Name = t.Name[:open]
+	}
+	return t.label()
+}
+
+// countCases counts the cases of each test in the run that has most.
+func (s *SuiteRecord) countCases() map[string]int {
+	most := map[string]int{}
+	for _, f := range s.Runs {
+		own := map[string]int{}
+		for file, tests := range f.tests {
+			for _, test := range tests {
+				name := namedTest{Test: *test, path: file}.function()
+				own[name]++
+				most[name] = max(most[name], own[name])
+			}
+		}
+	}
+	return most
 }
 
 func (c *Change) vanishedByFile(pair Comparison, known *Account) (gaps []Gap) {

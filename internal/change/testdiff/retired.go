@@ -52,7 +52,7 @@ func retiredCode(code []Revision) (retired []retirement) {
 
 // ownDeclarations leaves out the tests that a source file holds.
 func (v *Version) ownDeclarations() []testsource.Declaration {
-	return slices.DeleteFunc(v.Code.Declarations(), func(d testsource.Declaration) bool { return v.HoldsTestIn(d.Code.Span()) })
+	return list.Filter(v.declared(), func(d testsource.Declaration) bool { return !v.HoldsTestIn(d.Code.Span()) })
 }
 
 func droppedParameters(old testsource.Declaration, later []testsource.Declaration) (names []string) {
@@ -115,9 +115,9 @@ func reachOf(old Site, after *Version) testsource.Code {
 			code = slices.Concat(code, shared.Within(suite.Span))
 		}
 	}
-	used, kept := wordsIn(code), wordsIn(after.Code)
-	for _, d := range old.In.Code.Declarations() {
-		if used[d.Name] && !kept[d.Name] {
+	used := wordsIn(code)
+	for _, d := range old.In.declared() {
+		if used[d.Name] && !after.mentions(d.Name) && d.Name != old.Name {
 			code = slices.Concat(code, d.Code)
 		}
 	}

@@ -112,7 +112,7 @@ func (v *Version) Follow(helpers []Helper) {
 			continue
 		}
 		names := []string{h.Name}
-		for _, d := range v.Code.Declarations() {
+		for _, d := range v.declared() {
 			if d.IsFunction && h.Name != "" && !v.HoldsTestIn(d.Code.Span()) && wordsIn(d.Code)[h.Name] {
 				names = append(names, d.Name)
 			}

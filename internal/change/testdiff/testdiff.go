@@ -7,8 +7,6 @@ import (
 	"slices"
 
 	"github.com/greenproof/greenproof/internal/change/testsource"
-	"github.com/greenproof/greenproof/internal/kit/list"
-	"github.com/greenproof/greenproof/internal/tool/catalog"
 )
 
 // Kind is what a change does to a test.
@@ -24,25 +22,6 @@ const (
 	Moved   Kind = "moved"
 	Removed Kind = "removed"
 )
-
-// Version is a file on one side of the change. Its Path is empty where there is no such file.
-type Version struct {
-	Path string
-	testsource.File
-	Code testsource.Code
-	// Focus holds the lines of the marks that turn its other tests off.
-	Focus []int
-}
-
-// Read makes a Version of a file that holds tests.
-func Read(path string, src []byte) *Version {
-	grammar := catalog.LanguageOf(path).Grammar
-	v := &Version{Path: path, File: catalog.Parse(path, src), Code: grammar.Code(src)}
-	if grammar.Checks != nil && grammar.Checks.Focus != nil {
-		v.Focus = list.Map(grammar.Checks.Focus(v.Code), func(mark testsource.Code) int { return mark[0].Line })
-	}
-	return v
-}
 
 // Revision is a file on both sides of the change. Neither is nil.
 type Revision struct{ Before, After *Version }

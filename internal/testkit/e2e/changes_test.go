@@ -3,7 +3,6 @@ package e2e
 import (
 	"fmt"
 	"maps"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -25,24 +24,10 @@ import (
 //	                            as "rule level | text | more text"
 func TestChanges(t *testing.T) {
 	t.Parallel()
-	names, err := filepath.Glob(filepath.Join("testdata", "changes", "*.txtar"))
-	if err != nil || len(names) == 0 {
-		t.Fatalf("no archives: %v", err)
-	}
-	for _, name := range names {
-		archive, err := txtar.ParseFile(name)
-		if err != nil {
-			t.Fatal(err)
-		}
-		for _, file := range archive.Files {
-			if folder, ok := strings.CutSuffix(file.Name, "/want"); ok {
-				t.Run(strings.TrimSuffix(filepath.Base(name), ".txtar")+"/"+folder, func(t *testing.T) {
-					t.Parallel()
-					wantChangeReport(t, archivedChange(t, archive, folder).check(t), string(file.Data))
-				})
-			}
-		}
-	}
+	eachArchivedChange(t, "changes", func(t *testing.T, archive *txtar.Archive, folder, want string) {
+		t.Helper()
+		wantChangeReport(t, archivedChange(t, archive, folder).check(t), want)
+	})
 }
 
 func archivedChange(t *testing.T, archive *txtar.Archive, folder string) *hub {
