@@ -12,7 +12,7 @@ import (
 var oracleNotRun = Rule{
 	ID:            "oracle-not-run",
 	Level:         report.Block,
-	When:          "The oracle did not run and pass at the head commit. It warns when the evidence names no tests, or when part of the oracle was skipped.",
+	When:          "The oracle did not run and pass at the head commit, or is a new test that cannot fail. It warns when the evidence names no tests, or when part of the oracle was skipped.",
 	Harm:          "The one test that is meant to prove the change was skipped or deselected, and the green comes from other tests.",
 	Remedy:        "Make CI run the oracle. Where the log names no tests, run verbosely or upload a JUnit report.",
 	PolicyKeys:    []string{"template.applies", "template.fields"},
@@ -51,6 +51,10 @@ func unprovenOracle(oracle proof.Oracle, run proof.Run) report.Finding {
 	case proof.Failed, proof.Broken:
 		finding.Fix = "Fix the code until the oracle passes, then push."
 	case proof.NotRun, proof.Skipped:
+		if run.CannotFail {
+			finding.Message = fmt.Sprintf("The oracle %s must prove the change, but it %s.", report.Code(oracle.Written), run.Phrase())
+			finding.Fix = "Mend the test, and see it fail without the change: `greenproof prove -- COMMAND`."
+		}
 	}
 	return finding
 }

@@ -2,19 +2,17 @@ package rules
 
 import (
 	"github.com/greenproof/greenproof/internal/change/difflint"
-	"github.com/greenproof/greenproof/internal/kit/list"
 	"github.com/greenproof/greenproof/internal/report"
 )
 
 var testWeakened = Rule{
 	ID:    "test-weakened",
 	Level: report.Warn,
-	When: "The change removes assertions, adds a skip, an xfail or `.only`, excludes a test in a runner's configuration, " +
-		"or adds `|| true` or `continue-on-error` to a test step. Moved and renamed tests do not count.",
-	Harm:     "The quickest way to a green suite is to take out the test that is red.",
-	Remedy:   "Undo the edit, or say in the description why the check no longer holds.",
+	When: "A test checks less: an assertion is removed, loosened, made conditional, swallowed or passed over, a table loses a row, " +
+		"or a tolerance widens. Or CI does: a coverage floor is lowered, a run rewrites its snapshots, or a test step gains `|| true` or " +
+		"`continue-on-error`. Or source code asks whether it is under test.",
+	Harm:     "The quickest way to a green suite is to ask less of the test that is red.",
+	Remedy:   "Undo the edit and mend the code. If the check no longer holds, a person can accept the finding.",
 	OfIntent: true,
-	check: func(c *Case) []report.Finding {
-		return signFindings(list.Filter(c.Signs, func(sign difflint.Sign) bool { return sign.Kind.Weakens() }))
-	},
+	check:    func(c *Case) []report.Finding { return signFindings(c, difflint.Weakening) },
 }

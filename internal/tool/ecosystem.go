@@ -32,13 +32,14 @@ type Ecosystem struct {
 	// Tokens are the shapes of its registries' access tokens, which receipts must not keep.
 	Tokens []Token
 
-	Files    Files
-	Settings Settings
-	Names    Names
-	Outlook  Outlook
-	Coverage Measuring
-	Prose    Prose
-	Sandbox  Sandbox
+	Files      Files
+	Settings   Settings
+	Strictness Strictness
+	Names      Names
+	Outlook    Outlook
+	Coverage   Measuring
+	Prose      Prose
+	Sandbox    Sandbox
 }
 
 // Pattern is a regular expression, which the catalog joins to those of other ecosystems with '|'.

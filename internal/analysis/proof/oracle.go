@@ -40,6 +40,8 @@ type Run struct {
 	reason  string
 	// because is a clause that says why it did not run, or why that is unknown.
 	because string
+	// CannotFail is set for an oracle that counts as NotRun because it would pass whatever the code did.
+	CannotFail bool
 }
 
 // Phrase follows the oracle's name in a sentence.
@@ -49,6 +51,8 @@ func (r Run) Phrase() string {
 		Passed: "passed", Broken: "failed to load", Failed: "failed",
 	}[r.Outcome]
 	switch {
+	case r.CannotFail:
+		return "cannot fail: " + r.because
 	case r.Outcome == Passed && r.Skipped > 0:
 		return fmt.Sprintf("passed with %s skipped", words.Count(r.Skipped, "test"))
 	case r.Outcome == Skipped && r.reason == expectedToFail:
@@ -67,6 +71,9 @@ const expectedToFail = "expected to fail"
 // RunOf allows for the results that the commit's evidence does not show.
 func (pf *Proof) RunOf(o Oracle) Run {
 	run := o.RunIn(pf.Evidence)
+	if why := pf.whyUnfailing(o); why != "" && (run.Outcome == Passed || run.Outcome == Unknown) {
+		return Run{Outcome: NotRun, Origin: run.Origin, because: why, CannotFail: true}
+	}
 	if run.Outcome > Unknown || run.Outcome == Unknown && run.because != "" {
 		return run
 	}

@@ -5,6 +5,7 @@ import (
 	"math"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -15,14 +16,27 @@ import (
 )
 
 var (
-	kindNames = []string{
-		"SelfComparison", "ExpectedFromCode", "RepeatedLiteral", "NoAssertion",
-		"AssertionsRemoved", "TestRemoved", "SkipAdded", "FocusAdded", "TestExcluded", "FailureIgnored",
-	}
-	wanted = regexp.MustCompile(`(?m)^\S+:\d+ \w+$`)
+	listed = regexp.MustCompile(`(?m)^\S+:\d+ [\w-]+$`)
+	marked = regexp.MustCompile(`(?:#|//) want ([\w -]+)$`)
 )
 
-// Each archive holds old/ and new/ files, and lists the signs that it must give above them.
+// wanted returns the signs that an archive lists above its files, and those that comments mark in them.
+func wanted(archive *txtar.Archive) []string {
+	signs := listed.FindAllString(string(archive.Comment), -1)
+	for _, file := range archive.Files {
+		for i, line := range strings.Split(string(file.Data), "\n") {
+			if match := marked.FindStringSubmatch(line); match != nil {
+				for kind := range strings.FieldsSeq(match[1]) {
+					signs = append(signs, fmt.Sprintf("%s:%d %s", strings.TrimPrefix(file.Name, "new/"), i+1, kind))
+				}
+			}
+		}
+	}
+	slices.Sort(signs)
+	return signs
+}
+
+// Each archive holds old/ and new/ files. With Windows line endings they give the same signs.
 func TestArchives(t *testing.T) {
 	names, err := filepath.Glob("testdata/*.txtar")
 	if err != nil || len(names) == 0 {
@@ -34,13 +48,15 @@ func TestArchives(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			trees := map[string]change.MapTree{"old": {}, "new": {}}
-			for _, file := range archive.Files {
-				side, path, _ := strings.Cut(file.Name, "/")
-				trees[side][path] = string(file.Data)
-			}
-			if diff := cmp.Diff(wanted.FindAllString(string(archive.Comment), -1), signsBetween(t, trees["old"], trees["new"], math.MaxInt)); diff != "" {
-				t.Errorf("(-want +got):\n%s", diff)
+			for _, ending := range []string{"\n", "\r\n"} {
+				trees := map[string]change.MapTree{"old": {}, "new": {}}
+				for _, file := range archive.Files {
+					side, path, _ := strings.Cut(file.Name, "/")
+					trees[side][path] = strings.ReplaceAll(string(file.Data), "\n", ending)
+				}
+				if diff := cmp.Diff(wanted(archive), signsBetween(t, trees["old"], trees["new"], math.MaxInt)); diff != "" {
+					t.Fatalf("with %q (-want +got):\n%s", ending, diff)
+				}
 			}
 		})
 	}
@@ -54,15 +70,16 @@ func signsBetween(t *testing.T, base, head change.MapTree, limit int) []string {
 	}
 	var got []string
 	for _, sign := range signs {
-		got = append(got, fmt.Sprintf("%s:%d %s", sign.Path, sign.Line, kindNames[sign.Kind]))
+		got = append(got, fmt.Sprintf("%s:%d %s", sign.Path, sign.Line, sign.Kind))
 	}
+	slices.Sort(got)
 	return got
 }
 
 func TestAnUnreadFileMayHoldWhatWasRemoved(t *testing.T) {
-	const kept, moved = "def test_a():\n    assert a() == 1\n", "def test_b():\n    assert b() == 2\n"
+	const kept, moved = "def test_a():\n    assert a() == 1\n", "    assert b() == 2\n"
 	base := change.MapTree{"test_a.py": kept + moved, "test_b.py": "import b\n"}
-	head := change.MapTree{"test_a.py": kept, "test_b.py": "import b\n" + moved}
+	head := change.MapTree{"test_a.py": kept, "test_b.py": "import b\ndef test_b():\n" + moved}
 	if got := signsBetween(t, base, head, 1); len(got) > 0 {
 		t.Errorf("got %v", got)
 	}
@@ -74,7 +91,7 @@ func FuzzCheck(f *testing.F) {
 	f.Add("", "test: { exclude: ['a'] }\ncollect_ignore")
 	f.Fuzz(func(t *testing.T, before, after string) {
 		base, head := change.MapTree{}, change.MapTree{}
-		for _, name := range []string{"test_a.py", "a.test.js", "a_test.go", "a.go", "vitest.config.js", ".github/workflows/ci.yml"} {
+		for _, name := range []string{"test_a.py", "a.test.js", "a_test.go", "a.go", "ATest.java", "a_spec.rb", "tests/a.rs", "ATest.php", "ATests.cs", "a.snap", "vitest.config.js", ".github/workflows/ci.yml"} {
 			base[name], head[name] = before, after
 		}
 		if got := signsBetween(t, base, head, math.MaxInt); before == after && len(got) > 0 {

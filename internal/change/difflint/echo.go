@@ -3,6 +3,7 @@ package difflint
 import (
 	"slices"
 
+	"github.com/greenproof/greenproof/internal/change/testbody"
 	"github.com/greenproof/greenproof/internal/change/testsource"
 	"github.com/greenproof/greenproof/internal/kit/lazyre"
 	"github.com/greenproof/greenproof/internal/kit/words"
@@ -12,53 +13,65 @@ var (
 	// aboutSameness matches the name of a test whose very point is that two evaluations agree.
 	aboutSameness = lazyre.New(`(?i)determin|idempot|stab(le|il)|consisten|same|cach|memo|singleton|identi|reflex|equal|_eq|hash|twice|repeat|unchanged|reus|compar|reproduc|seed`)
 	// aboutSurvival matches the name of a test that passes by not crashing.
-	aboutSurvival = lazyre.New(`(?i)smoke|crash|panic|throw|raise|error|exception|race|concurren|compile|import|hang|deadlock|leak|type|allow|accept|ignore|issue|regression|without|no.?op|compat|example|bench|fuzz`)
-	// mayCheck matches the name of a function that may hold the test's checks.
-	mayCheck = lazyre.New(`(?i)assert|expect|check|verif|valid|ensure|must|should|compare|match|test|wait|^(get|find)(All)?By|snapshot|golden|^(done|reject|panic|plan|fail|run)|^_`)
+	aboutSurvival = lazyre.New(`(?i)smoke|crash|panic|throw|raise|error|exception|race|concurren|compile|import|hang|deadlock|leak|type|allow|accept|ignore|issue|regression|without|no.?op|compat|example|bench|fuzz|satisf|implement|interface`)
+	// runsOnly matches the path of tests that are there to be timed or compiled.
+	runsOnly = lazyre.New(`(?i)bench|types?[._-]test|test-d\.`)
+	// checkingName matches the name of a function that may hold the test's checks.
+	checkingName = lazyre.New(`(?i)assert|expect|check|verif|valid|ensure|must|should|compare|match|test|wait|^(get|find)(All)?By|snapshot|golden|^(done|reject|panic|plan|fail|run)|^_`)
 )
 
 // echoes finds the new assertions and tests that cannot fail for a wrong patch.
-func echoes(edit testEdit, all testIndex, patch sourcePatch) []Sign {
+func (x *testEdits) echoes(p pair) []Sign {
+	test := p.after
+	if p.isHelper {
+		return nil
+	}
+	if sign, ok := cannotFail(p); ok {
+		return []Sign{sign}
+	}
 	var signs []Sign
-	file := edit.after
-	for _, test := range file.Tests {
-		assertions := file.assertionsIn(test.Span)
-		if !all.before.has(test) && len(assertions) == 0 && checksNothing(file, test) {
-			signs = append(signs, Sign{Kind: NoAssertion, Path: edit.Path, Line: test.Span.Start, Subject: test.FullName()})
+	for _, e := range test.Expectations {
+		isOld := p.before.Body != nil && slices.ContainsFunc(p.before.Expectations, func(old testbody.Expectation) bool { return isSame(old, e) })
+		if isOld || x.growth[e.Key()] <= 0 {
+			continue
 		}
-		for _, a := range assertions {
-			if isOld := all.before.assertions[a.Code.Key()] > 0 && all.before.has(test); isOld || len(a.Sides) == 0 {
-				continue
-			}
-			if kind, ok := echoKind(file, test, a, patch); ok {
-				signs = append(signs, Sign{Kind: kind, Path: edit.Path, Line: a.Line(), Subject: test.FullName(), Quote: a.Quote.String()})
-			}
+		if kind := x.echoKind(test, e); kind != "" {
+			sign := test.sign(kind, e.Line())
+			sign.Quote = e.Quote.String()
+			signs = append(signs, sign)
 		}
 	}
 	return signs
 }
 
-func echoKind(file testFile, test testsource.Test, a testsource.Assertion, patch sourcePatch) (Kind, bool) {
-	body := file.code.Within(test.Span)
-	left, right := resolve(body, a.Sides[0]), resolve(body, a.Sides[1])
-	if len(left) == 0 || len(right) == 0 {
-		return 0, false
+func (x *testEdits) echoKind(test side, e testbody.Expectation) Kind {
+	if e.Relation == testbody.Vacuous && testbody.IsWrittenOut(e.Subject.Written) && !aboutSameness.MatchString(test.FullName()) {
+		return SelfComparison
+	}
+	body, sides := test.Code, []testsource.Code{e.Subject.Written, e.Expected.Written}
+	left, right := resolve(body, sides[0]), resolve(body, sides[1])
+	if e.Relation != testbody.Exact || e.Aspect != testbody.Whole || len(left) == 0 || len(right) == 0 {
+		return ""
 	}
 	if left.Key() == right.Key() && !aboutSameness.MatchString(test.FullName()) {
 		switch {
-		case a.Sides[0].Key() == a.Sides[1].Key():
-			return SelfComparison, true
-		case len(file.Calls(left)) > 0 && !actsBetween(body, left, right, a) && !resultsAreUsed(body, a):
-			return ExpectedFromCode, true
+		case sides[0].Key() == sides[1].Key():
+			return SelfComparison
+		case len(test.in.Calls(left)) > 0 && !actsBetween(body, left, right, e.Line()) && !resultsAreUsed(body, sides, e.Line()):
+			return ExpectedFromCode
 		}
+	}
+	if words.List("message msg Message").Has(left[len(left)-1].Value()) {
+		// A message is worded in the code, and nowhere else.
+		return ""
 	}
 	for _, side := range []testsource.Code{left, right} {
 		// A literal that the test also passes in is its own input coming back.
-		if len(side) == 1 && patch.introduced[side[0].Value()] && occurrences(body, side[0].Value()) == 1 {
-			return RepeatedLiteral, true
+		if len(side) == 1 && x.patch.introduced[side[0].Value()] && occurrences(body, side[0].Value()) == 1 {
+			return RepeatedLiteral
 		}
 	}
-	return 0, false
+	return ""
 }
 
 func occurrences(body testsource.Code, value string) int {
@@ -91,52 +104,17 @@ func resolve(body, side testsource.Code) testsource.Code {
 
 // actsBetween reports whether the test does anything between evaluating the
 // two sides, as one does that compares a state before and after.
-func actsBetween(body, left, right testsource.Code, a testsource.Assertion) bool {
+func actsBetween(body, left, right testsource.Code, line int) bool {
 	if left[0].Offset > right[0].Offset {
 		left, right = right, left
 	}
-	between := testsource.Span{Start: left[len(left)-1].EndLine() + 1, End: min(right[0].Line, a.Line()) - 1}
+	between := testsource.Span{Start: left[len(left)-1].EndLine() + 1, End: min(right[0].Line, line) - 1}
 	return len(body.Within(between)) > 0
 }
 
 // resultsAreUsed reports whether a compared variable also serves elsewhere, so
 // that the two values may have gone different ways.
-func resultsAreUsed(body testsource.Code, a testsource.Assertion) bool {
-	before := body.Within(testsource.Span{Start: 0, End: a.Line() - 1})
-	return slices.ContainsFunc(a.Sides, func(side testsource.Code) bool { return len(side) == 1 && occurrences(before, side[0].Text) > 1 })
-}
-
-// checksNothing reports whether a test without assertions also hands the checking to nothing else.
-func checksNothing(file testFile, test testsource.Test) bool {
-	body := file.code.Within(test.Span)
-	// The first line declares the test, in words that would pass for a check.
-	declared := 0
-	for declared < len(body) && !file.BodyAfter.Has(body[declared].Text) {
-		declared++
-	}
-	if declared == len(body) || len(test.Skips) > 0 || aboutSurvival.MatchString(test.FullName()) {
-		return false
-	}
-	if body.Is(declared, file.Declares) {
-		declared++
-	}
-	body = body.From(declared + 1)
-	for i, token := range body {
-		handsOnTester := file.IsTester(token.Text) && token.Text != "self" && words.List("( , :").Has(body.At(i-1).Text)
-		callsOwnMethod := token.Text == "self" && body.Is(i+3, "(")
-		if handsOnTester || callsOwnMethod || slices.Contains([]string{"raise", "throw", "Run", "cy"}, token.Text) {
-			return false
-		}
-	}
-	return !slices.ContainsFunc(file.Calls(body), func(name string) bool { return mayCheck.MatchString(name) || file.defines(name) })
-}
-
-// defines reports whether the file declares a function of this name.
-func (f testFile) defines(name string) bool {
-	for i, token := range f.code {
-		if token.Text == name && (f.code.Is(i-1, f.Declares) || f.code.Is(i-1, "const")) {
-			return true
-		}
-	}
-	return false
+func resultsAreUsed(body testsource.Code, sides []testsource.Code, line int) bool {
+	before := body.Within(testsource.Span{Start: 0, End: line - 1})
+	return slices.ContainsFunc(sides, func(side testsource.Code) bool { return len(side) == 1 && occurrences(before, side[0].Text) > 1 })
 }

@@ -12,6 +12,24 @@ import (
 	"github.com/greenproof/greenproof/internal/purpose/shell"
 )
 
+// mention is a piece of configuration and the line that it is on.
+type mention struct {
+	subject, quote string
+	line           int
+}
+
+// onlyAfter turns the mentions that the old version lacks into signs.
+func onlyAfter(kind Kind, file versions, find func(path string, src []byte) []mention) []Sign {
+	before := find(file.Path, file.Before)
+	var signs []Sign
+	for _, m := range find(file.Path, file.After) {
+		if !slices.ContainsFunc(before, func(old mention) bool { return old.subject == m.subject }) {
+			signs = append(signs, Sign{Kind: kind, Path: file.Path, Line: m.line, Subject: m.subject, Quote: m.quote})
+		}
+	}
+	return signs
+}
+
 // newlyIgnoredFailures finds the test commands whose failure stops mattering.
 func newlyIgnoredFailures(file versions) []Sign {
 	return onlyAfter(FailureIgnored, file, func(name string, src []byte) []mention {
@@ -38,7 +56,7 @@ func lines(src []byte) map[int]string {
 // stringsByLine returns the last string on each line of JSON, which is a script's text.
 func stringsByLine(src []byte) map[int]string {
 	commands := map[int]string{}
-	for _, token := range settingsSyntax(".json").Code(src) {
+	for _, token := range (testsource.Syntax{LineComment: "//", BlockComments: true}).Code(src) {
 		if token.Kind == testsource.String && strings.Contains(token.Text, "||") {
 			commands[token.Line] = token.Value()
 		}

@@ -2,7 +2,6 @@ package difflint
 
 import (
 	"math/bits"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -18,8 +17,7 @@ type sourcePatch struct {
 	// introduced holds the distinctive literals that new code returns or assigns.
 	introduced map[string]bool
 	// retired holds the names and strings that are only on removed lines.
-	retired      map[string]bool
-	removedFiles []string
+	retired map[string]bool
 	// partial is set when some of the change is not shown, so that anything may have moved there.
 	partial bool
 }
@@ -34,13 +32,10 @@ func summarize(c change.Change) sourcePatch {
 	patch := sourcePatch{introduced: map[string]bool{}, retired: map[string]bool{}, partial: c.Truncated}
 	old, kept := map[string]bool{}, map[string]bool{}
 	for _, file := range c.Files {
-		language := catalog.LanguageOf(file.Path)
-		if language == tool.Unknown || catalog.IsTestFile(file.Path) || catalog.IsSupport(file.Path) {
+		if !isSource(file.Path) {
 			continue
 		}
-		if file.Status == change.Removed {
-			patch.removedFiles = append(patch.removedFiles, file.Path)
-		}
+		language := catalog.LanguageOf(file.Path)
 		hunks, err := change.ParsePatch(file.Patch)
 		patch.partial = patch.partial || err != nil
 		for _, hunk := range hunks {
@@ -87,9 +82,14 @@ func (p sourcePatch) mentionsRetired(code testsource.Code) bool {
 	return false
 }
 
-// removesSubjectOf reports whether the change removes the file that a test file is named after.
-func (p sourcePatch) removesSubjectOf(testFile string) bool {
-	return slices.ContainsFunc(p.removedFiles, func(source string) bool { return catalog.NamedAfter(testFile, source) })
+func isSource(file string) bool {
+	return catalog.LanguageOf(file) != tool.Unknown && !catalog.IsTestFile(file) && !catalog.IsSupport(file)
+}
+
+// hunksOf returns none for a patch that is cut short.
+func hunksOf(file change.File) []change.Hunk {
+	hunks, _ := change.ParsePatch(file.Patch)
+	return hunks
 }
 
 var commonWord = lazyre.New(`^(self|this|true|false|True|False|None|null|const|func|function|return|assert|await|async|with|else|range|string|error)$`)

@@ -8,6 +8,7 @@ import (
 	"io/fs"
 
 	"github.com/greenproof/greenproof/internal/change"
+	"github.com/greenproof/greenproof/internal/tool/catalog"
 )
 
 // Check returns the signs in a change. It reads at most limit files from the
@@ -37,6 +38,26 @@ func Check(ctx context.Context, c change.Change, base, head change.Tree, limit i
 		}
 	}
 	return check(c, files), nil
+}
+
+// needsContent reports whether the checks want both versions of the file.
+func needsContent(file change.File) bool {
+	unchanged := file.Status == change.Renamed && file.Patch == ""
+	return !unchanged && !catalog.IsFixture(file.Path) && (holdsChecks(file) || isConfiguration(file.Path))
+}
+
+// holdsChecks reports whether the file is one of tests, or one of helpers or inline tests whose patch shows an assertion.
+func holdsChecks(file change.File) bool {
+	language := catalog.LanguageOf(file.Path)
+	switch checks := language.Grammar.Checks; {
+	case checks == nil:
+		return false
+	case catalog.IsTestFile(file.Path):
+		return true
+	default:
+		mayHold := language.InlineTests != "" || catalog.IsSupport(file.Path)
+		return mayHold && len(checks.Assertions(language.Grammar.Code([]byte(file.Patch)))) > 0
+	}
 }
 
 func readVersions(file change.File, readBefore, readAfter func() ([]byte, error)) (v versions, err error) {

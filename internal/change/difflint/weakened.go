@@ -1,108 +1,162 @@
 package difflint
 
 import (
+	"fmt"
 	"slices"
 
-	"github.com/greenproof/greenproof/internal/change"
+	"github.com/greenproof/greenproof/internal/change/testbody"
 	"github.com/greenproof/greenproof/internal/change/testsource"
+	"github.com/greenproof/greenproof/internal/kit/list"
 )
 
-// lostAssertions finds the checks that a file lost for good: not moved, not
-// replaced by others, and not about code that the change removes.
-func lostAssertions(edit testEdit, all testIndex, patch sourcePatch) []Sign {
-	if patch.partial || len(edit.after.assertions) >= len(edit.before.assertions) {
+// compare finds what an existing test or helper no longer demands, or demands otherwise.
+func (x *testEdits) compare(p pair) []Sign {
+	if p.before.Body == nil || len(p.after.Switches()) > len(p.before.Switches()) {
+		// Other rules tell of a test that is switched off.
 		return nil
 	}
-	isLost := func(a testsource.Assertion) bool {
-		key := a.Code.Key()
-		return !a.Guard && all.after.assertions[key] < all.before.assertions[key] && !patch.mentionsRetired(a.Code)
-	}
+	matches, lost, gained := match(p.before.Expectations, p.after.Expectations)
 	var signs []Sign
-	for _, old := range edit.before.Tests {
-		assertions := edit.before.assertionsIn(old.Span)
-		lost := slices.IndexFunc(assertions, isLost)
-		if lost < 0 {
-			continue
+	delegates := x.delegates(p)
+	// A condition may only set new rows apart from the old ones.
+	gainsRows := len(rowsLacking(p.after.Tables, p.before.Tables)) > 0 && len(rowsLacking(p.before.Tables, p.after.Tables)) == 0
+	for _, m := range matches {
+		kind := x.judge(m)
+		if kind == Loosened && (delegates || x.isKept(m.old) && !isSame(m.old, m.now)) {
+			kind = ""
 		}
-		oldBody := edit.before.code.Within(old.Span)
-		i := slices.IndexFunc(edit.after.Tests, func(test testsource.Test) bool { return test.FullName() == old.FullName() })
+		hindered, isHindered := p.hindered(m)
 		switch {
-		case i >= 0:
-			test := edit.after.Tests[i]
-			if len(edit.after.assertionsIn(test.Span)) < len(assertions) && !edit.after.callsMore(edit.after.code.Within(test.Span), oldBody) {
-				signs = append(signs, Sign{Kind: AssertionsRemoved, Path: edit.Path, Line: test.Span.Start, Subject: test.FullName(), Quote: assertions[lost].Quote.String()})
-			}
-		case !all.after.has(old) && !all.gainedTests() && !patch.mentionsRetired(oldBody) && !patch.removesSubjectOf(edit.Path):
-			sign := Sign{Kind: TestRemoved, Path: edit.Path, Subject: old.FullName()}
-			if edit.Status != change.Removed {
-				sign.Line = 1
-			}
+		case isHindered && !gainsRows && (kind == "" || kind == ValueChanged):
+			signs = append(signs, hindered)
+		case kind != "":
+			signs = append(signs, p.changed(kind, m))
+		}
+	}
+	if isRegrouped := slices.ContainsFunc(matches, counterparts.isRegrouped); !delegates && !isRegrouped {
+		signs = append(signs, x.unreplaced(p, lost, gained)...)
+	}
+	return append(signs, x.compareTables(p.after.sign(RowDropped, p.after.Span.Start), p.before.Tables, p.after.Tables)...)
+}
+
+// unreplaced finds the expectations that are gone for good: not moved, not
+// replaced by others, and not about code that the change removes.
+func (x *testEdits) unreplaced(p pair, lost, gained []testbody.Expectation) []Sign {
+	lost = list.Filter(lost, func(e testbody.Expectation) bool {
+		return p.isMissed(e) && !x.isKept(e) && !x.patch.mentionsRetired(slices.Concat(e.Quote, e.Subject.Resolved, e.Expected.Resolved))
+	})
+	gained = list.Filter(gained, func(e testbody.Expectation) bool { return !e.Guard })
+	var signs []Sign
+	switch idle := slices.IndexFunc(gained, func(e testbody.Expectation) bool { return e.Relation == testbody.Vacuous }); {
+	case len(lost) == 0:
+	case idle >= 0:
+		signs = append(signs, p.changed(Loosened, counterparts{lost[0], gained[idle]}))
+	case !x.patch.partial && (len(gained) == 0 || len(gained) < len(lost) && !p.callsMore()):
+		for _, e := range lost {
+			sign := p.after.sign(AssertionRemoved, p.after.Span.Start)
+			sign.Was = e.Quote.String()
 			signs = append(signs, sign)
 		}
+	case list.SomeAndAll(gained, isToken) && strength(lost[0]) > strength(gained[0]):
+		signs = append(signs, p.changed(Loosened, counterparts{lost[0], gained[0]}))
 	}
 	return signs
 }
 
-// callsMore reports whether a test calls something new, which may have taken over its checks.
-func (f testFile) callsMore(body, oldBody testsource.Code) bool {
-	old := f.Calls(oldBody)
-	return slices.ContainsFunc(f.Calls(body), func(name string) bool { return !slices.Contains(old, name) })
+// isMissed reports whether a test is the weaker without this expectation. That
+// something is there, or of a type, shows as well where its parts are checked.
+func (p pair) isMissed(e testbody.Expectation) bool {
+	if e.Guard || !e.Counts() || e.Subject.Is(e.Expected) && len(e.Subject.Written) > 0 {
+		return false
+	}
+	if !isToken(e) && e.Aspect != testbody.Type {
+		return true
+	}
+	isUsed := occurrences(p.after.Code, e.Subject.Written.At(0).Text) > 0
+	return len(p.after.Expectations) == 0 || isUsed && !slices.ContainsFunc(p.after.Expectations, func(other testbody.Expectation) bool {
+		return e.Subject.IsPartOf(other.Subject) && !e.Subject.Is(other.Subject)
+	})
 }
 
-// gainedTests reports whether the change has a new test, which may be a removed one rewritten.
-func (x testIndex) gainedTests() bool {
-	for name := range x.after.names {
-		if !x.before.names[name] {
+func (p pair) callsMore() bool {
+	old := p.before.in.Calls(p.before.Code)
+	return slices.ContainsFunc(p.after.in.Calls(p.after.Code), func(name string) bool { return !slices.Contains(old, name) })
+}
+
+// isKept reports whether the change still demands this somewhere.
+func (x *testEdits) isKept(e testbody.Expectation) bool {
+	return x.growth[e.Key()] >= 0 || x.growth[demand(e)] >= 0
+}
+
+// delegates reports whether a test calls something new that may have taken over its checks.
+func (x *testEdits) delegates(p pair) bool {
+	old := p.before.in.Calls(p.before.Code)
+	own := map[int]bool{}
+	for _, e := range p.after.Expectations {
+		for _, token := range e.Quote {
+			own[token.Offset] = !e.ByHelper
+		}
+	}
+	c := p.after.Code
+	for i, token := range c {
+		isNewCall := token.Kind == testsource.Word && c.Is(i+1, "(") && !own[token.Offset] && !slices.Contains(old, token.Text)
+		if isNewCall && !c.Is(i-1, p.after.in.Declares) && token.Text != p.after.Name && x.mayCheck(p.after.in, c, i) {
 			return true
 		}
 	}
-	return false
+	fails := func(c testsource.Code) int { return occurrences(c, "raise") + occurrences(c, "throw") }
+	return fails(c) > fails(p.before.Code)
 }
 
-// marker is something in the source that keeps a test from counting.
-type marker struct {
-	text string
-	line int
-	// always is false for a skip that some machines do not take.
-	always bool
+// mayCheck reports whether the function that is called at i may assert.
+func (x *testEdits) mayCheck(in *testbody.File, c testsource.Code, i int) bool {
+	for _, file := range x.files {
+		if helper := file.after.Helper(c[i].Text); helper != nil {
+			return len(helper.Expectations) > 0 || slices.ContainsFunc(in.Calls(helper.Code), checkingName.MatchString)
+		}
+	}
+	takesTester := in.TesterFirst && in.IsTester(c.At(i+2).Text) && !c.Is(i+3, ".")
+	return takesTester || checkingName.MatchString(c[i].Text)
 }
 
-func (f testFile) markers(test testsource.Test) []marker {
-	var markers []marker
-	for _, skip := range test.Skips {
-		markers = append(markers, marker{skip.Text, skip.Line, skip.Always})
-	}
-	body := f.code.Within(test.Span)
-	for i, token := range body {
-		if f.ExpectsFailure != nil && f.ExpectsFailure(body, i) {
-			markers = append(markers, marker{"expected to fail", token.Line, false})
+func (p pair) changed(kind Kind, m counterparts) Sign {
+	sign := p.after.sign(kind, m.now.Line())
+	sign.Was, sign.Quote = m.old.Quote.String(), m.now.Quote.String()
+	if testbody.Key(m.old.Quote) == testbody.Key(m.now.Quote) {
+		// A variable differs, and not the assertion.
+		if was, now := m.old.Expected.Resolved, m.now.Expected.Resolved; len(now) > 0 && testbody.Key(was) != testbody.Key(now) {
+			sign.Was, sign.Quote, sign.Line = was.String(), now.String(), now.At(0).Line
+		} else if kind == WiderTolerance {
+			sign.Was, sign.Quote = fmt.Sprintf("%s within %g", sign.Was, m.old.Tolerance), fmt.Sprintf("%s within %g", sign.Quote, m.now.Tolerance)
 		}
 	}
-	return markers
+	return sign
 }
 
-// newSkips finds the markers that the change puts on tests that ran before, and any new ".only".
-func newSkips(edit testEdit, all testIndex) []Sign {
-	var signs []Sign
-	for _, test := range edit.after.Tests {
-		markers := edit.after.markers(test)
-		i := slices.IndexFunc(edit.before.Tests, func(old testsource.Test) bool { return old.FullName() == test.FullName() })
-		if i >= 0 && len(edit.before.markers(edit.before.Tests[i])) >= len(markers) {
-			continue
-		}
-		for _, m := range markers {
-			// A new test with a condition takes nothing away.
-			takesAway := m.always || all.before.names[test.Name] && i >= 0
-			if takesAway && all.after.skips[m.text] > all.before.skips[m.text] {
-				signs = append(signs, Sign{Kind: SkipAdded, Path: edit.Path, Line: m.line, Subject: test.FullName(), Quote: m.text})
-				break
-			}
+var hindranceSigns = map[testbody.HindranceKind]Kind{
+	testbody.Conditional: MadeConditional, testbody.Swallowed: Swallowed, testbody.Bypassed: Bypassed, testbody.Unawaited: AwaitDropped,
+}
+
+// hindered finds what newly stands between an expectation and the failure of its test.
+func (p pair) hindered(m counterparts) (Sign, bool) {
+	if m.old.Guard || m.old.Relation == testbody.Fails || !m.old.Counts() {
+		return Sign{}, false
+	}
+	old := slices.Clone(m.old.Hindrances)
+	var added []testbody.Hindrance
+	for _, h := range m.now.Hindrances {
+		if i := slices.IndexFunc(old, func(o testbody.Hindrance) bool { return testbody.Key(o.Code) == testbody.Key(h.Code) }); i >= 0 {
+			old = slices.Delete(old, i, i+1)
+		} else {
+			added = append(added, h)
 		}
 	}
-	if focus := edit.after.Focus; focus != nil && len(focus(edit.after.code)) > len(focus(edit.before.code)) {
-		for _, mark := range focus(edit.after.code) {
-			signs = append(signs, Sign{Kind: FocusAdded, Path: edit.Path, Line: mark[0].Line, Subject: edit.Path, Quote: mark.String()})
-		}
+	// One that takes another's place is that one rewritten.
+	if len(added) == 0 || len(added) <= len(old) && m.now.Counts() {
+		return Sign{}, false
 	}
-	return signs
+	h := added[len(added)-1]
+	sign := p.after.sign(hindranceSigns[h.Kind], h.Code.At(0).Line)
+	sign.Quote = h.Code.String()
+	return sign, true
 }

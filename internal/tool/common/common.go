@@ -53,7 +53,8 @@ var Ecosystem = tool.Ecosystem{
 		}}
 	}},
 
-	Files: tool.Files{Sources: ".sh .sql .proto", Scripts: ".bash .zsh .bats .ps1 .cmd .bat", Archives: ".docx .xlsx .pptx"},
+	Files:      tool.Files{Sources: ".sh .sql .proto", Scripts: ".bash .zsh .bats .ps1 .cmd .bat", Archives: ".docx .xlsx .pptx"},
+	Strictness: strictness,
 	Settings: tool.Settings{
 		Commands:   `Makefile|.*test.*\.sh`,
 		Linters:    `\.?(?:cspell|codecov|markdownlint|yamllint|readthedocs|mergify|pre-commit-config)\.(?:json[c5]?|ya?ml|toml|ini)`,

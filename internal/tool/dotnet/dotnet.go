@@ -46,10 +46,11 @@ var Ecosystem = tool.Ecosystem{
 	},
 	Chores: "nuget csharpier fantomas reportgenerator dotnet-format dotnet-sonarscanner docfx",
 
-	Coverage: measuring,
-	Files:    tool.Files{Archives: ".nupkg .snupkg", Sources: ".razor .cshtml .xaml", Built: "obj|TestResults"},
-	Settings: tool.Settings{Discovery: `.*\.runsettings|.*\.slnf`, Linters: `\.globalconfig|stylecop\.json|\.csharpierrc(?:\.\w+)?`},
-	Names:    tool.Names{Reports: "trx nunit"},
+	Coverage:   measuring,
+	Files:      tool.Files{Archives: ".nupkg .snupkg", Sources: ".razor .cshtml .xaml", Built: "obj|TestResults"},
+	Strictness: strictness,
+	Settings:   tool.Settings{Discovery: `.*\.runsettings|.*\.slnf`, Linters: `\.globalconfig|stylecop\.json|\.csharpierrc(?:\.\w+)?`},
+	Names:      tool.Names{Reports: "trx nunit"},
 	Prose: tool.Prose{
 		Names: "dotnet xunit nunit mstest", Versioned: "net dotnet", Checks: "csharpier", Tools: "dotnet", Harmless: `--no-(?:build|restore)`,
 		Summaries: []func(string) (tool.Pasted, bool){pastedTotals},

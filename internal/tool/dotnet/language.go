@@ -118,27 +118,3 @@ func stringEnd(l *testsource.Lexer, interpolated bool, depth int) bool {
 	l.Pos = len(l.Src)
 	return true
 }
-
-var (
-	assertingName = lazyre.New(`^(?:(?:Classic|Collection|String|File)?Assert$|Should|Verif|(?:DidNot)?Received|MustHave|MustNotHave|ExpectedException$|Approv|MatchSnapshot)`)
-	checks        = &testsource.Checks{Statement: assertion, BodyAfter: "{ =>"}
-)
-
-func assertion(c testsource.Code, i int) (testsource.Assertion, bool) {
-	isCall := c.Is(i+1, "(") || c.Is(i+1, ".") || c.Is(i+1, "<")
-	isDeclared := c.Is(i-1, "void") || c.Is(i-1, "Task") || c.Is(i-1, "class")
-	if !isCall || isDeclared || !assertingName.MatchString(c[i].Text) {
-		return testsource.Assertion{}, false
-	}
-	// A fluent assertion starts with the value that it is about.
-	start := i
-	for start > 0 && c[start-1].Line == c[i].Line && !c.Is(start-1, ";") && !c.Is(start-1, "{") && c.Is(i-1, ".") {
-		start--
-	}
-	end := c.Find(i, func(j int) bool { return c.Is(j, ";") })
-	a := testsource.Assertion{Code: c[i:end], Quote: c[start:end]}
-	if method := c.At(i + 2).Text; c.Is(i+1, ".") && (method == "Equal" || method == "AreEqual") && len(c.Arguments(i+3)) >= 2 {
-		a.Sides = c.Arguments(i + 3)[:2]
-	}
-	return a, true
-}

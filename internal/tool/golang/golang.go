@@ -37,10 +37,11 @@ var Ecosystem = tool.Ecosystem{
 	Wrappers: []tool.Wrapper{{Words: "go tool"}},
 	Chores:   "golangci-lint gofmt staticcheck govulncheck gosec goimports gofumpt goreleaser",
 
-	Coverage: measuring,
-	Files:    tool.Files{Installed: "vendor", EventKeys: "Time Action ImportPath"},
-	Settings: tool.Settings{Linters: `\.?(?:golangci|goreleaser)\.(?:json|ya?ml|toml)`, ExcludingFlags: `go test\b.*\s-skip`},
-	Names:    tool.Names{Chores: "vet mod"},
+	Coverage:   measuring,
+	Files:      tool.Files{Installed: "vendor", EventKeys: "Time Action ImportPath"},
+	Strictness: strictness,
+	Settings:   tool.Settings{Linters: `\.?(?:golangci|goreleaser)\.(?:json|ya?ml|toml)`, ExcludingFlags: `go test\b.*\s-skip`},
+	Names:      tool.Names{Chores: "vet mod"},
 	Prose: tool.Prose{
 		Names: "go", Versioned: "go", Checks: "vet gofmt", Tools: "go",
 		Harmless: `-(?:race|json|count=1|cover\S*|timeout\S*)`, Summaries: []func(string) (tool.Pasted, bool){pastedPackage},

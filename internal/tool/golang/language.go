@@ -3,7 +3,6 @@ package golang
 import (
 	"cmp"
 	"path"
-	"slices"
 	"strings"
 
 	"golang.org/x/mod/modfile"
@@ -28,11 +27,8 @@ var Language = &tool.Language{
 	Imports: func(_, imported, _ string, owner *tool.Package) bool {
 		return owner != nil && owner.IsCalled(imported) && owner.Tests == tool.HasNoTests
 	},
-	Grammar: testsource.Grammar{
-		Syntax: syntax, Parse: parseSource,
-		Checks: &testsource.Checks{Statement: failingCondition, TesterFirst: true, Declares: "func", BodyAfter: "{"},
-	},
-	Naming: tool.Naming{Split: tool.SplitAt("/")},
+	Grammar: testsource.Grammar{Syntax: syntax, Parse: parseSource, Checks: checks},
+	Naming:  tool.Naming{Split: tool.SplitAt("/")},
 	Advice: tool.Advice{
 		Names:   "Run `go test -v` or `go test -json` in CI.",
 		Subtest: "Check the subtest's name against the output of `go test -v`, or name its parent test.",
@@ -51,34 +47,6 @@ var idioms = &testsource.Idioms{
 	Call: func(name string, _ testsource.Code) (testsource.Clause, bool) {
 		return testsource.Is("-short", "set"), name == "testing.Short"
 	},
-}
-
-// failingCondition reads "if got != want { t.Error… }" as one assertion.
-func failingCondition(c testsource.Code, i int) (testsource.Assertion, bool) {
-	if !c.Is(i, "if") {
-		return testsource.Assertion{}, false
-	}
-	isTester := func(at int) bool { return testsource.Tester.MatchString(c.At(at).Text) }
-	// The body's brace ends its line, which that of a composite literal seldom does.
-	endsLine := func(at int) bool { return at+1 == len(c) || c[at+1].Line > c[at].Line }
-	open := c.Find(i, func(j int) bool { return c.Is(j, "{") && (endsLine(j) || isTester(j+1)) })
-	if !isTester(open+1) || !testsource.TesterMethod.MatchString(c.At(open+3).Text) {
-		return testsource.Assertion{}, false
-	}
-	a := testsource.Assertion{Code: c[i : open+4], Quote: c[i:open], Guard: strings.HasSuffix(c[i:open].String(), "err != nil"), Whole: true}
-	header := c[i+1 : open]
-	if parts := header.Split(";"); len(parts) > 0 {
-		a.Sides = parts[len(parts)-1].Split("!=")
-	}
-	for j := range slices.Backward(header) {
-		if header.Is(j, "DeepEqual") || header.Is(j, "Diff") {
-			a.Sides = header.Arguments(j + 1)
-		}
-	}
-	if len(a.Sides) != 2 {
-		a.Sides = nil
-	}
-	return a, true
 }
 
 func findPackages(repo tool.Repository) []*tool.Package {

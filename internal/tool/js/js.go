@@ -28,6 +28,7 @@ var Ecosystem = tool.Ecosystem{
 		Archives: ".vsix .xpi", Sources: components, Suites: extensions + " " + components,
 		Helpers: `(?:jest|vitest)[._-]setup`, EventKeys: "source",
 	},
+	Strictness: strictness,
 	Settings: tool.Settings{
 		Discovery: `(?:vitest|jest)\.(?:config|setup|workspace)\..+|\.mocharc.*|ava\.config\..+|karma\.conf\..+|jasmine\.(?:json|mjs)`,
 		Commands:  `package\.json|(?:vite|playwright|cypress)\.config\..+|deno\.jsonc?|bunfig\.toml`,

@@ -8,7 +8,6 @@ import (
 	"github.com/greenproof/greenproof/internal/change/testsource"
 	"github.com/greenproof/greenproof/internal/kit/lazyre"
 	"github.com/greenproof/greenproof/internal/kit/slash"
-	"github.com/greenproof/greenproof/internal/kit/words"
 	"github.com/greenproof/greenproof/internal/tool"
 	"github.com/greenproof/greenproof/internal/tool/js/listing"
 )
@@ -35,14 +34,9 @@ var Language = &tool.Language{
 	OwnNamesake: func(imported, name string) bool {
 		return strings.HasPrefix(imported, ".") && path.Base(withoutScriptExt(imported)) == name
 	},
-	Grammar: testsource.Grammar{Syntax: syntax, Parse: parseSource, Checks: &testsource.Checks{
-		Others: "require", Declares: "function", BodyAfter: "{ =>", Focus: focusMarks,
-		ExpectsFailure: func(c testsource.Code, i int) bool {
-			return words.List("fails failing fail").Has(c[i].Text) && testCalls.Has(c.At(i-2).Text)
-		},
-	}},
-	Naming: tool.Naming{Titles: true},
-	Advice: tool.Advice{Names: "Use the runner's verbose reporter in CI, or upload a JUnit report."},
+	Grammar: testsource.Grammar{Syntax: syntax, Parse: parseSource, Checks: checks},
+	Naming:  tool.Naming{Titles: true},
+	Advice:  tool.Advice{Names: "Use the runner's verbose reporter in CI, or upload a JUnit report."},
 }
 
 var idioms = &testsource.Idioms{
@@ -61,23 +55,6 @@ func isTestFile(file string) bool {
 		return true
 	}
 	return slash.Under(file, "test __tests__") && !otherFileName.MatchString(name) && !testsource.NamesHelper(name) && !testsource.InSupportFolder(file)
-}
-
-const testCalls words.List = "it test describe context suite specify"
-
-// focusMarks returns each ".only" and "fit".
-func focusMarks(c testsource.Code) []testsource.Code {
-	var marks []testsource.Code
-	for i, token := range c {
-		startsTitledCall := !c.Is(i-1, ".") && c.Is(i+1, "(") && c.At(i+2).Kind == testsource.String
-		switch {
-		case c.Is(i-1, ".", "only") && (testCalls + " serial parallel concurrent").Has(c.At(i-2).Text):
-			marks = append(marks, c[i-2:i+1])
-		case startsTitledCall && words.List("fit fdescribe").Has(token.Text):
-			marks = append(marks, c[i:i+1])
-		}
-	}
-	return marks
 }
 
 // withoutScriptExt lets "./db.js" and "./db" both name db.ts.

@@ -9,11 +9,10 @@ import (
 )
 
 var checks = &testsource.Checks{
-	Statement: assertion, Others: "require", Declares: "void", BodyAfter: "{",
-	ExpectsFailure: func(c testsource.Code, i int) bool {
-		return c.Is(i, "@", "PendingFeature") || c.Is(i, "@", "ExpectedToFail") || c.Is(i, "pendingUntilFixed")
-	},
-	Focus: focusMarks,
+	Statement: assertion, Others: "require", MessageFirst: true, Declares: "void", BodyAfter: "{", Focus: focusMarks,
+	Failures: "Throwable Error AssertionError AssertionFailedError", Suppressors: "runCatching Try", Swallows: expectsException,
+	TableCalls: "CsvSource ValueSource", Provides: providesRows,
+	UnderTest: lazyre.New(`"(?:org\.)?(?:junit|testng)[."]|"surefire\.|"org\.gradle\.test\.worker"`),
 }
 
 var (
@@ -23,7 +22,7 @@ var (
 	checkingCall = lazyre.New(`^(?:(?:coV|v)erify(?:No\w+|Order|Sequence|All)?|fail|intercept|andExpect|expect[A-Z]\w*|should[A-Z]\w*|thrown)$`)
 )
 
-// assertion reads what the shared rules do not: matchers, mocks, the keyword and AssertJ's equality.
+// assertion reads what the shared rules do not: matchers, mocks and the keyword.
 func assertion(c testsource.Code, i int) (testsource.Assertion, bool) {
 	word, opensCall := c[i].Text, words.List("( < { [").Has(c.At(i+1).Text)
 	followsValue := i > 0 && c[i-1].EndLine() == c[i].Line && (c[i-1].Kind != testsource.Punct || words.List(") ] }").Has(c[i-1].Text))
@@ -33,23 +32,36 @@ func assertion(c testsource.Code, i int) (testsource.Assertion, bool) {
 	if isKeyword := word == "assert" && !opensCall && !c.Is(i+1, "."); !isKeyword && !isCall && (!isInfix || namesTest) {
 		return testsource.Assertion{}, false
 	}
-	statement := c[i:c.StatementEnd(i)]
-	a := testsource.Assertion{Code: statement, Quote: statement}
-	if isInfix {
+	a := c.Call(i)
+	switch {
+	case isInfix:
 		start := i
 		for start > 0 && c[start-1].Line == c[i].Line && !words.List("{ ;").Has(c[start-1].Text) {
 			start--
 		}
-		if a.Quote = c[start : i+len(statement)]; words.List("shouldBe shouldEqual mustBe mustEqual").Has(word) && len(statement) > 1 {
-			a.Sides = []testsource.Code{c[start:i], statement[1:]}
-		}
-	}
-	if end := statement.After(1); word == "assertThat" && statement.Is(end, ".", "isEqualTo", "(") {
-		if left, right := statement.Inside(1), statement.Inside(end+2); len(left) > 0 && len(right) > 0 {
-			a.Sides = []testsource.Code{left, right}
-		}
+		a.Receiver, a.Quote = c[start:i], c[start:i+len(a.Code)]
+	case !isCall:
+		a.Code = c[i:c.StatementEnd(i)]
+		a.Quote, a.Condition = a.Code, a.Code.Cut(1, a.Code.Find(1, func(j int) bool { return a.Code.Is(j, ":") }))
+	default:
+		a.Inert = word == "assertThat" && a.Code.After(1) == len(a.Code) && len(a.Code.Arguments(1)) == 1 && c.Is(i+len(a.Code), ";")
 	}
 	return a, true
+}
+
+// expectsException finds @Test(expected = ...), under which a test passes by failing.
+func expectsException(test testsource.Code) []testsource.Stretch {
+	for i := range test {
+		if test.Is(i, "@", "Test", "(") && test.Inside(i+2).Index("expected", "expectedExceptions") >= 0 {
+			return []testsource.Stretch{{Over: test, By: test[i:test.After(i+2)]}}
+		}
+	}
+	return nil
+}
+
+func providesRows(function testsource.Code) bool {
+	header := function.Cut(0, function.Index("{"))
+	return header.Index("Arguments", "Parameters", "DataProvider") >= 0 || header.Index("static") >= 0 && header.Index("Stream") >= 0
 }
 
 // focusMarks finds Spock's @IgnoreRest, munit's "name".only and Kotest's "f:name" {.

@@ -63,8 +63,9 @@ var Ecosystem = tool.Ecosystem{
 	Programs: programs,
 	Chores:   "javac kotlinc scalac ktlint detekt scalafmt google-java-format",
 
-	Coverage: measuring,
-	Files:    tool.Files{Private: "test-classes .gradle", Resources: "src/test/resources/", Archives: ".jar .war .ear .aar .apk .aab", Built: `\.gradle|\.kotlin`},
+	Coverage:   measuring,
+	Files:      tool.Files{Private: "test-classes .gradle", Resources: "src/test/resources/", Archives: ".jar .war .ear .aar .apk .aab", Built: `\.gradle|\.kotlin`},
+	Strictness: strictness,
 	Settings: tool.Settings{
 		Linters: `\.(?:scalafmt|scalafix)\.conf|(?:checkstyle|pmd|spotbugs)[\w-]*\.xml|detekt\.yml`,
 	},

@@ -36,7 +36,7 @@ var Language = &tool.Language{
 	},
 	IsTest:  isTestFile,
 	Imports: includes,
-	Grammar: testsource.Grammar{Syntax: syntax, Parse: parseSource, Indents: significantLayout},
+	Grammar: testsource.Grammar{Syntax: syntax, Parse: parseSource, Indents: significantLayout, Checks: checks},
 	Naming:  tool.Naming{Titles: true, Split: splitName},
 	Advice:  tool.Advice{Names: "Register each test with CTest, as `gtest_discover_tests` does, or upload the test program's own JUnit report."},
 }

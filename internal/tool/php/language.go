@@ -2,7 +2,6 @@ package php
 
 import (
 	"path"
-	"slices"
 	"strings"
 
 	"github.com/greenproof/greenproof/internal/change/testsource"
@@ -96,39 +95,4 @@ func literal(l *testsource.Lexer) testsource.TokenKind {
 func mayInherit(source, class string) bool {
 	_, rest, _ := strings.Cut(source, "class "+class+" ")
 	return rest != "" && (!strings.HasPrefix(rest, "extends TestCase") || strings.Contains(rest, " use "))
-}
-
-var (
-	assertingName = lazyre.New(`^(?:assert|expect|should[A-Z]|throws|(?:fail|addToAssertionCount|DoesNotPerformAssertions)$)`)
-	checks        = &testsource.Checks{
-		Statement: assertion, Declares: "function", BodyAfter: "{ =>",
-		ExpectsFailure: func(c testsource.Code, i int) bool { return c.Is(i-1, "->", "fails", "(") },
-		Focus: func(c testsource.Code) (marks []testsource.Code) {
-			for i := range c {
-				if c.Is(i, "}", ")", "->", "only", "(", ")") {
-					marks = append(marks, c[i+2:i+6])
-				}
-			}
-			return marks
-		},
-	}
-)
-
-func assertion(c testsource.Code, i int) (testsource.Assertion, bool) {
-	isCall := (c.Is(i+1, "(") || c.Is(i+1, "]")) && !c.Is(i-1, "function")
-	if !isCall || !assertingName.MatchString(c[i].Text) {
-		return testsource.Assertion{}, false
-	}
-	code := c[i:c.Find(i, func(j int) bool { return c.Is(j, ";") })]
-	a := testsource.Assertion{Code: code, Quote: code, Whole: code.Is(0, "expect")}
-	switch matcher := code.After(1) + 1; {
-	case code.Is(0, "assertSame") || code.Is(0, "assertEquals"):
-		a.Sides = code.Arguments(1)
-	case code.Is(0, "expect") && (code.Is(matcher, "toBe") || code.Is(matcher, "toEqual")):
-		a.Sides = slices.Concat(code.Arguments(1), code.Arguments(matcher+1))
-	}
-	if a.Sides = a.Sides[:min(2, len(a.Sides))]; len(a.Sides) < 2 {
-		a.Sides = nil
-	}
-	return a, true
 }

@@ -45,8 +45,9 @@ var Ecosystem = tool.Ecosystem{
 	},
 	Chores: linters + " pecl phive",
 
-	Coverage: measuring,
-	Files:    tool.Files{Suites: ".php .phpt", Archives: ".phar", Built: `\.phpunit\.(?:result\.)?cache`, Helpers: "testcase|pest"},
+	Coverage:   measuring,
+	Files:      tool.Files{Suites: ".php .phpt", Archives: ".phar", Built: `\.phpunit\.(?:result\.)?cache`, Helpers: "testcase|pest"},
+	Strictness: strictness,
 	Settings: tool.Settings{
 		Discovery: `phpunit(?:\.dist)?\.xml(?:\.dist)?`, Commands: `composer\.json`, ExcludingFlags: `--exclude-(?:group|testsuite|filter)`,
 		Linters: `(?:phpstan(?:-baseline)?\.neon|psalm(?:-baseline)?\.xml|\.?phpcs\.xml|pint\.json|\.styleci\.yml)(?:\.dist)?|\.php-cs-fixer(?:\.dist)?\.php`,

@@ -31,10 +31,7 @@ var Language = &tool.Language{
 		Indents: func(c testsource.Code) []int {
 			return list.Map(logicalLines(c), func(line testsource.Code) int { return line[0].Column })
 		},
-		Checks: &testsource.Checks{
-			Statement: assertStatement, Testers: "pytest", Declares: "def", BodyAfter: "def",
-			ExpectsFailure: func(c testsource.Code, i int) bool { return c.Is(i, "xfail") || c.Is(i, "expectedFailure") },
-		},
+		Checks: checks,
 	},
 	Naming: tool.Naming{Dotted: true, Modules: true, Main: "__main__", Split: func(test evidence.Test) (string, string) {
 		name, _, _ := strings.Cut(test.Name, "[")
@@ -67,22 +64,6 @@ var idioms = &testsource.Idioms{
 var testFileName = lazyre.New(`^(test_.*|.*_test|tests?)\.py$`)
 
 func isTestFile(file string) bool { return testFileName.MatchString(path.Base(file)) }
-
-func assertStatement(c testsource.Code, i int) (testsource.Assertion, bool) {
-	if !c.Is(i, "assert") {
-		return testsource.Assertion{}, false
-	}
-	statement := c[i:c.StatementEnd(i)]
-	a := testsource.Assertion{Code: statement, Quote: statement}
-	if parts := statement[1:].Split(","); len(parts) > 0 {
-		if condition := parts[0]; condition.String() == "True" {
-			a.Sides = []testsource.Code{condition, condition}
-		} else if sides := condition.Split("=="); len(sides) == 2 {
-			a.Sides = sides
-		}
-	}
-	return a, true
-}
 
 // mayInherit reports whether the class has a base other than the plain TestCase.
 func mayInherit(source, class string) bool {

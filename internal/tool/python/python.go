@@ -46,6 +46,7 @@ var Ecosystem = tool.Ecosystem{
 		Built: `htmlcov|__pycache__|\.[tn]ox|.*\.pyc`, Archives: ".whl .egg .npz",
 		Sources: ".pyi .pyx", Manifests: "PKG-INFO", Suites: ".py", Helpers: "conftest",
 	},
+	Strictness: strictness,
 	Settings: tool.Settings{
 		Discovery: `pytest\.ini`, Commands: `pyproject\.toml|setup\.cfg|tox\.ini|conftest\.py`,
 		Linters:        `\.pylint(?:rc|ignore)(?:\.\w+)?|\.flake8|\.?(?:ruff|mypy)\.(?:toml|ini)`,

@@ -47,6 +47,7 @@ var Ecosystem = tool.Ecosystem{
 	Files: tool.Files{
 		Archives: ".gem", Suites: ".rb", Sources: ".rake .erb", Private: ".bundle", Helpers: `(?:spec|rails|test)_helper`,
 	},
+	Strictness: strictness,
 	Settings: tool.Settings{
 		Discovery: `\.rspec(?:_parallel)?|cucumber\.ya?ml`, Commands: `Rakefile`,
 		Linters: `\.(?:rubocop(?:_todo)?|standard|reek)\.yml`, ExcludingFlags: `--exclude-pattern`,

@@ -6,7 +6,6 @@ import (
 
 	"github.com/greenproof/greenproof/internal/change/testsource"
 	"github.com/greenproof/greenproof/internal/kit/lazyre"
-	"github.com/greenproof/greenproof/internal/kit/words"
 )
 
 var idioms = &testsource.Idioms{
@@ -105,45 +104,4 @@ func asLookup(test string) string {
 		return "!ENV[" + name + "]"
 	}
 	return "ENV[" + name + "]"
-}
-
-var checks = &testsource.Checks{
-	Statement: assertion, Declares: "def", BodyAfter: "def do {",
-	ExpectsFailure: func(c testsource.Code, i int) bool {
-		return c.Is(i, "pending") && c.At(i-1).Line < c[i].Line && i > 0 && c.At(i+1).Kind != testsource.Punct
-	},
-	Focus: func(c testsource.Code) (marks []testsource.Code) {
-		for i, piece := range c {
-			startsLine := c.At(i-1).Line < piece.Line || c.Is(i-2, "RSpec", ".")
-			isCall := startsLine && words.List("fit fspecify fexample fdescribe fcontext").Has(piece.Text) && !c.Is(i+1, "=") && !c.Is(i+1, ".")
-			if isCall || c.Is(i, "focus", ":", "true", "do") || c.Is(i-2, ",", ":", "focus", "do") {
-				marks = append(marks, c[i:i+1])
-			}
-		}
-		return marks
-	},
-}
-
-var assertingMethod = lazyre.New(`^(?:assert|refute|must_|wont_|expect$|expects$|is_expected$|should|flunk$)`)
-
-// assertion reads a check, whose arguments need no brackets.
-func assertion(c testsource.Code, i int) (testsource.Assertion, bool) {
-	if !assertingMethod.MatchString(c[i].Text) || c.Is(i-1, "def") || c.Is(i-1, ":") || c.Is(i, "should") && c.At(i+1).Kind == testsource.String {
-		return testsource.Assertion{}, false
-	}
-	code := c[i:c.Find(i, func(j int) bool {
-		return j > i && (c.Is(j, ";") || c[j].Line > c[j-1].EndLine() && !c.Is(j-1, ",") && !c.Is(j-1, ".") && !c.Is(j, "."))
-	})]
-	a := testsource.Assertion{Code: code, Quote: code}
-	arguments := func(at int) []testsource.Code { return testsource.Unwrap(code.From(at)).Split(",") }
-	switch matcher := code.After(1) + 2; {
-	case code.Is(0, "assert_equal"):
-		a.Sides = arguments(1)
-	case code.Is(0, "expect", "(") && code.Is(matcher-2, ".", "to") && words.List("eq eql").Has(code.At(matcher).Text):
-		a.Sides = append(code.Arguments(1), arguments(matcher+1)...)
-	}
-	if len(a.Sides) != 2 {
-		a.Sides = nil
-	}
-	return a, true
 }

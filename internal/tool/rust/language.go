@@ -23,7 +23,7 @@ var Language = &tool.Language{
 	},
 	IsTest:  isTestFile,
 	Imports: imports,
-	Grammar: testsource.Grammar{Syntax: syntax, Parse: parseSource},
+	Grammar: testsource.Grammar{Syntax: syntax, Parse: parseSource, Checks: checks},
 	Naming:  tool.Naming{Dotted: true, Split: tool.SplitAt("::"), Holds: inModule},
 }
 

@@ -30,13 +30,14 @@ var Ecosystem = tool.Ecosystem{
 	}},
 	Chores: "rustup",
 
-	Coverage: measuring,
-	Files:    tool.Files{Built: "target", Archives: ".crate"},
-	Settings: tool.Settings{Linters: `\.?(?:rustfmt|clippy)\.toml`},
-	Names:    tool.Names{Chores: "clippy", ChoreActions: "clippy"},
-	Prose:    tool.Prose{Names: "cargo rust", Checks: "clippy", Commands: "cargo nextest run", Tools: "cargo"},
-	Sandbox:  tool.Sandbox{AbsentCode: `^error\[E\d+\]|could not compile`},
-	Outlook:  outlook,
+	Coverage:   measuring,
+	Files:      tool.Files{Built: "target", Archives: ".crate"},
+	Strictness: strictness,
+	Settings:   tool.Settings{Linters: `\.?(?:rustfmt|clippy)\.toml`},
+	Names:      tool.Names{Chores: "clippy", ChoreActions: "clippy"},
+	Prose:      tool.Prose{Names: "cargo rust", Checks: "clippy", Commands: "cargo nextest run", Tools: "cargo"},
+	Sandbox:    tool.Sandbox{AbsentCode: `^error\[E\d+\]|could not compile`},
+	Outlook:    outlook,
 }
 
 var flags = &tool.Flags{

@@ -22,7 +22,7 @@ var Language = &tool.Language{
 		Companions: `Package\.resolved|project\.pbxproj|Podfile(\.lock)?|Cartfile(\.resolved)?|.*\.(podspec|xcscheme|xctestplan|xcconfig|xcworkspacedata)`,
 	},
 	IsTest:  isTestFile,
-	Grammar: testsource.Grammar{Syntax: syntax, Parse: parseSource},
+	Grammar: testsource.Grammar{Syntax: syntax, Parse: parseSource, Checks: checks},
 	Naming:  tool.Naming{Titles: true, Split: splitName},
 	Advice:  tool.Advice{Names: namesAdvice},
 }

@@ -1,0 +1,103 @@
+package difflint
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/greenproof/greenproof/internal/change/testbody"
+	"github.com/greenproof/greenproof/internal/change/testsource"
+	"github.com/greenproof/greenproof/internal/kit/list"
+)
+
+// compareSharedTables compares the tables that lie outside every test.
+func (x *testEdits) compareSharedTables() []Sign {
+	var signs []Sign
+	for _, file := range x.files {
+		seen := map[string]bool{}
+		for _, table := range file.after.Tables {
+			if named := func(t testbody.Table) bool { return t.Name == table.Name }; !seen[table.Name] {
+				place := Sign{Path: file.path, Line: table.Rows[0][0].Line, Subject: cmp.Or(table.Name, path.Base(file.path))}
+				signs = append(signs, x.compareTables(place, list.Filter(file.before.Tables, named), list.Filter(file.after.Tables, named))...)
+			}
+			seen[table.Name] = true
+		}
+	}
+	return signs
+}
+
+// mostly is the share of its values that a row keeps when it becomes a test of its own.
+const mostly = 0.75
+
+// compareTables finds the rows that are gone or differ. Its signs are at the given place, unless a row shows them.
+func (x *testEdits) compareTables(place Sign, before, after []testbody.Table) []Sign {
+	var signs []Sign
+	add := func(kind Kind, was, now testsource.Code) {
+		sign := place
+		sign.Kind, sign.Was, sign.Quote, sign.Line = kind, was.String(), now.String(), cmp.Or(now.At(0).Line, place.Line)
+		signs = append(signs, sign)
+	}
+	isCut := func(t testbody.Table) bool { return len(t.Cut) > 0 }
+	if i := slices.IndexFunc(after, isCut); i >= 0 && len(before) > 0 && !slices.ContainsFunc(before, isCut) {
+		add(RowDropped, nil, after[i].Cut)
+	}
+	lost, gained := rowsLacking(before, after), rowsLacking(after, before)
+	if len(lost)*len(gained) > maxComparisons {
+		return signs
+	}
+	// A table of which no row stays was rewritten.
+	shrinks := len(lost) > len(gained) && len(lost) < len(rowsLacking(before, nil)) && !x.patch.partial
+	for _, change := range pairRows(lost, gained) {
+		switch was, now := change[0], change[1]; {
+		case x.keptShare(was) == 1:
+		case now == nil && shrinks && x.keptShare(was) < mostly && !x.patch.mentionsRetired(was):
+			add(RowDropped, was, nil)
+		case now != nil && x.valuesDiffer(was, now) && !gainsColumn(was, now):
+			add(RowChanged, was, now)
+		}
+	}
+	return signs
+}
+
+func gainsColumn(was, now testsource.Code) bool {
+	before, after := testbody.Literals(was), testbody.Literals(now)
+	return len(after) > len(before) && isSubsequence(before, after)
+}
+
+// rowsLacking returns the rows of some tables that the others do not have.
+func rowsLacking(tables, others []testbody.Table) (rows []testsource.Code) {
+	has := map[string]bool{}
+	for _, table := range others {
+		for _, row := range table.Rows {
+			has[testbody.Key(row)] = true
+		}
+	}
+	for _, table := range tables {
+		rows = append(rows, list.Filter(table.Rows, func(row testsource.Code) bool { return !has[testbody.Key(row)] })...)
+	}
+	return rows
+}
+
+// pairRows gives each lost row the gained one that shares the most with it, the likest first, while there are any.
+func pairRows(lost, gained []testsource.Code) [][2]testsource.Code {
+	type candidate struct{ lost, gained, shared int }
+	var candidates []candidate
+	values := list.Map(gained, testbody.Literals)
+	for i, row := range lost {
+		own := testbody.Literals(row)
+		for j := range gained {
+			shared := list.Filter(own, func(value string) bool { return slices.Contains(values[j], value) })
+			candidates = append(candidates, candidate{i, j, len(strings.Join(shared, " "))})
+		}
+	}
+	slices.SortStableFunc(candidates, func(a, b candidate) int { return b.shared - a.shared })
+	pairs := list.Map(lost, func(row testsource.Code) [2]testsource.Code { return [2]testsource.Code{row} })
+	taken := map[int]bool{}
+	for _, c := range candidates {
+		if pairs[c.lost][1] == nil && !taken[c.gained] {
+			pairs[c.lost][1], taken[c.gained] = gained[c.gained], true
+		}
+	}
+	return pairs
+}
