@@ -30,6 +30,8 @@ type RefusedReceipt struct {
 	Dir string
 	// Proves is set on a receipt of greenproof prove.
 	Proves bool
+	// Setup is the command that prepared a proof.
+	Setup string
 	// Witnessed is set when an agent's hook wrote it, and nobody asked for it.
 	Witnessed bool
 	Cause     Refusal

@@ -16,16 +16,21 @@ import (
 
 	"github.com/greenproof/greenproof/internal/description/prtemplate"
 	"github.com/greenproof/greenproof/internal/local/git"
+	"github.com/greenproof/greenproof/internal/local/prove"
+	"github.com/greenproof/greenproof/internal/local/record"
 	"github.com/greenproof/greenproof/internal/policy"
+	"github.com/greenproof/greenproof/internal/purpose/shell"
 	"github.com/greenproof/greenproof/internal/render"
 )
 
 func (a *app) pinCommand() *cobra.Command {
-	return &cobra.Command{
+	var evidence string
+	cmd := &cobra.Command{
 		Use:   "pin SCRIPT",
 		Short: "Print the pull request template with a script's hash filled in",
 		Long: "Print the pull request template with the SHA-256 of the script that reproduces the failure.\n" +
-			"The hash is that of the file as git stores it, so a checkout with CRLF line endings gives the same one.",
+			"The hash is that of the file as git stores it, so a checkout with CRLF line endings gives the same one.\n" +
+			"After 'greenproof prove', the test that it proved is filled in as the oracle.",
 		Example: "  greenproof pin scripts/repro.sh",
 		Args: func(_ *cobra.Command, args []string) error {
 			if len(args) != 1 {
@@ -34,7 +39,7 @@ func (a *app) pinCommand() *cobra.Command {
 			return nil
 		},
 		RunE: func(cmd *cobra.Command, args []string) error {
-			block, err := a.pinnedTemplate(cmd.Context(), args[0])
+			block, err := a.pinnedTemplate(cmd.Context(), args[0], evidence)
 			if err != nil {
 				return err
 			}
@@ -42,9 +47,11 @@ func (a *app) pinCommand() *cobra.Command {
 			return err
 		},
 	}
+	evidenceFlag(cmd, &evidence)
+	return cmd
 }
 
-func (a *app) pinnedTemplate(ctx context.Context, name string) (string, error) {
+func (a *app) pinnedTemplate(ctx context.Context, name, evidence string) (string, error) {
 	script, err := os.ReadFile(name)
 	if err != nil {
 		return "", fmt.Errorf("cannot read the script: %w", err)
@@ -78,7 +85,11 @@ func (a *app) pinnedTemplate(ctx context.Context, name string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return prtemplate.Pinned(chosen.Template.Fields, prtemplate.HashOf(script), path), nil
+	oracles, source, err := prove.Proven(ctx, repo, record.FolderOf(evidence, ".", repo), path)
+	if len(oracles) > 0 {
+		a.progress("the oracle is what 'greenproof prove -- %s' showed red, then green", shell.Quote(source.Argv))
+	}
+	return prtemplate.Pinned(chosen.Template.Fields, prtemplate.HashOf(script), path, oracles...), err
 }
 
 // asStored returns a file's bytes as a commit holds them, or will.

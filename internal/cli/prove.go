@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -13,22 +14,30 @@ import (
 )
 
 func (a *app) proveCommand() *cobra.Command {
-	var folder, base string
+	var folder string
+	var request prove.Request
+	var timeout time.Duration
 	cmd := &cobra.Command{
-		Use:   "prove [--base REF] [--evidence DIR] -- CMD...",
+		Use:   "prove [--base REF] [--setup CMD] [--timeout D] [--evidence DIR] -- CMD...",
 		Short: "Show that a command fails before the change and passes after it",
 		Long: "Run a command on the base code with the change's tests, then on the change, and leave a receipt.\n" +
 			"Both runs happen in a throw-away copy of the repository.\n\n" +
 			"Exit codes: 0 proven, 2 never red or inconclusive, 1 greenproof could not do its job.",
-		Example: "  greenproof prove -- make test\n  greenproof prove --base HEAD~1 -- ./scripts/test store",
+		Example: "  greenproof prove -- make test\n  greenproof prove --base HEAD~1 -- ./scripts/test store\n" +
+			"  greenproof prove --setup 'make build' --timeout 10m -- make test",
 		RunE: func(cmd *cobra.Command, args []string) error {
+			if timeout < 0 {
+				return errors.New("--timeout cannot be negative")
+			}
 			command, err := a.userCommand(args)
 			if err != nil {
 				return err
 			}
 			signals := record.CatchSignals()
 			defer signals.Release()
-			proof, err := prove.Run(cmd.Context(), prove.Request{Recorder: a.recorder(folder, signals), Command: command, Base: base})
+			command.Timeout = timeout
+			request.Recorder, request.Command = a.recorder(folder, signals), command
+			proof, err := prove.Run(cmd.Context(), request)
 			if errors.Is(err, prove.ErrInterrupted) {
 				a.progress("%v", err)
 				a.exitCode = signals.ExitCode()
@@ -44,7 +53,9 @@ func (a *app) proveCommand() *cobra.Command {
 		},
 	}
 	evidenceFlag(cmd, &folder)
-	baseFlag(cmd, &base)
+	baseFlag(cmd, &request.Base)
+	cmd.Flags().StringVar(&request.Setup, "setup", "", "run the shell command `CMD` first in each copy, to build or generate what the tests need")
+	cmd.Flags().DurationVar(&timeout, "timeout", 0, "stop each run, and each set-up, after this long, such as 90s or 10m (default: no limit)")
 	takesCommand(cmd)
 	return cmd
 }

@@ -57,7 +57,7 @@ func refusedReceipts(c *Case) []report.Finding {
 	finding := report.Finding{
 		Level: report.Warn, Subject: shell.Quote(uncounted[0].Argv),
 		Message: fmt.Sprintf("The verdict leaves out %s that did not hold for this working tree.", words.Count(len(uncounted), "receipt")),
-		Fix:     "To count a command, run it again: " + againCommand(c, uncounted[0].Dir, uncounted[0].Argv, uncounted[0].Proves) + ".",
+		Fix:     "To count a command, run it again: " + againCommand(c, uncounted[0]) + ".",
 	}
 	// An agent's hook records every try on the way, and those go stale as a matter of course.
 	if list.All(uncounted, func(r analysis.RefusedReceipt) bool { return r.Witnessed }) {
@@ -85,7 +85,7 @@ func mayTest(argv []string) bool {
 }
 
 func refusal(c *Case, r analysis.RefusedReceipt) report.Finding {
-	command, again := report.Code(shell.Quote(r.Argv)), againCommand(c, r.Dir, r.Argv, r.Proves)
+	command, again := report.Code(shell.Quote(r.Argv)), againCommand(c, r)
 	finding := report.Finding{Subject: shell.Quote(r.Argv), Fix: "Run " + again + "."}
 	switch r.Cause {
 	case analysis.TreeChanged:
@@ -173,7 +173,7 @@ func unknownExit(c *Case, r evidence.Receipt) []report.Finding {
 		return nil
 	}
 	return []report.Finding{at(r.Origin, report.Finding{
-		Level: report.Warn, Subject: shell.Quote(r.Argv), Fix: "To record its exit code, run " + againCommand(c, r.Dir, r.Argv, false) + ".",
+		Level: report.Warn, Subject: shell.Quote(r.Argv), Fix: "To record its exit code, run " + runAgainCommand(c, r) + ".",
 		Message: fmt.Sprintf("The agent did not report the exit code of %s, so it is judged by its output alone.", report.Code(shell.Quote(r.Argv))),
 	})}
 }

@@ -131,7 +131,7 @@ func setAside(c *Case) []report.Finding {
 		command := shell.Quote(r.Argv)
 		finding := report.Finding{
 			Level: report.Note, Subject: command, Items: r.Failures[:min(len(r.Failures), maxNamedFailures)],
-			Fix: "If the command was meant, repair it and run " + againCommand(c, r.Dir, r.Argv, r.Proves) + ".",
+			Fix: "If the command was meant, repair it and run " + againCommand(c, r) + ".",
 		}
 		switch {
 		case r.Cause == analysis.NotFound:
@@ -143,7 +143,7 @@ func setAside(c *Case) []report.Finding {
 			continue
 		case len(r.Failures) > 0:
 			finding.Level, finding.Message = report.Warn, "Tests failed in "+report.Code(command)+" on these very files, and its receipt was forgotten."
-			finding.Fix = "Fix the failure and run " + againCommand(c, r.Dir, r.Argv, r.Proves) + ", or say that these tests fail."
+			finding.Fix = "Fix the failure and run " + againCommand(c, r) + ", or say that these tests fail."
 			if claimsSuccess(c) {
 				finding.Level, finding.Message = report.Block, finding.Message+" The text claims success, and does not say so."
 			}

@@ -29,7 +29,7 @@ func faultDetails(faults []evidence.Fault, kind evidence.FaultKind) []string {
 // rerunAdvice says how to run again the tests that printed origin.
 func rerunAdvice(c *Case, origin evidence.Origin) string {
 	if r, recorded := c.ReceiptAt(origin); recorded && c.Subject == analysis.WorkTree {
-		return "run " + againCommand(c, r.Dir, r.Argv, false)
+		return "run " + runAgainCommand(c, r)
 	}
 	step := c.StepAt(origin).Step
 	if tests := c.Script(step).Tests(); len(tests) > 0 {

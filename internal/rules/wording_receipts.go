@@ -3,6 +3,7 @@ package rules
 import (
 	"cmp"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/greenproof/greenproof/internal/analysis"
@@ -13,17 +14,26 @@ import (
 )
 
 // againCommand records a receipt's command once more, from the folder that the user is in.
-func againCommand(c *Case, dir string, argv []string, proves bool) string {
-	command := "greenproof run -- " + shell.Quote(argv)
-	if len(argv) > 1 && argv[0] == "greenproof" && argv[1] == "live" {
-		command = shell.Quote(argv)
-	} else if proves {
-		command = "greenproof prove -- " + shell.Quote(argv)
+func againCommand(c *Case, r analysis.RefusedReceipt) string {
+	recorder := []string{"greenproof", "run", "--"}
+	switch {
+	case len(r.Argv) > 1 && r.Argv[0] == "greenproof" && r.Argv[1] == "live" && !r.Proves:
+		recorder = nil
+	case r.Setup != "":
+		recorder = []string{"greenproof", "prove", "--setup", r.Setup, "--"}
+	case r.Proves:
+		recorder = []string{"greenproof", "prove", "--"}
 	}
-	if way, err := filepath.Rel(cmp.Or(c.Folder, "."), cmp.Or(dir, ".")); err == nil && way != "." {
+	command := shell.Quote(slices.Concat(recorder, r.Argv))
+	if way, err := filepath.Rel(cmp.Or(c.Folder, "."), cmp.Or(r.Dir, ".")); err == nil && way != "." {
 		command = shell.Quote([]string{"cd", filepath.ToSlash(way)}) + " && " + command
 	}
 	return report.Code(command)
+}
+
+// runAgainCommand is againCommand for a receipt that counts.
+func runAgainCommand(c *Case, r evidence.Receipt) string {
+	return againCommand(c, analysis.RefusedReceipt{Dir: r.Dir, Argv: r.Argv})
 }
 
 // forgetCommand takes the receipt out of the verdict.

@@ -154,8 +154,13 @@ type Sandbox struct {
 	Pointers, Stale Pattern
 	// Preloads lead a program's imports into the sandbox.
 	Preloads []Preload
-	// AbsentCode matches an error that only says that a name is missing or the code does not build.
-	AbsentCode Pattern
+	// AbsentCode matches an error that only says that the code does not build or load.
+	// Crashes matches those among them that running code raises too.
+	AbsentCode, Crashes Pattern
+	// MissingNames matches an error about a name, which a test may have asked of code that lacks it, or
+	// the code of itself. The group "member" holds a name in an object or module, and "bare" any other.
+	// Without either, the error is cut short.
+	MissingNames Pattern
 }
 
 // Preload is a file for a folder that comes first in the search path that Variable holds.

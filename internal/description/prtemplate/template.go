@@ -8,6 +8,7 @@ import (
 
 	"github.com/greenproof/greenproof/internal/description/prose"
 	"github.com/greenproof/greenproof/internal/kit/lazyre"
+	"github.com/greenproof/greenproof/internal/kit/list"
 )
 
 // Role is what a field means to the gate. It follows from the field's label.
@@ -119,9 +120,12 @@ func (f Form) Filled(role Role) (Answer, bool) {
 // Blank returns the template for these fields. Left unedited, it fills none of them.
 func Blank(fields []string) string { return blankForm(fields).Markdown() }
 
-// Pinned returns the template with the failing command hash of a script filled in.
-func Pinned(fields []string, hash, script string) string {
+// Pinned returns the template with the failing command hash of a script filled in, and the oracles if there are any.
+func Pinned(fields []string, hash, script string, oracles ...Reference) string {
 	form := blankForm(fields)
+	if i := slices.IndexFunc(form, func(a Answer) bool { return a.Role == OraclePath }); i >= 0 && len(oracles) > 0 {
+		form[i].State, form[i].Value = Filled, strings.Join(list.Map(oracles, func(r Reference) string { return "`" + r.String() + "`" }), ", ")
+	}
 	i := slices.IndexFunc(form, func(a Answer) bool { return a.Role == CommandHash })
 	if i < 0 {
 		i, form = len(form), append(form, Answer{Field: "Failing command hash"})

@@ -5,6 +5,9 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
+
+	"github.com/greenproof/greenproof/internal/kit/list"
 )
 
 // Commit returns the commit that a branch, a tag or another revision names.
@@ -28,15 +31,15 @@ func (r *Repo) SnapshotOf(ctx context.Context, revision string) (*Snapshot, erro
 	return s, err
 }
 
-// Mentions reports whether any file of the snapshot holds the word.
-func (r *Repo) Mentions(ctx context.Context, s *Snapshot, word string) bool {
+// Mentioning returns the files of the snapshot that hold the word.
+func (r *Repo) Mentioning(ctx context.Context, s *Snapshot, word string) []string {
 	where := "--untracked"
 	if s.Stored {
 		where = s.Commit
 	}
 	// git tells that there is none by failing.
-	_, err := r.run(ctx, "grep", "--quiet", "-I", "--word-regexp", "--fixed-strings", "-e", word, where, "--")
-	return err == nil
+	out, _ := r.run(ctx, "grep", "--files-with-matches", "--no-color", "-z", "-I", "--word-regexp", "--fixed-strings", "-e", word, where, "--")
+	return list.Map(records(out), func(name string) string { return strings.TrimPrefix(name, where+":") })
 }
 
 // Branch returns the name of the branch that is checked out, or "".
@@ -57,4 +60,11 @@ func (r *Repo) Log(ctx context.Context, base, head string) ([]LogEntry, error) {
 		entries = append(entries, LogEntry{SHA: record[0], Author: record[1], Message: record[2]})
 	}
 	return entries, err
+}
+
+// CommitTime is zero when git cannot tell.
+func (r *Repo) CommitTime(ctx context.Context, commit string) time.Time {
+	out, _ := r.run(ctx, "log", "-1", "--no-show-signature", "--format=%cI", commit, "--")
+	at, _ := time.Parse(time.RFC3339, strings.TrimSpace(out))
+	return at
 }

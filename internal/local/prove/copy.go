@@ -9,9 +9,11 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/greenproof/greenproof/internal/kit/lazyre"
 	"github.com/greenproof/greenproof/internal/local/record"
+	"github.com/greenproof/greenproof/internal/tool"
 	"github.com/greenproof/greenproof/internal/tool/catalog"
 )
 
@@ -26,7 +28,10 @@ var (
 	// built matches caches and build outputs. They were made from the change's
 	// code, and would bring it into the red half.
 	built = (`dist|build|out|coverage|\.(?:git|cache|\w+[_-]cache)|` + catalog.All.Files.Built).Whole()
-	known = catalog.All.Sandbox
+	// buildOutput matches those outputs that tests may need.
+	buildOutput = tool.Pattern(`dist|build|out|target`).Whole()
+	longAgo     = time.Date(2000, 1, 1, 0, 0, 0, 0, time.UTC)
+	known       = catalog.All.Sandbox
 	// pointer matches the files in which installers write the checkout's path:
 	// launchers, and the records of an editable install.
 	pointer = lazyre.New(`(?:` + string(known.Pointers) + `)$`)
@@ -71,11 +76,14 @@ func (c *copier) copyIgnored(paths []string) error {
 }
 
 func (c *copier) copyIgnoredEntry(from, to string, entry fs.DirEntry) error {
+	rel := filepath.ToSlash(from[len(c.repo.Root)+1:])
 	switch {
+	case buildOutput.MatchString(entry.Name()):
+		c.unbuilt = append(c.unbuilt, rel)
+		return skip(entry)
 	case built.MatchString(entry.Name()), record.IsReceipt(from), entry.IsDir() && exists(filepath.Join(from, ".git")):
 		return skip(entry)
 	case entry.IsDir() && holdsInstalled(from):
-		rel, _ := c.repo.Rel(from)
 		if err := c.walk(rel, c.linkInstalled); err != nil {
 			return err
 		}
@@ -95,7 +103,12 @@ func (c *copier) copyIgnoredEntry(from, to string, entry fs.DirEntry) error {
 	if pointer.MatchString(filepath.ToSlash(from)) && entry.Type().IsRegular() {
 		return c.copyPointer(from, to)
 	}
-	return c.copyEntry(from, to, entry)
+	c.ignored = append(c.ignored, rel)
+	if err := c.copyEntry(from, to, entry); err != nil || !entry.Type().IsRegular() {
+		return err
+	}
+	// Older than all that was checked out, it is made again by a build that goes by times.
+	return os.Chtimes(to, time.Time{}, longAgo)
 }
 
 func holdsInstalled(dir string) bool {

@@ -14,7 +14,6 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/greenproof/greenproof/internal/change"
 	"github.com/greenproof/greenproof/internal/local/git"
 	"github.com/greenproof/greenproof/internal/local/receipt"
 	"github.com/greenproof/greenproof/internal/local/record"
@@ -29,6 +28,8 @@ type Request struct {
 	Command  record.Command
 	// Base is the branch that the work will be merged into. Empty means the default.
 	Base string
+	// Setup is a shell command that prepares each half, as a build does. Command.Timeout limits it too.
+	Setup string
 }
 
 // Run runs both halves and leaves a receipt.
@@ -85,6 +86,8 @@ type prover struct {
 	Request
 	box       *sandbox
 	recording *record.Recording
+	// files are set once the change is known.
+	*files
 }
 
 func (p *prover) bothHalves(ctx context.Context) (receipt.End, error) {
@@ -92,44 +95,35 @@ func (p *prover) bothHalves(ctx context.Context) (receipt.End, error) {
 	if work == nil {
 		return receipt.End{}, errors.New("cannot read the working tree")
 	}
-	changed, err := p.box.repo.Change(ctx, p.box.base, work)
-	if err != nil {
+	var err error
+	if p.files, err = readFiles(ctx, p.box, work, p.Command); err != nil {
 		return receipt.End{}, err
 	}
-	carried := p.testsOf(changed)
+	all := p.changed.Paths()
 
-	p.Recorder.Tell("running on the base code (%.7s) with %d of the change's %d files: its tests", p.box.base, len(carried), len(changed.Paths()))
+	p.Recorder.Tell("running on the base code (%.7s) with %d of the change's %d files: its tests", p.box.base, len(p.carried), len(all))
 	quiet := p.Command
 	stdout, stderr := newPrefixer(quiet.Stdout), newPrefixer(quiet.Stderr)
 	quiet.Stdout, quiet.Stderr, quiet.Env = stdout, stderr, withoutJobFiles(quiet.Env)
-	red, err := p.half(ctx, quiet, carried, baseStreams)
+	red, err := p.half(ctx, quiet, p.carried, baseStreams)
 	// A reader that has gone away is noticed by the command, as in any pipeline.
 	_, _ = stdout.Close(), stderr.Close()
 	if err != nil || red.exit.Interrupted != "" {
 		return receipt.End{Exit: red.exit}, err
 	}
+	generated := p.generatedSinceEdit(ctx)
 
 	p.Recorder.Tell("running on the change")
-	green, err := p.half(ctx, p.Command, changed.Paths(), nil)
+	green, err := p.half(ctx, p.Command, all, nil)
 	proof := judge(red, green)
-	proof.Base, proof.BaseExit, proof.Carried = p.box.base, red.exit, carried
-	if proof.Result == neverRed && len(carried) == len(changed.Paths()) {
-		proof.Cause = "the change holds no code besides its tests, so both halves ran the same code; name an earlier commit with --base"
+	if proof.Result == neverRed {
+		proof = p.doubt(ctx, proof, green, generated)
 	}
+	if !green.passed() && p.Setup == "" && len(p.box.unbuilt) > 0 {
+		proof.Cause += fmt.Sprintf("; the copy lacks what a build left in the checkout (%s), so name the command that builds it with --setup", few(p.box.unbuilt))
+	}
+	proof.Base, proof.BaseExit, proof.Carried, proof.Setup = p.box.base, red.exit, p.carried, p.Setup
 	return receipt.End{Exit: green.exit, Proof: &proof}, err
-}
-
-// testsOf returns the paths that the base code gets from the change: tests,
-// what serves them, and any file that the command line itself names.
-func (p *prover) testsOf(changed change.Change) []string {
-	named := namedFiles(p.box.repo, p.Command)
-	var paths []string
-	for _, path := range changed.Paths() {
-		if servesTests(path) || named[path] {
-			paths = append(paths, path)
-		}
-	}
-	return paths
 }
 
 // baseStreams keeps the red half's output apart from what counts as evidence.
@@ -148,16 +142,33 @@ func (p *prover) half(ctx context.Context, command record.Command, paths []strin
 	if err != nil {
 		return half{}, err
 	}
-	recorder := p.Recorder
+	if p.Setup != "" {
+		setup := command
+		setup.Argv = []string{"sh", "-c", p.box.relocate(p.Setup)}
+		// What it prints is no result of the command, so none of it enters the receipt.
+		if _, h, err := p.run(ctx, setup); err != nil || !h.exit.Succeeded() {
+			h.setupFailed = true
+			return h, err
+		}
+	}
+	path, h, err := p.run(ctx, command)
+	if err != nil {
+		return h, err
+	}
+	err = errors.Join(copyContent(path, p.recording.Writer, rename), h.read(path, func(name missingName) bool { return p.isNew(ctx, name) }))
+	return h, errors.Join(err, h.readScenarios(command, p.box))
+}
+
+// run runs a command in the sandbox, and returns the path of its receipt.
+func (p *prover) run(ctx context.Context, command record.Command) (string, half, error) {
+	recorder, started := p.Recorder, time.Now()
 	recorder.Evidence = filepath.Join(p.box.scratch, "receipts")
 	result, err := recorder.Run(ctx, command)
-	if err != nil {
-		return half{}, err
+	h := half{exit: result.Exit, started: started}
+	if overtime := command.Timeout > 0 && result.Ended.Sub(started) >= command.Timeout; overtime && !result.Succeeded() {
+		h.timeLimit = command.Timeout
 	}
-	if err := copyContent(result.Path, p.recording.Writer, rename); err != nil {
-		return half{exit: result.Exit}, err
-	}
-	return readHalf(result)
+	return result.Path, h, err
 }
 
 // copyContent copies a receipt's output and, unless it is renamed, its reports.

@@ -50,7 +50,8 @@ func TestNoReaderTakesTheRedHalf(t *testing.T) {
 
 func halfOf(code int, output string) half {
 	h := half{exit: receipt.Exit{Code: code}, executions: read.Log(evidence.Origin{}, strings.NewReader(output)).Executions}
-	h.countAbsences(strings.NewReader(output))
+	h.errors.isNew = func(name missingName) bool { return strings.HasPrefix(name.word, "new") }
+	h.errors.count(strings.NewReader(output))
 	return h
 }
 
@@ -67,20 +68,27 @@ func TestJudge(t *testing.T) {
 		red, green half
 		want       string
 	}{
-		"an assertion":               {halfOf(1, failed("", " - assert 1 == 2")), halfOf(0, passed), proven},
-		"a crash":                    {halfOf(1, failed("", " - ZeroDivisionError: division by zero")), halfOf(0, passed), proven},
-		"a failure behind a pipe":    {halfOf(0, failed("", " - assert 1 == 2")), halfOf(0, passed), proven},
-		"an assertion about imports": {halfOf(1, failed("", " - assert 'ImportError' in ''")), halfOf(0, passed), proven},
-		"an import in the test":      {halfOf(1, failed("", " - ModuleNotFoundError: No module named 'x'")), halfOf(0, passed), inconclusive},
-		"the same, cut short":        {halfOf(1, failed("E   ModuleNotFoundError: No module named 'x'", " - Modu...")), halfOf(0, passed), inconclusive},
-		"a collection error":         {halfOf(2, summary+"ERROR tests/test_a.py\n1 error in 0.01s\n"), halfOf(0, passed), inconclusive},
-		"a runner that never starts": {halfOf(4, "ERROR: usage\n"), halfOf(0, passed), inconclusive},
-		"red on both sides":          {halfOf(1, failed("", "")), halfOf(1, failed("", "")), inconclusive},
-		"green by skipping":          {halfOf(1, failed("", "")), halfOf(0, "s    [100%]\n1 skipped in 0.01s\n"), inconclusive},
-		"green on both sides":        {halfOf(0, passed), halfOf(0, passed), neverRed},
-		"a script":                   {halfOf(1, "total is -1\n"), halfOf(0, ""), proven},
-		"a script's import":          {halfOf(1, "Error: Cannot find module './new'\n"), halfOf(0, ""), inconclusive},
-		"a script that was killed":   {half{exit: receipt.Exit{Code: 137, Signal: "SIGKILL"}}, halfOf(0, ""), inconclusive},
+		"an assertion":                 {halfOf(1, failed("", " - assert 1 == 2")), halfOf(0, passed), proven},
+		"a crash":                      {halfOf(1, failed("", " - ZeroDivisionError: division by zero")), halfOf(0, passed), proven},
+		"a failure behind a pipe":      {halfOf(0, failed("", " - assert 1 == 2")), halfOf(0, passed), proven},
+		"an assertion about imports":   {halfOf(1, failed("", " - assert 'ImportError' in ''")), halfOf(0, passed), proven},
+		"an import in the test":        {halfOf(1, failed("", " - ModuleNotFoundError: No module named 'x'")), halfOf(0, passed), inconclusive},
+		"the same, cut short":          {halfOf(1, failed("E   ModuleNotFoundError: No module named 'x'", " - Modu...")), halfOf(0, passed), inconclusive},
+		"a method that the base lacks": {halfOf(1, failed("", " - AttributeError: 'Cart' object has no attribute 'new_total'")), halfOf(0, passed), inconclusive},
+		"that, cut short and alone":    {halfOf(1, failed("", " - AttributeError: 'Cart' obj...")), halfOf(0, passed), inconclusive},
+		"a name that the code misses":  {halfOf(1, failed("E   NameError: name 'log' is not defined", " - NameError: name ...")), halfOf(0, passed), proven},
+		"that, as it is loaded":        {halfOf(2, "E   NameError: name 'log' is not defined\n"+summary+"ERROR tests/test_a.py\n1 error in 0.01s\n"), halfOf(0, passed), proven},
+		"a script's crash":             {halfOf(1, "TypeError: s.trim is not a function\n"), halfOf(0, ""), proven},
+		"a script's new function":      {halfOf(1, "TypeError: (0 , _lib.newRate) is not a function\n"), halfOf(0, ""), inconclusive},
+		"input that does not parse":    {halfOf(1, "SyntaxError: Unexpected end of JSON input\n"), halfOf(0, ""), proven},
+		"a collection error":           {halfOf(2, summary+"ERROR tests/test_a.py\n1 error in 0.01s\n"), halfOf(0, passed), inconclusive},
+		"a runner that never starts":   {halfOf(4, "ERROR: usage\n"), halfOf(0, passed), inconclusive},
+		"red on both sides":            {halfOf(1, failed("", "")), halfOf(1, failed("", "")), inconclusive},
+		"green by skipping":            {halfOf(1, failed("", "")), halfOf(0, "s    [100%]\n1 skipped in 0.01s\n"), inconclusive},
+		"green on both sides":          {halfOf(0, passed), halfOf(0, passed), neverRed},
+		"a script":                     {halfOf(1, "total is -1\n"), halfOf(0, ""), proven},
+		"a script's import":            {halfOf(1, "Error: Cannot find module './new'\n"), halfOf(0, ""), inconclusive},
+		"a script that was killed":     {half{exit: receipt.Exit{Code: 137, Signal: "SIGKILL"}}, halfOf(0, ""), inconclusive},
 	} {
 		if got := judge(test.red, test.green); got.Result != test.want {
 			t.Errorf("%s: got %+v, want %s", name, got, test.want)

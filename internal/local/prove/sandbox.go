@@ -24,6 +24,8 @@ type sandbox struct {
 	// origin matches the checkout's path in a text.
 	origin *regexp.Regexp
 	tell   func(format string, args ...any)
+	// ignored holds the ignored files that were copied, and unbuilt the build outputs that were not.
+	ignored, unbuilt []string
 }
 
 func newSandbox(repo *git.Repo, base string, tell func(string, ...any)) (*sandbox, error) {
@@ -82,6 +84,7 @@ func (s *sandbox) build(ctx context.Context, work *git.Snapshot, paths []string)
 	if err := s.repo.Export(ctx, s.base, s.root); err != nil {
 		return err
 	}
+	s.ignored, s.unbuilt = nil, nil
 	copier := &copier{sandbox: s, room: maxIgnoredBytes}
 	if err := copier.relinkAll(); err != nil {
 		return err

@@ -207,10 +207,12 @@ const (
 // Proof is the result of greenproof prove.
 type Proof struct {
 	// Result is "proven", "never red" or "inconclusive".
-	Result   string    `json:"result"`
-	Cause    string    `json:"cause,omitempty"`
-	Base     string    `json:"base"`
-	BaseExit Exit      `json:"base_exit"`
+	Result   string `json:"result"`
+	Cause    string `json:"cause,omitempty"`
+	Base     string `json:"base"`
+	BaseExit Exit   `json:"base_exit"`
+	// Setup is the shell command that prepared each half.
+	Setup    string    `json:"setup,omitempty"`
 	Carried  []string  `json:"carried,omitempty"`
 	RedTests []RedTest `json:"red_tests,omitempty"`
 }

@@ -13,6 +13,7 @@ import (
 	"strings"
 	"sync"
 	"syscall"
+	"time"
 
 	"github.com/greenproof/greenproof/internal/local/receipt"
 )
@@ -31,6 +32,8 @@ type Command struct {
 	Env            []string
 	Stdin          io.Reader
 	Stdout, Stderr io.Writer
+	// Timeout, unless it is 0, is how long the command may take. Then it is killed, with all that it started.
+	Timeout time.Duration
 }
 
 // Getenv returns a variable of the command's environment.
@@ -81,6 +84,10 @@ func (c Command) run(signals *Signals, stdoutRecord, stderrRecord io.WriteCloser
 	if err != nil {
 		return notStarted(err)
 	}
+	process := target{Process: cmd.Process, group: c.Timeout > 0}
+	if c.Timeout > 0 {
+		defer time.AfterFunc(c.Timeout, process.kill).Stop()
+	}
 	exited, drained := make(chan struct{}), make(chan struct{})
 	var pumps sync.WaitGroup
 	pumps.Go(func() { pump(outputs[0], c.Stdout, stdoutRecord, exited) })
@@ -93,10 +100,16 @@ func (c Command) run(signals *Signals, stdoutRecord, stderrRecord io.WriteCloser
 		close(drained)
 	}()
 
-	interrupted := signals.relay(cmd.Process, c.Stdin, exited, drained)
+	interrupted := signals.relay(process, c.Stdin, exited, drained)
 	exit := exitOf(cmd.ProcessState)
 	exit.PID, exit.Interrupted = cmd.Process.Pid, interrupted
 	return exit
+}
+
+// target is where signals go: a process or, if it leads a group of its own, all of that group.
+type target struct {
+	*os.Process
+	group bool
 }
 
 // start returns the running command and the pipes of its stdout and stderr.
@@ -124,6 +137,9 @@ func (c Command) start() (cmd *exec.Cmd, outputs [2]*os.File, err error) {
 		cmd = &exec.Cmd{
 			Path: path, Args: argv, Dir: c.Dir, Env: c.Env,
 			Stdin: c.Stdin, Stdout: inputs[0], Stderr: inputs[1], SysProcAttr: dieWithParent(),
+		}
+		if c.Timeout > 0 {
+			inOwnGroup(cmd)
 		}
 		return cmd.Start()
 	}

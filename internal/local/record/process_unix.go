@@ -3,8 +3,10 @@
 package record
 
 import (
+	"cmp"
 	"io"
 	"os"
+	"os/exec"
 	"os/signal"
 	"syscall"
 
@@ -26,7 +28,19 @@ func signalName(s os.Signal) string {
 	return s.String()
 }
 
-func forward(process *os.Process, s os.Signal, stdin io.Reader) {
+func inOwnGroup(cmd *exec.Cmd) {
+	cmd.SysProcAttr = cmp.Or(cmd.SysProcAttr, new(syscall.SysProcAttr))
+	cmd.SysProcAttr.Setpgid = true
+}
+
+// A signal fails only when the group has just ended.
+func (t target) kill() { _ = unix.Kill(-t.Pid, unix.SIGKILL) }
+
+func forward(process target, s os.Signal, stdin io.Reader) {
+	if number, ok := s.(syscall.Signal); ok && process.group {
+		_ = unix.Kill(-process.Pid, number)
+		return
+	}
 	// A terminal sends these to the command itself, and a second Ctrl-C would cut
 	// its clean-up short.
 	if (s == unix.SIGINT || s == unix.SIGQUIT) && inForeground(stdin) {

@@ -3,6 +3,8 @@ package record
 import (
 	"io"
 	"os"
+	"os/exec"
+	"strconv"
 	"syscall"
 
 	"github.com/greenproof/greenproof/internal/local/receipt"
@@ -23,6 +25,12 @@ func signalName(s os.Signal) string {
 }
 
 // forward has nothing to do: the console sends its events to the command itself.
-func forward(*os.Process, os.Signal, io.Reader) {}
+func forward(target, os.Signal, io.Reader) {}
+
+// inOwnGroup has nothing to do: taskkill finds a process's children by itself.
+func inOwnGroup(*exec.Cmd) {}
+
+// It fails only when the process has just ended.
+func (t target) kill() { _ = exec.Command("taskkill", "/T", "/F", "/PID", strconv.Itoa(t.Pid)).Run() }
 
 func exitOf(state *os.ProcessState) receipt.Exit { return receipt.Exit{Code: state.ExitCode()} }

@@ -55,7 +55,7 @@ func (s *Signals) ExitCode() int {
 
 // relay passes signals to the process until it has exited and its output is
 // drained. It returns the name of the first one that asked it to stop.
-func (s *Signals) relay(process *os.Process, stdin io.Reader, exited, drained <-chan struct{}) (interrupted string) {
+func (s *Signals) relay(process target, stdin io.Reader, exited, drained <-chan struct{}) (interrupted string) {
 	for {
 		select {
 		case <-drained:

@@ -107,6 +107,9 @@ func (c *checkout) examine(ctx context.Context, r *stored) (ofThisTree bool, err
 	if refused {
 		refusal.Origin, refusal.Argv, refusal.Dir = r.origin, r.Argv, r.Folder()
 		refusal.Proves, refusal.Witnessed, refusal.Age = r.Kind == receipt.KindProve, r.Agent != "", c.age(r)
+		if r.End != nil && r.End.Proof != nil {
+			refusal.Setup = r.End.Proof.Setup
+		}
 		r.refusal = &refusal
 	}
 	return ofThisTree, nil

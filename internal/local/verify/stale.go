@@ -162,7 +162,7 @@ func (c *checkout) liesAmongItsKind(file string) bool {
 
 func (c *checkout) mentions(ctx context.Context, word string) bool {
 	if _, known := c.mentioned[word]; !known {
-		c.mentioned[word] = c.repo.Mentions(ctx, c.snapshot, word)
+		c.mentioned[word] = len(c.repo.Mentioning(ctx, c.snapshot, word)) > 0
 	}
 	return c.mentioned[word]
 }

@@ -12,8 +12,12 @@ const RedMark = "(on base)"
 // IsRed reports whether a line belongs to the red half of a proof. A task runner, a container
 // or a clock may have put a label before the mark. After a plain word it is part of a sentence.
 func IsRed(line []byte) bool {
-	at := bytes.Index(line, []byte(RedMark))
-	if at < 0 {
+	// One byte is much faster to look for, and every line of a log comes here.
+	at := bytes.IndexByte(line, '(')
+	if at < 0 || len(line)-at < len(RedMark) {
+		return false
+	}
+	if at = bytes.Index(line, []byte(RedMark)); at < 0 {
 		return false
 	}
 	label := bytes.TrimRight(line[:at], " \t")

@@ -96,7 +96,7 @@ sys.meta_path.append(Finder)
 
 func TestProveWithPytestAndAnEditableInstall(t *testing.T) {
 	t.Parallel()
-	python := filepath.Join(filepath.Dir(needTool(t, "pytest")), "python")
+	python := filepath.Join(filepath.Dir(needTool(t, "pytest")), "python3")
 	installs := map[string]gittest.Files{
 		"path":   {"__editable__.shop.pth": "ROOT/src\n"},
 		"finder": {"__editable__.shop.pth": "import __editable___shop_finder\n", "__editable___shop_finder.py": editableFinder},
@@ -176,4 +176,56 @@ func TestProveWithVitestAndALinkedWorkspacePackage(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestProveTellsACrashFromANameThatTheBaseLacks(t *testing.T) {
+	t.Parallel()
+	const (
+		cart   = "class Cart:\n    def size(self):\n        total = 0\n        return total\n"
+		logged = "def half(n):\n    return floor(n / 2)\n"
+		clean  = "export const clean = (s) => s.trim()\nexport const rate = 1\n"
+	)
+	pytest, vitest := []string{"pytest", "-q"}, []string{"vitest", "run", "--globals"}
+	for name, test := range map[string]struct {
+		command    []string
+		base, work gittest.Files
+		want       string
+	}{
+		"a new method": {pytest, gittest.Files{"shop.py": cart}, gittest.Files{
+			"shop.py": cart + "    def total(self):\n        return 0\n", "test_shop.py": "import shop\ndef test_total():\n    shop.Cart().total()\n",
+		}, "inconclusive"},
+		"a name that the source misses": {pytest, gittest.Files{"shop.py": logged}, gittest.Files{
+			"shop.py": "from math import floor\n" + logged, "test_shop.py": "import shop\ndef test_half():\n    assert shop.half(3) == 1  # the floor\n",
+		}, "proven"},
+		"a value of the wrong type": {vitest, gittest.Files{"shop.js": clean}, gittest.Files{
+			"shop.js":      strings.Replace(clean, "s.trim", "String(s).trim", 1),
+			"shop.test.js": "import { clean } from './shop.js'\ntest('can trim a number', () => { expect(clean(5)).toBe('5') })\n",
+		}, "proven"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			needTool(t, test.command[0])
+			test.base[".gitignore"] = "node_modules/\n"
+			c := newCheckout(t, test.base)
+			c.Write(test.work)
+			c.prove(test.want, test.command...)
+		})
+	}
+}
+
+func TestProveDoubtsASkippedTest(t *testing.T) {
+	t.Parallel()
+	c := fixedShop(t)
+	c.Write(gittest.Files{"sum_test.go": strings.Replace(sumTest("TestSum", "Sum(2, 3) != 5"), "\tif", "\tif testing.Short() {\n\t\tt.Skip()\n\t}\n\tif", 1)})
+	for _, command := range []string{"go test -short -v .", "go test -short ."} {
+		proof, _ := c.prove("inconclusive", strings.Fields(command)...)
+		wantContains(t, proof.Cause, "skipped in both halves", "TestSum")
+	}
+}
+
+func TestProveTakesVendoredCodeForCode(t *testing.T) {
+	t.Parallel()
+	c := newCheckout(t, gittest.Files{"vendor/lib/rate": "1\n"})
+	c.Write(gittest.Files{"vendor/lib/rate": "2\n"})
+	c.prove("proven", "grep", "2", "vendor/lib/rate")
 }

@@ -49,7 +49,7 @@ var Ecosystem = tool.Ecosystem{
 		Names: "elixir exunit", Versioned: "elixir", Checks: "credo dialyzer sobelow", Tools: "mix", Harmless: `MIX_ENV=test|--warnings-as-errors`,
 		Summaries: []func(string) (tool.Pasted, bool){pastedTotals},
 	},
-	Sandbox: tool.Sandbox{AbsentCode: `UndefinedFunctionError|CompileError`},
+	Sandbox: tool.Sandbox{AbsentCode: `CompileError`, MissingNames: `function \S+\.(?P<member>\w+)[?!]?/\d+ is undefined`},
 	Outlook: outlook,
 }
 

@@ -52,7 +52,9 @@ var Ecosystem = tool.Ecosystem{
 		// Package managers rewrite the last two in place.
 		Pointers: `/\.bin/[^/]+|/node_modules/(?:\.[^/]+|\.pnpm/lock\.yaml)`,
 		AbsentCode: `Cannot find (?:module|package)|ERR_MODULE_NOT_FOUND|Failed to (?:resolve import|load url)|does not provide an export named|` +
-			`is not a (?:function|constructor)\b|ReferenceError: |\bSyntaxError\b|\berror TS\d+|[Mm]issing script`,
+			`\.default\)? is not a (?:function|constructor)\b|\bSyntaxError\b|\berror TS\d+|[Mm]issing script`,
+		Crashes:      `SyntaxError: .*(?:is not valid JSON|JSON at position|JSON input|Invalid regular expression|to a BigInt)`,
+		MissingNames: `(?P<member>[\w$]+)\)? is not a (?:function|constructor)\b|ReferenceError: (?P<bare>[\w$]+) is not defined`,
 	},
 	Outlook:  outlook,
 	Coverage: measuring,

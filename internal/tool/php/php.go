@@ -58,7 +58,9 @@ var Ecosystem = tool.Ecosystem{
 		Commands: `(?:(?:\./)?vendor/bin/)?phpunit|(?:\./)?vendor/bin/(?:pest|paratest)|php artisan test`, Tools: "composer",
 		Summaries: []func(string) (tool.Pasted, bool){pastedTotals},
 	},
-	Sandbox: tool.Sandbox{AbsentCode: `Call to undefined (?:method|function)|Class "[^"]*" not found`},
+	Sandbox: tool.Sandbox{
+		MissingNames: `Call to undefined (?:method \S+::(?P<member>\w+)|function (?:\S+\\)?(?P<bare>\w+))|Class "(?:[^"]*\\)?(?P<bare>\w+)" not found`,
+	},
 	Outlook: outlook,
 }
 

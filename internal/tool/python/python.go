@@ -66,9 +66,11 @@ var Ecosystem = tool.Ecosystem{
 	Sandbox: tool.Sandbox{
 		Markers:  "pyvenv.cfg conda-meta",
 		Pointers: `\.pth|\.egg-link|/_+editable[^/]*\.py|/direct_url\.json|/pyvenv\.cfg`, Stale: `editable[^/]*\.pyc`,
-		Preloads: []tool.Preload{{Variable: "PYTHONPATH", Name: "sitecustomize.py", Content: siteCustomize}},
-		AbsentCode: `\b(?:ModuleNotFoundError|ImportError|SyntaxError|NameError)\b|can't open file|` +
-			`AttributeError: (?:<?module|type object) .* (?:has no attribute|does not have the attribute)`,
+		Preloads:   []tool.Preload{{Variable: "PYTHONPATH", Name: "sitecustomize.py", Content: siteCustomize}},
+		AbsentCode: `\b(?:ModuleNotFoundError|ImportError|SyntaxError)\b|can't open file`,
+		MissingNames: `NameError: (?:global )?name '(?P<bare>\w+)' is not defined|` +
+			`AttributeError: .* (?:has no attribute|does not have the attribute) '(?P<member>\w+)'|` +
+			`TypeError: .* got an unexpected keyword argument '(?P<member>\w+)'|\b(?:Attr|NameE)\w*(?::.*)?\.\.\.$`,
 	},
 	Outlook:  outlook,
 	Coverage: measuring,

@@ -57,7 +57,10 @@ var Ecosystem = tool.Ecosystem{
 		Names: "rspec minitest cucumber ruby rails", Versioned: "ruby rails", Checks: "rubocop standardrb brakeman",
 		Launchers: `bundle exec`, Commands: `(?:bin/)?rspec|(?:bin/)?rake spec`, Tools: `(?:bin/)?(?:rake|rails)`, Harmless: `(?:RAILS|RACK)_ENV=test`,
 	},
-	Sandbox: tool.Sandbox{Folders: ".bundle", AbsentCode: `uninitialized constant|undefined (?:local variable or )?method|cannot load such file`},
+	Sandbox: tool.Sandbox{
+		Folders: ".bundle", AbsentCode: `cannot load such file`,
+		MissingNames: `uninitialized constant (?:\S+::)?(?P<bare>\w+)|undefined (?:local variable or method .(?P<bare>\w+)|method .(?P<member>\w+))`,
+	},
 	Outlook: outlook,
 }
 
