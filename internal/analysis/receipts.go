@@ -118,7 +118,8 @@ func sortReceipts(facts Facts) sortedReceipts {
 			refusal.Cause = NoCommit
 		case facts.Subject == Commit && !isOfCommit(t.Receipt, facts.SHA):
 			refusal.Cause = OtherCommit
-		case s.replacedBy(t, list.Filter(tries, func(later try) bool { return later.follows(t, facts.Subject) })):
+		case s.replacedBy(t, list.Filter(tries, func(later try) bool { return later.follows(t, facts.Subject) })),
+			facts.Subject == WorkTree && s.repairedBy(t, tries):
 			s.rejected = append(s.rejected, t.Origin)
 			continue
 		case t.Forgotten:

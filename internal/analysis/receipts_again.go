@@ -82,10 +82,15 @@ func (s *sortedReceipts) replacedBy(t try, later []try) bool {
 		s.evasions[t.Origin.File] = last.evasionOf(t)
 		return false
 	}
-	if t.counts().Failed > 0 && t.Tree == later[repair].Tree {
-		s.retries = append(s.retries, Retry{Origin: t.Origin, Names: t.failedTests()})
-	}
+	s.noteRetry(t, later[repair])
 	return true
+}
+
+// noteRetry keeps the tests that failed and then passed on the very same files.
+func (s *sortedReceipts) noteRetry(failed, passed try) {
+	if failed.counts().Failed > 0 && failed.Tree == passed.Tree {
+		s.retries = append(s.retries, Retry{Origin: failed.Origin, Names: failed.failedTests()})
+	}
 }
 
 // evades reports whether t shows signs of having left out a test that failed earlier.

@@ -21,7 +21,7 @@ func describeEvidence(c *rules.Case, r *report.Report) {
 	}
 	slices.SortFunc(r.Runs, func(a, b report.Run) int { return cmp.Or(cmp.Compare(a.Workflow, b.Workflow), cmp.Compare(a.ID, b.ID)) })
 
-	r.Tasks, r.Tests = sumTasks(c.Evidence.TaskRuns), sumTests(c.CountedOnce())
+	r.Tasks, r.Tests = sumTasks(c.Evidence.TaskRuns), sumTests(c.Evidence.Executions)
 	r.Tests.Partial = r.Tests.Partial || r.Tests.Passed.Known && (c.SilentTestTasks() > 0 || c.OutputWasCut())
 	if r.Tests.Skipped.N == 0 && c.OutputWasCut() {
 		r.Tests.Skipped.Known = false

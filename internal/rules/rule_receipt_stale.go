@@ -75,8 +75,12 @@ func awaitsRerun(c *Case) bool {
 	wentStale := slices.ContainsFunc(c.Refused, func(r analysis.RefusedReceipt) bool {
 		return (r.Cause == analysis.TreeChanged || r.Cause == analysis.TooOld) && mayTest(r.Argv)
 	})
-	return c.Subject == analysis.WorkTree && wentStale && !c.TestsRan() && !c.NeedsLive() &&
-		slices.ContainsFunc(receiptStale.Apply(c), func(f report.Finding) bool { return f.Level == report.Block })
+	return c.Subject == analysis.WorkTree && wentStale && !c.TestsRan() && !c.NeedsLive() && blocks(c, receiptStale)
+}
+
+// blocks reports whether the rule has a finding that blocks, at the level that the policy gives it.
+func blocks(c *Case, rule Rule) bool {
+	return slices.ContainsFunc(rule.Apply(c), func(f report.Finding) bool { return f.Level == report.Block })
 }
 
 func mayTest(argv []string) bool {

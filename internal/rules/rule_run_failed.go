@@ -114,6 +114,9 @@ func failedStepsWithoutJob(c *Case) []report.Finding {
 		}
 		finding := report.Finding{Subject: step.Title(), Message: message, Fix: "Fix the cause and run it again."}
 		if r, recorded := c.ReceiptAt(step.Origin); recorded && c.Subject == analysis.WorkTree {
+			if r.RanTests && r.TestsFailed && blocks(c, testsFailed) {
+				continue
+			}
 			finding.Fix = "Fix the cause, then " + rerunAdvice(c, step.Origin) + "."
 			if !r.RanTests {
 				finding.Fix += " If the command was mistyped, run " + forgetCommand(r) + "."

@@ -35,8 +35,7 @@ func (r *Repo) BaseOf(ctx context.Context, head, ref string) (Base, error) {
 		return Base{}, fmt.Errorf("the base %q is no commit in this repository; fetch it, or name another with --base", ref)
 	}
 	base := Base{Ref: ref, Tip: tip}
-	if out, err := r.run(ctx, "merge-base", tip, head); err == nil {
-		base.MergeBase = strings.TrimSpace(out)
+	if base.MergeBase = r.MergeBase(ctx, tip, head); base.MergeBase != "" {
 		return base, nil
 	}
 	// A shallow clone hides even a parent that it holds. HEAD may also be unborn.

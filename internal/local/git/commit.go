@@ -3,7 +3,6 @@ package git
 import (
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
@@ -47,19 +46,6 @@ func (r *Repo) Branch(ctx context.Context) string {
 	// A detached HEAD has none.
 	name, _ := r.run(ctx, "symbolic-ref", "--quiet", "--short", "HEAD")
 	return strings.TrimSpace(name)
-}
-
-// LogEntry is a commit as git log tells of it.
-type LogEntry struct{ SHA, Author, Message string }
-
-// Log returns the commits that head has and base lacks, newest first.
-func (r *Repo) Log(ctx context.Context, base, head string) ([]LogEntry, error) {
-	out, err := r.run(ctx, "log", "-z", "--no-show-signature", "--format=%H%x00%an%x00%B", head, "^"+base, "--")
-	var entries []LogEntry
-	for record := range slices.Chunk(records(out), 3) {
-		entries = append(entries, LogEntry{SHA: record[0], Author: record[1], Message: record[2]})
-	}
-	return entries, err
 }
 
 // CommitTime is zero when git cannot tell.

@@ -85,14 +85,22 @@ func (t *tree) read(ctx context.Context, path string) ([]byte, error) {
 	if info, err := os.Lstat(t.repo.Abs(path)); t.onDisk && err == nil {
 		return readFile(t.repo.Abs(path), info)
 	}
-	out, err := t.repo.run(ctx, "cat-file", "-s", entry.Object)
+	return t.repo.Content(ctx, entry)
+}
+
+// Content returns a stored file's bytes. A submodule has none.
+func (r *Repo) Content(ctx context.Context, entry Entry) ([]byte, error) {
+	if entry.Mode == modeSubmodule {
+		return nil, fs.ErrNotExist
+	}
+	out, err := r.run(ctx, "cat-file", "-s", entry.Object)
 	if err != nil {
 		return nil, err
 	}
 	if size, err := strconv.Atoi(strings.TrimSpace(out)); err != nil || size > maxFile {
 		return nil, change.ErrNotRead
 	}
-	out, err = t.repo.run(ctx, "cat-file", "blob", entry.Object)
+	out, err = r.run(ctx, "cat-file", "blob", entry.Object)
 	return []byte(out), err
 }
 

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/greenproof/greenproof/internal/change"
 	"github.com/greenproof/greenproof/internal/gate/github"
 )
 
@@ -18,31 +19,36 @@ const (
 
 // Request says what to look for, and where.
 type Request struct {
-	// Source holds the commit, and Target the branch. They are two clients, even of one repository.
-	Source, Target *github.Client
-	// SHA is full or short, in lower case.
+	// On GitHub, SHA is full or short, in lower case. In a clone, both are any revision.
 	SHA, Branch string
 	Wait        time.Duration
 	Progress    func(format string, args ...any)
 }
 
-// Await looks at the branch until the change is on it or the wait ends. While
-// the branch stands still, a look is one conditional request.
-func Await(ctx context.Context, request Request) (Result, error) {
-	deadline := time.Now().Add(request.Wait)
-	change, err := readSource(ctx, request)
+// OnGitHub looks for a commit of one repository on a branch of another. They are two clients, even
+// of one repository. While the branch stands still, a look is one conditional request.
+func OnGitHub(ctx context.Context, from, target *github.Client, request Request) (Result, error) {
+	found, err := readSource(ctx, from, request)
 	if err != nil {
 		return Result{}, err
 	}
-	result, known := newResult(request, change, ""), texts{}
+	return await(ctx, request, found, target, target.Repo()+"@"+request.Branch)
+}
+
+// await looks at the branch, which people know as on, until the change is on it or the wait ends.
+func await(ctx context.Context, request Request, found source, target repository, on string) (Result, error) {
+	deadline := time.Now().Add(request.Wait)
+	blank := Result{State: NoBranch, SHA: found.sha, PullRequest: found.pull, Files: len(found.files), On: on}
+	result, known := blank, texts{}
 	for pause := firstPause; ; pause = min(pause*3/2, longestPause) {
-		tip, err := request.Target.BranchTip(ctx, request.Branch)
+		tip, err := target.BranchTip(ctx, request.Branch)
 		if err != nil {
 			return Result{}, err
 		}
 		moved := tip != result.Tip
 		if moved {
-			if result, err = look(ctx, &search{Request: request, source: change, texts: known}, tip); err != nil {
+			s := &search{target: target, source: found, texts: known, histories: map[string][]github.Commit{}, changes: map[string]change.Change{}}
+			if result, err = s.look(ctx, blank, tip); err != nil {
 				return Result{}, err
 			}
 		}
@@ -62,15 +68,14 @@ func Await(ctx context.Context, request Request) (Result, error) {
 	}
 }
 
-func look(ctx context.Context, s *search, tip string) (result Result, err error) {
-	result = newResult(s.Request, s.source, tip)
-	if tip == "" {
+func (s *search) look(ctx context.Context, result Result, tip string) (_ Result, err error) {
+	if result.Tip = tip; tip == "" {
 		return result, nil
 	}
-	if s.ancestor, err = s.Target.Descends(ctx, tip, s.source.sha); err != nil {
+	if s.ancestor, err = s.target.Descends(ctx, tip, s.source.sha); err != nil {
 		return result, err
 	}
-	if s.tip, err = snapshotOf(ctx, s.Target, tip); err != nil {
+	if s.tip, err = snapshotOf(ctx, s.target, tip); err != nil {
 		return result, err
 	}
 	s.lastRequest = s.requests() + maxRequests
@@ -91,7 +96,14 @@ func look(ctx context.Context, s *search, tip string) (result Result, err error)
 	}
 	result.State = stateOf(result, s.ancestor, len(undone) > 0)
 	result.Landed = result.State == Ancestor || result.State == SameContent
-	return result, nil
+	if result.Landed || result.State == Reverted || len(result.Missing) == 0 {
+		return result, nil
+	}
+	reverted, err := s.wasUndone(ctx, traces, result.State == Partial)
+	if reverted {
+		result.State = Reverted
+	}
+	return result, err
 }
 
 func stateOf(r Result, ancestor, undone bool) State {

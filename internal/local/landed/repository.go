@@ -5,19 +5,32 @@ import (
 	"context"
 	"errors"
 
+	"github.com/greenproof/greenproof/internal/change"
 	"github.com/greenproof/greenproof/internal/gate/github"
 )
 
+// repository is one on GitHub, or a clone. See github.Client for what each method means.
+type repository interface {
+	Requests() int
+	BranchTip(ctx context.Context, branch string) (string, error)
+	Descends(ctx context.Context, commit, ancestor string) (bool, error)
+	History(ctx context.Context, tip, path string, limit int) ([]github.Commit, error)
+	Compare(ctx context.Context, base, head string) (change.Change, error)
+	Entries(ctx context.Context, sha string) (entries map[string]github.Entry, complete bool, err error)
+	EntryAt(ctx context.Context, sha, path string) (github.Entry, error)
+	Content(ctx context.Context, entry github.Entry) ([]byte, error)
+}
+
 // snapshot is the files of one commit.
 type snapshot struct {
-	client   *github.Client
+	client   repository
 	sha      string
 	entries  map[string]github.Entry
 	complete bool
 }
 
 // snapshotOf lists a commit. The commit "" is the empty one before the first.
-func snapshotOf(ctx context.Context, client *github.Client, sha string) (s snapshot, err error) {
+func snapshotOf(ctx context.Context, client repository, sha string) (s snapshot, err error) {
 	s = snapshot{client: client, sha: sha, complete: true}
 	if sha != "" {
 		s.entries, s.complete, err = client.Entries(ctx, sha)
@@ -45,7 +58,7 @@ func (s snapshot) holds(object string) bool {
 // content is one that has no lines to compare.
 type texts map[string][]byte
 
-func (t texts) read(ctx context.Context, client *github.Client, entry github.Entry) ([]byte, error) {
+func (t texts) read(ctx context.Context, client repository, entry github.Entry) ([]byte, error) {
 	if entry.Object == "" {
 		return []byte{}, nil
 	}

@@ -26,7 +26,9 @@ type Result struct {
 	State       State  `json:"state"`
 	SHA         string `json:"sha"`
 	PullRequest int    `json:"pull_request,omitempty"`
-	// On is "owner/name@branch", and Tip the commit that it was at.
+	// Since is the commit that the change was made on. It is set in a clone, where no pull request tells.
+	Since string `json:"since,omitempty"`
+	// On is "owner/name@branch" or a clone's branch, and Tip the commit that it was at.
 	On  string `json:"on"`
 	Tip string `json:"tip,omitempty"`
 	// Files counts the paths that the change touches.
@@ -37,13 +39,6 @@ type Result struct {
 	// AlsoChanged got their part, and other commits changed them too.
 	AlsoChanged []string `json:"also_changed,omitempty"`
 	WaitEnded   bool     `json:"wait_ended,omitempty"`
-}
-
-func newResult(request Request, change source, tip string) Result {
-	return Result{
-		State: NoBranch, SHA: change.sha, PullRequest: change.pull, Files: len(change.files),
-		On: request.Target.Repo() + "@" + request.Branch, Tip: tip,
-	}
 }
 
 // Outline is the result for a person.
@@ -75,6 +70,9 @@ func (r Result) Outline() render.Outline {
 	list("Also changed by other commits", r.AlsoChanged)
 	if r.State == Absent && r.Files == 0 {
 		outline.Lines = append(outline.Lines, "It changes no file, so it can land only as an ancestor.")
+	}
+	if r.Since != "" && !r.Landed {
+		outline.Lines = append(outline.Lines, fmt.Sprintf("The change is everything since %.7s. Nothing was fetched, so run `git fetch` if the branch may have moved.", r.Since))
 	}
 	if r.WaitEnded {
 		outline.Lines = append(outline.Lines, "The wait has ended. Look at the runs that should bring it there.")

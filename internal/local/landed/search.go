@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/greenproof/greenproof/internal/change"
 	"github.com/greenproof/greenproof/internal/gate/github"
 )
 
@@ -16,7 +17,7 @@ const (
 
 // search looks for a change at one tip of the branch.
 type search struct {
-	Request
+	target repository
 	source source
 	texts  texts
 	tip    snapshot
@@ -24,9 +25,12 @@ type search struct {
 	ancestor bool
 	// lastRequest is the count of requests at which the search gives up.
 	lastRequest int
+	// histories holds the commits that changed each path, and changes what each commit changed.
+	histories map[string][]github.Commit
+	changes   map[string]change.Change
 }
 
-func (s *search) requests() int { return s.Source.Requests() + s.Target.Requests() }
+func (s *search) requests() int { return s.source.Requests() + s.target.Requests() }
 
 func (s *search) spent() bool { return s.requests() >= s.lastRequest }
 
@@ -37,6 +41,8 @@ type trace struct {
 	edits, open []edit
 	split       bool
 	state       presence
+	// paths holds the names that the branch has given the file, oldest first.
+	paths []string
 	// atTip is the file on the branch now.
 	atTip github.Entry
 	// removedBy is the message of the commit that took a created file away again.
@@ -52,13 +58,13 @@ func (s *search) traceAll(ctx context.Context) ([]*trace, error) {
 		if err != nil {
 			return nil, err
 		}
-		t := &trace{file: f, atTip: entry, state: f.byIdentity(entry)}
+		t := &trace{file: f, paths: []string{f.path}, atTip: entry, state: f.byIdentity(entry)}
 		if f.changesMode() && entry.Mode == f.before.Mode {
 			t.state = absent
 		}
 		traces = append(traces, t)
 	}
-	for _, stage := range []func(context.Context, *trace) error{s.readTip, s.readHistory} {
+	for _, stage := range []func(context.Context, *trace) error{s.followMoves, s.readTip, s.readHistory} {
 		if slices.ContainsFunc(traces, func(t *trace) bool { return t.state == absent }) {
 			break
 		}
@@ -107,7 +113,7 @@ func (s *search) judge(ctx context.Context, t *trace, entry github.Entry, messag
 	if err := s.splitIntoEdits(ctx, t); err != nil || len(t.open) == 0 {
 		return unclear, nil, err
 	}
-	content, err := s.texts.read(ctx, s.Target, entry)
+	content, err := s.texts.read(ctx, s.target, entry)
 	if content == nil {
 		return unclear, t.open, err
 	}
@@ -151,11 +157,11 @@ func (s *search) splitIntoEdits(ctx context.Context, t *trace) error {
 		return nil
 	}
 	t.split = true
-	before, err := s.texts.read(ctx, s.Source, t.before)
+	before, err := s.texts.read(ctx, s.source, t.before)
 	if before == nil {
 		return err
 	}
-	after, err := s.texts.read(ctx, s.Source, t.after)
+	after, err := s.texts.read(ctx, s.source, t.after)
 	if after == nil {
 		return err
 	}
@@ -166,7 +172,7 @@ func (s *search) splitIntoEdits(ctx context.Context, t *trace) error {
 
 // readHistory goes back through the versions that later work has written over.
 func (s *search) readHistory(ctx context.Context, t *trace) error {
-	commits, err := s.Target.History(ctx, s.tip.sha, t.path, maxVersions)
+	commits, err := s.historyOf(ctx, t)
 	if err != nil {
 		return err
 	}
@@ -187,15 +193,15 @@ func (s *search) readHistory(ctx context.Context, t *trace) error {
 	return nil
 }
 
-func (s *search) readVersion(ctx context.Context, t *trace, commit github.Commit) error {
-	entry, err := s.Target.EntryAt(ctx, commit.SHA, t.path)
+func (s *search) readVersion(ctx context.Context, t *trace, commit revision) error {
+	entry, err := s.target.EntryAt(ctx, commit.SHA, commit.path)
 	if err != nil {
 		return err
 	}
 	state, open, err := s.judge(ctx, t, entry, commit.Message)
 	if state == absent && s.ancestor {
 		// A version on a branch that was started earlier never had the change, and undoes nothing.
-		if later, err := s.Target.Descends(ctx, commit.SHA, s.source.sha); !later {
+		if later, err := s.target.Descends(ctx, commit.SHA, s.source.sha); !later {
 			return err
 		}
 	}

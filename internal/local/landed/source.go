@@ -14,7 +14,9 @@ import (
 
 // source is the change that is looked for.
 type source struct {
-	sha string
+	repository
+	// base is the commit that the change was made on. It is "" for a first commit.
+	sha, base string
 	// pull is the pull request that has sha as its head, or 0.
 	pull  int
 	files []file
@@ -35,8 +37,7 @@ func (f file) changesMode() bool {
 	return f.before.Mode != "" && f.after.Mode != "" && f.before.Mode != f.after.Mode
 }
 
-func readSource(ctx context.Context, request Request) (source, error) {
-	client := request.Source
+func readSource(ctx context.Context, client *github.Client, request Request) (source, error) {
 	commit, err := client.Commit(ctx, request.SHA)
 	if err != nil {
 		return source{}, fmt.Errorf("%w; --repo names the repository that holds the commit", err)
@@ -53,7 +54,7 @@ func readSource(ctx context.Context, request Request) (source, error) {
 		return source{}, err
 	}
 	files, err := filesBetween(ctx, client, base, commit.SHA)
-	return source{sha: commit.SHA, pull: pull.Number, files: files}, err
+	return source{repository: client, sha: commit.SHA, base: base, pull: pull.Number, files: files}, err
 }
 
 // pullAt returns the pull request whose head is the commit, if there is one.
@@ -89,7 +90,7 @@ func startOf(ctx context.Context, client *github.Client, commit github.Commit, p
 }
 
 // filesBetween compares whole listings, which unlike GitHub's diff have no limit of 300 files.
-func filesBetween(ctx context.Context, client *github.Client, base, head string) ([]file, error) {
+func filesBetween(ctx context.Context, client repository, base, head string) ([]file, error) {
 	before, err := snapshotOf(ctx, client, base)
 	if err != nil {
 		return nil, err

@@ -78,7 +78,7 @@ func (r *stored) standing(results *analysis.Results) (counts bool, why string) {
 	case r.refusal != nil:
 		return false, r.refusal.Why()
 	case !slices.ContainsFunc(results.Evidence.Receipts, func(counted evidence.Receipt) bool { return counted.Origin.SameLog(r.origin) }):
-		return false, "a later run of the command replaced it"
+		return false, "a later run took its place"
 	case evaded:
 		return true, "no later run of the command ran the tests that failed"
 	default:

@@ -144,7 +144,7 @@ func (c *checkout) keepMentionedVariables(ctx context.Context) {
 	for i, r := range receipts {
 		receipts[i].Variables = slices.DeleteFunc(slices.Clone(r.Variables), func(name string) bool {
 			differs := slices.ContainsFunc(c.receipts, func(other *stored) bool {
-				return other.admitted && other.Identity() == r.Identity && !slices.Contains(other.Variables, name)
+				return other.admitted && other.Kind == receipt.KindRun && other.Variables != nil && !slices.Contains(other.Variables, name)
 			})
 			return differs && !c.mentions(ctx, name)
 		})

@@ -129,7 +129,9 @@ func (c *checkout) draftPullRequest(ctx context.Context) error {
 		return nil
 	}
 	log, err := c.repo.Log(ctx, c.facts.Change.Base, c.snapshot.Commit)
-	c.facts.PullRequest.Commits = list.Map(log, func(commit git.LogEntry) analysis.PullCommit { return analysis.PullCommit(commit) })
+	c.facts.PullRequest.Commits = list.Map(log, func(commit git.LogEntry) analysis.PullCommit {
+		return analysis.PullCommit{SHA: commit.SHA, Author: commit.Author, Message: commit.Message}
+	})
 	return err
 }
 

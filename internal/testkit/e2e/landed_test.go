@@ -89,9 +89,12 @@ func TestLandedByContent(t *testing.T) {
 		"later work on the same lines": {
 			[]fakehub.Files{squash, overlay(a("line 05", "FIVE", "line 20", "twenty"), fakehub.Files{"new.txt": "newer\n", "logo.png": "\x00three"})}, landed.SameContent,
 		},
-		"a file moved later":              {[]fakehub.Files{squash, {"a.txt": fakehub.Removed, "c.txt": firstHalf["a.txt"]}}, landed.SameContent},
+		"a file moved later": {[]fakehub.Files{squash, {"a.txt": fakehub.Removed, "c.txt": firstHalf["a.txt"]}}, landed.SameContent},
+		"a file moved, and then undone": {
+			[]fakehub.Files{squash, {"a.txt": fakehub.Removed, "c.txt": firstHalf["a.txt"]}, {"c.txt": ledger()}}, landed.Partial,
+		},
 		"a file consumed later":           {[]fakehub.Files{squash, {"new.txt": fakehub.Removed}}, landed.SameContent},
-		"a revert":                        {[]fakehub.Files{squash, undoRelease}, landed.Absent},
+		"a revert":                        {[]fakehub.Files{squash, undoRelease}, landed.Reverted},
 		"a revert of one edit":            {[]fakehub.Files{squash, a("line 05", "five")}, landed.Partial},
 		"a revert written over":           {[]fakehub.Files{squash, a("line 05", "five"), a("line 05", "five", "line 20", "other")}, landed.Partial},
 		"later work drops a line":         {[]fakehub.Files{squash, a("line 05", "five", "line 12", "new work")}, landed.SameContent},
@@ -153,7 +156,10 @@ func TestLandedOfASingleCommit(t *testing.T) {
 		"more files than a diff lists": {many, []fakehub.Files{overlay(many, fakehub.Files{"gen/309": fakehub.Removed})}, landed.Partial},
 		"a rename of an edited file":   {renamed, []fakehub.Files{overlay(renamed, fakehub.Files{"c.txt": ledger("line 01", "x")})}, landed.SameContent},
 		"an only file removed again":   {fakehub.Files{"n": "n\n"}, []fakehub.Files{{"n": "n\n"}, {"n": fakehub.Removed}}, landed.Reverted},
-		"a return to an old version":   {fakehub.Files{"README.md": "# demo\n"}, []fakehub.Files{{"README.md": "# third\n"}}, landed.Absent},
+		"an only file moved and edited": {
+			fakehub.Files{"n": "n\n"}, []fakehub.Files{{"n": "n\n"}, {"n": fakehub.Removed, "m": "n\n"}, {"m": "n\nmore\n"}}, landed.SameContent,
+		},
+		"a return to an old version": {fakehub.Files{"README.md": "# demo\n"}, []fakehub.Files{{"README.md": "# third\n"}}, landed.Absent},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
