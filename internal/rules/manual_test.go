@@ -30,6 +30,7 @@ var examples = map[string]func() analysis.Facts{
 	"echo-test":           exampleEchoTest,
 	"evidence-unreadable": exampleEvidenceUnreadable,
 	"exit-masked":         exampleExitMasked,
+	"expectation-changed": exampleExpectationChanged,
 	"flaky":               exampleFlaky,
 	"job-skipped":         exampleJobSkipped,
 	"live-missing":        exampleLiveMissing,

@@ -69,6 +69,7 @@ func All() []Rule {
 		flaky,
 		echoTest,
 		testWeakened,
+		expectationChanged,
 		claimUnverified,
 		pinNotRun,
 		neverRed,
