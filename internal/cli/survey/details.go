@@ -15,8 +15,7 @@ func (j *job) shows(r run) tool.Detail {
 	shown := r.display.Log
 	settings := strings.Join(j.files.readEach(r.dir, r.display.Settings), "\n\n")
 	for _, s := range r.display.Switches {
-		// A script may pass the step's own arguments on.
-		byFlag := s.Flag != "" && matches(`(?:^| )(?:`+s.Flag+`)(?: |$)`, r.line+" "+r.start.Command)
+		byFlag := s.Flag != "" && matches(`(?:^| )(?:`+s.Flag+`)(?: |$)`, r.line)
 		if byFlag || matches(s.Setting, settings) || matches(s.Beside, strings.Join(j.lines, "\n")) {
 			shown = (shown | s.Shows) &^ s.Hides
 		}

@@ -47,6 +47,8 @@ type Workflow struct {
 	Suites []Suite
 	// Unknown are the test commands whose runner could not be told.
 	Unknown []Start
+	// Calls are the workflows and actions of other repositories that may run its tests.
+	Calls []Start
 }
 
 // Start is a command, or an action, with which a job starts tests.
@@ -55,6 +57,8 @@ type Start struct {
 	// Example is the command as anybody can type it in the repository's root. It is empty
 	// when there is no such form, or the command runs only some of the tests.
 	Example string
+	// isVerbatim is set when Example is the command word for word.
+	isVerbatim bool
 }
 
 // Suite is the runs of one runner in a workflow.
@@ -80,7 +84,7 @@ func Of(repository fs.FS, own string) (Survey, error) {
 		switch file, err := ReadWorkflow(repository, name); {
 		case err != nil:
 			s.Unreadable = append(s.Unreadable, Failure{name, err})
-		case !workflow.CommitEvents.HasAny(slices.Collect(maps.Keys(file.On))):
+		case !file.On.StartsForCommits():
 		case !file.IsChore(name):
 			s.Workflows = append(s.Workflows, describe(files, name, file))
 		case slices.Contains(slices.Collect(maps.Keys(file.On)), "pull_request"):
@@ -113,13 +117,19 @@ func describe(files *files, name string, file *workflow.File) Workflow {
 		for _, run := range j.runs {
 			w.add(Suite{Start: run.start, Runner: run.display.Runner, Shows: j.shows(run)})
 		}
-		for _, start := range j.unknown {
-			if !slices.ContainsFunc(w.Unknown, func(other Start) bool { return other.Command == start.Command }) {
-				w.Unknown = append(w.Unknown, start)
-			}
-		}
+		w.Unknown, w.Calls = withNew(w.Unknown, j.unknown), withNew(w.Calls, j.calls)
 	}
 	return w
+}
+
+// withNew adds the starts whose commands are not there yet.
+func withNew(have, more []Start) []Start {
+	for _, start := range more {
+		if !slices.ContainsFunc(have, func(other Start) bool { return other.Command == start.Command }) {
+			have = append(have, start)
+		}
+	}
+	return have
 }
 
 // pullRequestFilters returns those of the event that starts the workflow for a pull request's commits.
@@ -154,7 +164,7 @@ func (w *Workflow) add(suite Suite) {
 // merits rank the commands: a short one that runs everything comes first.
 func (s Start) merits() []int {
 	isWhole, isUnit := claims.ScopeOf(s.Command) == claims.Suite, slices.Contains(words.Of(s.Command), "unit")
-	return []int{score(s.Example != ""), score(isWhole), score(isUnit), score(purpose.NamesTests(s.Job)), -len(s.Command)}
+	return []int{score(s.Example != ""), score(isWhole), score(s.isVerbatim), score(isUnit), score(purpose.NamesTests(s.Job)), -len(s.Command)}
 }
 
 // merits rank the workflows: the repository's main tests come first.
@@ -176,7 +186,9 @@ func score(holds bool) int {
 
 func (w Workflow) runsTests() bool { return len(w.Suites)+len(w.Unknown) > 0 }
 
-func (w Workflow) testsPullRequests() bool { return w.OnPullRequests && w.runsTests() }
+func (w Workflow) testsPullRequests() bool {
+	return w.OnPullRequests && (w.runsTests() || len(w.Calls) > 0)
+}
 
 // Main returns the workflow that holds the repository's main tests, if one tests pull requests.
 func (s Survey) Main() (Workflow, bool) {

@@ -55,6 +55,7 @@ func TestFollowsAStepToItsRunner(t *testing.T) {
 		}, "vitest counts"},
 		{"run: pnpm --filter b test", files{"a/package.json": `{"scripts": {"test": "vitest"}}`, "c/package.json": `{"name": "b", "scripts": {"test": "mocha"}}`}, "mocha counts test names"},
 		{"{run: npm test, working-directory: web}", files{"package.json": `{"scripts": {"test": "jest"}}`, "web/package.json": `{"scripts": {"test": "vitest"}}`}, "vitest counts"},
+		{"run: npm run ci", files{"package.json": `{"scripts": {"ci": "nyc --exclude test npm test", "test": "mocha"}}`}, "mocha counts test names coverage"},
 		{"run: make ci", files{"Makefile": "GO ?= go\r\n.PHONY: ci\r\nci: lint unit\r\nunit:\r\n\t@$(GO) test \\\r\n\t  -json ./...\r\n"}, "go test counts test names skip reasons"},
 		{"run: make -C api", files{"api/Makefile": "all:\n\tcargo test -q\n"}, "cargo test counts"},
 		{"run: just check", files{"justfile": "runner := \"pytest\"\ncheck *args:\n    {{runner}} {{args}}\n"}, "pytest counts"},
@@ -108,11 +109,29 @@ func TestSaysWhatKeepsTestsFromAPullRequest(t *testing.T) {
 	}
 }
 
+func TestDoesNotTakeAnotherRepositorysWorkflowForARunner(t *testing.T) {
+	t.Parallel()
+	s := surveyOf(t, map[string]string{ci: "on: pull_request\njobs: {ci: {uses: acme/flows/.github/workflows/ci.yml@v1}}"})
+	if got := s.String(); !strings.Contains(got, "ci.yml may run tests:\n  It calls `acme/flows/") || strings.Contains(got, "unknown runner") || s.Promising() {
+		t.Errorf("got:\n%s", got)
+	}
+}
+
+func TestDoesNotFollowAWorkflowForTags(t *testing.T) {
+	t.Parallel()
+	if s := surveyOf(t, map[string]string{ci: "on: {push: {tags: [v*]}}\njobs: {ship: {steps: [run: ./ship]}}"}); len(s.Workflows) > 0 {
+		t.Errorf("follows %+v", s.Workflows)
+	}
+}
+
 func TestTheExampleWorksOutsideCI(t *testing.T) {
 	t.Parallel()
 	for step, want := range map[string]string{
 		"run: go test -race ./...":                                     "go test -race ./...",
 		"run: 'uvx --python ${{ matrix.python }} tox -e ${{ env.E }}'": "tox",
+		"run: uv run --only-group tox tox run -e $PYTHON":              "tox run",
+		"run: cargo +$MSRV test":                                       "",
+		"run: cargo +$MSRV test, run: cargo test --workspace":          "cargo test --workspace",
 		"run: pytest tests/test_one.py":                                "",
 		"{run: pytest, working-directory: api}":                        "",
 	} {

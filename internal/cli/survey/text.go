@@ -22,14 +22,17 @@ func (s Survey) String() string {
 	var out strings.Builder
 	var others []string
 	for _, w := range s.Workflows {
-		if w.runsTests() {
+		switch {
+		case w.runsTests():
 			fmt.Fprintf(&out, "\n%s runs tests:\n%s", path.Base(w.Path), w.findings())
-		} else {
+		case w.testsPullRequests():
+			fmt.Fprintf(&out, "\n%s may run tests:\n%s", path.Base(w.Path), w.findings())
+		default:
 			others = append(others, path.Base(w.Path))
 		}
 	}
 	if len(others) > 0 {
-		fmt.Fprintf(&out, "\nNo test command was found in %s.\nThe gate follows these too, in case a script or an action there runs tests.\n", words.And(others))
+		fmt.Fprintf(&out, "\nNo test command was found in %s.\nThe gate follows each such workflow too, in case a script or an action in it runs tests.\n", words.And(others))
 	}
 	if slices.ContainsFunc(s.Workflows, func(w Workflow) bool { return w.OnPullRequests && len(w.Unknown) > 0 }) {
 		out.WriteString(unknownRunner)
@@ -60,6 +63,9 @@ func (w Workflow) findings() string {
 	}
 	for _, start := range w.Unknown {
 		fmt.Fprintf(&out, "  an unknown runner, by %s\n", start)
+	}
+	for _, call := range w.Calls {
+		fmt.Fprintf(&out, "  It calls %s, which is not in this repository.\n", call)
 	}
 	const most = 6
 	switch {

@@ -24,6 +24,8 @@ type job struct {
 	runs  []run
 	// unknown are the test commands that lead to no known runner.
 	unknown []Start
+	// calls are the workflows and actions that may run tests, and cannot be looked into.
+	calls []Start
 	// lines holds every command that was reached.
 	lines []string
 }
@@ -32,7 +34,7 @@ type job struct {
 type run struct {
 	start   Start
 	display tool.Display
-	// line is the runner's own command, and dir its folder.
+	// line is the runner's own command after those that led to it, which may pass arguments on or wrap it. dir is its folder.
 	line, dir string
 }
 
@@ -47,7 +49,7 @@ func traceJob(files *files, declared *workflow.Job) *job {
 		switch called, _, _ := strings.Cut(step.Uses, "@"); {
 		case step.Opaque && words.List("test tests ci build").HasAny(words.Of(declared.Key+" "+path.Base(called))),
 			called != "" && step.Kind() == purpose.Tests:
-			j.unknown = append(j.unknown, Start{Job: declared.Key, Command: called})
+			j.calls = append(j.calls, Start{Job: declared.Key, Command: called})
 		case doubtful != "" && purpose.NamesTests(step.Name):
 			j.unknown = append(j.unknown, Start{Job: declared.Key, Command: doubtful})
 		}
@@ -62,8 +64,9 @@ func (j *job) traceStep(key string, step purpose.Step) (doubtful string) {
 		start := Start{Job: key, Command: typed(command)}
 		if dir == "." && step.Dir == "" && step.Uses == "" {
 			start.Example = example(command)
+			start.isVerbatim = start.Example == command.String()
 		}
-		t := trail{job: j, start: start, seen: map[tool.Script]bool{}}
+		t := trail{job: j, start: start, callers: []string{start.Command}, seen: map[tool.Script]bool{}}
 		before := len(j.runs)
 		dir = t.follow(command, dir)
 		switch lost := t.lost && len(j.runs) == before; {
@@ -84,12 +87,16 @@ func typed(command purpose.Command) string {
 	return strings.Join(slices.Concat(command.Env, command.Args), " ")
 }
 
-// example drops the flags of a command that holds variables.
+// example drops the flags of a command that holds variables, if it then still runs tests.
 func example(command purpose.Command) string {
 	if strings.ContainsAny(command.String(), "$`\n") {
 		isOwn := func(word string) bool { return strings.HasPrefix(word, "-") || strings.ContainsAny(word, "$`\n") }
 		end := slices.IndexFunc(append(slices.Clone(command.Program), "-"), isOwn)
-		command = purpose.CommandOf(command.Program[:end]...)
+		shorter := purpose.CommandOf(command.Program[:end]...)
+		if command.RunsTests() && !shorter.RunsTests() {
+			return ""
+		}
+		command = shorter
 	}
 	if command.Filtered() {
 		return ""
@@ -133,6 +140,8 @@ type trail struct {
 	*job
 	start Start
 	seen  map[tool.Script]bool
+	// callers are the commands whose scripts are being followed.
+	callers []string
 	// lost is set once it has met a command that may do anything.
 	lost bool
 }
@@ -171,7 +180,7 @@ func (t *trail) reach(command purpose.Command, dir string) bool {
 	if !command.RunsTests() || i < 0 {
 		return false
 	}
-	t.runs = append(t.runs, run{start: t.start, display: displays[i], line: typed(command), dir: dir})
+	t.runs = append(t.runs, run{start: t.start, display: displays[i], line: strings.Join(t.callers, " ") + " " + typed(command), dir: dir})
 	return true
 }
 
@@ -195,7 +204,9 @@ func (t *trail) lookUp(command purpose.Command, dir string) bool {
 
 // enter follows the scripts that a command starts.
 func (t *trail) enter(command purpose.Command, scripts ...tool.Script) {
-	before := len(t.runs)
+	before, outer := len(t.runs), t.callers
+	t.callers = append(slices.Clip(outer), typed(command))
+	defer func() { t.callers = outer }()
 	for _, script := range scripts {
 		t.script(script)
 	}

@@ -52,6 +52,14 @@ func (t *Triggers) UnmarshalYAML(node *yaml.Node) error {
 // CommitEvents are the events whose runs are about a proposed commit.
 const CommitEvents words.List = "push pull_request pull_request_target merge_group"
 
+// StartsForCommits reports whether one of the CommitEvents starts the workflow on a branch, rather than for a tag.
+func (t Triggers) StartsForCommits() bool {
+	return slices.ContainsFunc(CommitEvents.Fields(), func(event string) bool {
+		filters, listens := t[event]
+		return listens && !filters.takesOnlyTags()
+	})
+}
+
 // Follows reports whether the end of a run of the named workflow starts this one.
 func (t Triggers) Follows(name string) bool {
 	filters, listens := t["workflow_run"]
@@ -125,8 +133,7 @@ func (f Filters) forecast(event string, o Occasion) Forecast {
 		return Forecast{Chance: Surely}
 	}
 	if event == "push" {
-		onlyTags := len(f.Tags)+len(f.TagsIgnore) > 0 && len(f.Branches)+len(f.BranchesIgnore) == 0
-		if o.Pushed == "" || onlyTags || !f.takesBranch(o.Pushed) {
+		if o.Pushed == "" || f.takesOnlyTags() || !f.takesBranch(o.Pushed) {
 			return Forecast{}
 		}
 		// A push is filtered by its own files, which may be any part of the change.
@@ -155,6 +162,10 @@ func chanceIf(sure bool) Chance {
 func (f Forecast) atMost(chance Chance) Forecast {
 	f.Chance = min(f.Chance, chance)
 	return f
+}
+
+func (f Filters) takesOnlyTags() bool {
+	return len(f.Tags)+len(f.TagsIgnore) > 0 && len(f.Branches)+len(f.BranchesIgnore) == 0
 }
 
 func (f Filters) takesBranch(branch string) bool {

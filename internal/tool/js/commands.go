@@ -74,9 +74,12 @@ var wrappers = []tool.Wrapper{
 	{Words: "pnpm dlx"},
 	{Words: "yarn exec"},
 	{Words: "yarn dlx"},
-	{Words: "nyc", Valued: "-r --reporter"},
-	{Words: "c8", Valued: "-r --reporter"},
+	{Words: "nyc", Valued: measuringValued + " -i --require --nycrc-path --cwd -t --temp-dir"},
+	{Words: "c8", Valued: measuringValued + " -c --config --src -o --reports-dir --temp-directory"},
 }
+
+// measuringValued are the flags that nyc and c8 share.
+const measuringValued words.List = "-r --reporter -x --exclude -n --include -e --extension --report-dir --lines --statements --functions --branches"
 
 const (
 	managerValued words.List = "--filter -F -C --dir --prefix --cwd --workspace --include --exclude --from -j --jobs --reporter --workspace-concurrency"

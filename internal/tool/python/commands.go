@@ -24,11 +24,14 @@ const pytestValued = "-n -c -p -o -W -r --junitxml --junit-xml --maxfail --tb --
 
 var unittestFlags = &tool.Flags{Selecting: "-k --tag --exclude-tag", Valued: "-p --settings --verbosity --parallel --durations", Everything: "discover"}
 
+const uvValued = "-p --python -w --with --with-editable --with-requirements --project --directory --env-file --resolution --prerelease --index --exclude-newer"
+
 var wrappers = []tool.Wrapper{
 	{Words: "python", Valued: "-W -X -c"},
 	{Words: "py", Valued: "-W -X -c"},
-	{Words: "uv run", Valued: "-p --python --with --group --extra --package --project --directory --env-file"},
-	{Words: "uvx", Valued: "-p --python --with --from"},
+	{Words: "uv run", Valued: uvValued + " --group --only-group --no-group --extra --no-extra --package"},
+	{Words: "uvx", Valued: uvValued + " --from"},
+	{Words: "uv tool run", Valued: uvValued + " --from"},
 	{Words: "poetry run"},
 	{Words: "pipenv run"},
 	{Words: "pdm run"},

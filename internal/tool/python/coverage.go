@@ -18,11 +18,12 @@ var measuring = tool.Measuring{
 	Tables:  []*console.Format{coverageTable},
 	Languages: []tool.Measured{{
 		Language: Language, Statements: measuredLines,
-		Advice:      "Run pytest with `--cov --cov-report=term-missing`.",
-		LocalAdvice: "Run pytest with `--cov --cov-report=term-missing`.",
+		Advice: withPytestCov, LocalAdvice: withPytestCov,
 	}},
 	Generated: `.*_pb2(?:_grpc)?\.py`,
 }
+
+const withPytestCov = "Run pytest with `--cov --cov-report=term-missing`, which needs pytest-cov."
 
 var coverageJSONStart = lazyre.New(`^\s*\{\s*"(?:meta"\s*:\s*\{[^{}]*"branch_coverage"|files"\s*:\s*\{\s*"[^"]+"\s*:\s*\{[\s\S]*"executed_lines")`)
 
