@@ -214,10 +214,11 @@ func ownTestStep(r report.Report) step {
 func lineStep(r report.Report) step {
 	lines, gap := r.Coverage, r.CoverageGap
 	if lines == nil || lines.Changed == 0 {
-		if gap == nil {
+		// Where no test ran, coverage is not what is missing.
+		if gap == nil || len(r.Results) == 0 {
 			return step{}
 		}
-		return step{text: "Changed lines: unknown", advice: gap.Reason + " " + gap.Fix}
+		return step{text: "Whether the changed lines ran is unknown", advice: gap.Reason + " " + gap.Fix}
 	}
 	s := step{state: proven, text: fmt.Sprintf("%d of %s ran", lines.Executed, words.Count(lines.Changed, "changed line"))}
 	if gap != nil {

@@ -63,7 +63,7 @@ func TestSteps(t *testing.T) {
 		"! Tests added or edited: 2 of 3": func(r *report.Report) { r.Ledger = &report.Ledger{Written: 3, Passed: 2} },
 		"✓ 12 of 12 changed lines ran":    func(r *report.Report) { r.Coverage = &report.Coverage{Changed: 12, Executed: 12} },
 		"! 9 of 12 changed lines ran":     func(r *report.Report) { r.Coverage = &report.Coverage{Changed: 12, Executed: 9} },
-		"? Changed lines: unknown. None was found. Add `--cov`.": func(r *report.Report) {
+		"? Whether the changed lines ran is unknown. None was found. Add `--cov`.": func(r *report.Report) {
 			r.CoverageGap = &report.CoverageGap{Reason: "None was found.", Fix: "Add `--cov`."}
 		},
 		"? The oracle passed. Prove it.": func(r *report.Report) {

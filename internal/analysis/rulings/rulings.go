@@ -238,6 +238,11 @@ func (rs *Rulings) support(claim claims.Claim, about subject) ruling {
 			return result
 		}
 	}
+	if claim.Scope == claims.Subset && !about.sameCommand {
+		if result, ok := rs.ruleOnNamed(claim); ok {
+			return result
+		}
+	}
 	result := about.summary()
 	result.status = report.Unverified
 	ran := slices.ContainsFunc(about.executions, evidence.Execution.Ran) || len(about.taskRuns) > 0 && rs.SilentTestTasks() > 0

@@ -85,6 +85,7 @@ var (
 		` \S*\.\.\.| [\w.@-]*[A-Za-z.][/_.][^\s,;()]*[\w/\]]| \w+/)*)(?:$|[\s,;:)!]|\.(?:\s|$))`)
 	bareTestFile = lazyre.New(`[\w./-]*(?:\btest_\w+|_test\.\w+|\.(?:test|spec)\.\w+|\btests?/\w|\bTest[A-Z]\w+)(?:[\w./:-]*\w)?`)
 	testIdent    = lazyre.New(`^(?:test_\w+|Test[A-Z_]\S*|\w+Tests?|\S+::\S+|(?:\S*/)?(?:tests?|__tests__|spec|e2e)/\S*)$`)
+	testInFile   = lazyre.New(`^(\S+?)(?:::| [>›] )\S`)
 	shellPrompt  = lazyre.New(`^(?:[$>❯%➜]|PS[^>]*>|\S+@\S+[$#]|\(\S+\) \$)\s+`)
 )
 
@@ -121,6 +122,9 @@ func classify(code string) spanKind {
 	isScript := strings.HasSuffix(code, ".sh") || strings.HasPrefix(code, "./") || strings.Contains(code, "bin/") ||
 		strings.HasPrefix(code, "script")
 	if oneWord && !isScript && (testIdent.MatchString(code) || catalog.IsTestFile(code)) {
+		return testName
+	}
+	if file := testInFile.FindStringSubmatch(code); file != nil && catalog.IsSource(file[1]) {
 		return testName
 	}
 	if oneWord && !isScript && strings.ContainsAny(code, "./") {

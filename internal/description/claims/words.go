@@ -127,7 +127,7 @@ var (
 	otherScore = pattern(`\b(?:ci|pipeline|github actions|evals?|scores?)\b`)
 	// ciChecks marks numbers that count the checks of a pull request.
 	ciChecks = pattern(`\b(?:ci|github|status|required|pr|\d+) (?:\w+ )?(?:checks?|jobs?|workflows?)\b`, `\bci\b.*\b(?:checks|jobs|workflows)\b`, `^\W*(?:checks|jobs)\b.*\bskipping\b`)
-	otherCI  = pattern(`\b(?:circle ?ci|buildkite|jenkins|travis|gitlab[ -]ci|teamcity|appveyor|azure (?:pipelines?|devops)|bitrise|cirrus|codebuild|prow|(?:internal|external) ci)\b`)
+	otherCI  = pattern(`\b(?:circle ?ci|buildkite|jenkins|travis|gitlab[ -](?:ci|pipelines?)|teamcity|appveyor|azure (?:pipelines?|devops)|bitrise|cirrus|codebuild|prow|(?:internal|external) ci)\b`)
 	// ownSetting marks a run on another machine, or with services that CI may lack.
 	ownSetting = pattern(`\b(?:local(?:ly)?|sandbox|my (?:machine|laptop|side))\b`,
 		`\bwith (?:\S+ ){1,4}(?:running|up|set|enabled|available|installed)\b`, `\b(?:with|against) (?:a |the )?(?:real|live|database|postgres|mysql|redis|docker)`)

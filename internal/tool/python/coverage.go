@@ -18,12 +18,12 @@ var measuring = tool.Measuring{
 	Tables:  []*console.Format{coverageTable},
 	Languages: []tool.Measured{{
 		Language: Language, Statements: measuredLines,
-		Advice: withPytestCov, LocalAdvice: withPytestCov,
+		Advice: printMissing, LocalAdvice: printMissing,
 	}},
 	Generated: `.*_pb2(?:_grpc)?\.py`,
 }
 
-const withPytestCov = "Run pytest with `--cov --cov-report=term-missing`, which needs pytest-cov."
+const printMissing = "Add pytest-cov's `--cov --cov-report=term-missing`, or run `coverage report -m` after `coverage run`."
 
 var coverageJSONStart = lazyre.New(`^\s*\{\s*"(?:meta"\s*:\s*\{[^{}]*"branch_coverage"|files"\s*:\s*\{\s*"[^"]+"\s*:\s*\{[\s\S]*"executed_lines")`)
 

@@ -12,7 +12,7 @@ var outlook = tool.Outlook{
 			missingLines,
 		},
 		Advice: map[tool.Detail]string{
-			tool.TestNames: "Add `-v`.",
+			tool.TestNames: "Add `-v`.", tool.Coverage: "Add `--cov --cov-report=term-missing`, which needs pytest-cov.",
 		},
 	}, {
 		Runner: Unittest, Log: tool.Counts,
