@@ -155,11 +155,11 @@ type Sandbox struct {
 	// Preloads lead a program's imports into the sandbox.
 	Preloads []Preload
 	// AbsentCode matches an error that only says that the code does not build or load.
-	// Crashes matches those among them that running code raises too.
+	// Crashes matches one that reads like that or like a missing name, but is a fault of running code.
 	AbsentCode, Crashes Pattern
 	// MissingNames matches an error about a name, which a test may have asked of code that lacks it, or
 	// the code of itself. The group "member" holds a name in an object or module, and "bare" any other.
-	// Without either, the error is cut short.
+	// "ofUndefined" holds one that was read from something that is itself missing. Without any, the error is cut short.
 	MissingNames Pattern
 }
 

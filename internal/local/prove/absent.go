@@ -1,24 +1,21 @@
 package prove
 
 import (
-	"bufio"
-	"context"
-	"io"
-	"regexp"
+	"iter"
+	"path"
 	"slices"
 	"strings"
 
-	"github.com/greenproof/greenproof/internal/change"
+	"github.com/greenproof/greenproof/internal/evidence"
 	"github.com/greenproof/greenproof/internal/kit/lazyre"
-	"github.com/greenproof/greenproof/internal/kit/list"
-	"github.com/greenproof/greenproof/internal/read/text"
-	"github.com/greenproof/greenproof/internal/tool/catalog"
 )
 
 var (
 	absentCode   = lazyre.New(string(known.AbsentCode))
 	crashes      = lazyre.New(string(known.Crashes))
 	missingNames = lazyre.New(string(known.MissingNames))
+	missingFiles = lazyre.New(`(?i)no such file|directory not found|cannot open|can't open`)
+	pathLike     = lazyre.New(`[\w@+-]*(?:[./][\w@+-]+)+`)
 )
 
 // errorKind is what a line of output says of a failure.
@@ -26,20 +23,19 @@ type errorKind uint8
 
 const (
 	noError errorKind = iota
-	// absence only says that the base lacks something. Any test of new code gets one, however little it checks.
-	absence
-	// crash reads like an absence, but is a fault of the code under test.
+	// unloaded says that the code did not build or load.
+	unloaded
+	// lacking says that a test asked for something that only the change brings.
+	// Any test of new code fails so, however little it checks.
+	lacking
+	// crash reads like one of those, but is a fault of the code under test.
 	crash
-	// cutShort is one or the other.
+	// cutShort is any of them.
 	cutShort
 )
 
-// missingName is a name that an error says is not there.
-type missingName struct {
-	word string
-	// bare is set unless it was looked for in an object or a module.
-	bare bool
-}
+// maxDetail is how many lines may lie between a failed test's name and its error.
+const maxDetail = 200
 
 // errorTally counts the errors in a command's output.
 type errorTally struct {
@@ -47,99 +43,88 @@ type errorTally struct {
 	isNew                       func(missingName) bool
 	absences, crashes, cutShort int
 	firstAbsence                string
+	// failed names the tests that failed, and lacked those under whose name something was lacking.
+	failed, lacked []string
+	recent         []string
 }
 
-func (t *errorTally) count(output io.Reader) {
-	lines := bufio.NewReaderSize(output, maxLine)
-	for line, _, err := lines.ReadLine(); err == nil; line, _, err = lines.ReadLine() {
-		plain := string(text.StripEscapes(line))
-		switch t.kindOf(plain) {
-		case absence:
-			// A "[build failed]" is on another stream than its cause, and may come first.
-			if t.absences++; t.firstAbsence == "" || strings.HasSuffix(t.firstAbsence, " failed]") {
-				t.firstAbsence = strings.Join(strings.Fields(plain[:min(len(plain), 200)]), " ")
+func tallyOf(output iter.Seq[string], executions []evidence.Execution, isNew func(missingName) bool) errorTally {
+	t := errorTally{isNew: isNew}
+	for _, e := range executions {
+		for _, test := range e.Tests {
+			if test.Outcome == evidence.Failed && test.Name != "" {
+				t.failed = append(t.failed, test.Name)
 			}
-		case crash:
-			t.crashes++
-		case cutShort:
-			t.cutShort++
-		case noError:
 		}
 	}
+	// One name may be part of another.
+	slices.SortFunc(t.failed, func(a, b string) int { return len(b) - len(a) })
+	for line := range output {
+		t.add(line)
+	}
+	return t
+}
+
+func (t *errorTally) add(line string) {
+	t.recent = append(t.recent[max(0, len(t.recent)-maxDetail):], line)
+	kind := t.kindOf(line)
+	switch kind {
+	case unloaded, lacking:
+		// A "[build failed]" is on another stream than its cause, and may come first.
+		if t.absences++; t.firstAbsence == "" || strings.HasSuffix(t.firstAbsence, " failed]") {
+			t.firstAbsence = strings.Join(strings.Fields(line[:min(len(line), 200)]), " ")
+		}
+	case crash:
+		t.crashes++
+	case cutShort:
+		t.cutShort++
+	case noError:
+	}
+	if kind == lacking {
+		t.lacked = append(t.lacked, t.lastNamed())
+	}
+}
+
+// lastNamed returns the failed test that the output named last, or "". Runners print an error below its test's name.
+func (t *errorTally) lastNamed() string {
+	for _, line := range slices.Backward(t.recent) {
+		if i := slices.IndexFunc(t.failed, func(name string) bool { return strings.Contains(line, name) }); i >= 0 {
+			return t.failed[i]
+		}
+	}
+	return ""
 }
 
 func (t *errorTally) kindOf(line string) errorKind {
-	if crashes.MatchString(line) {
+	switch {
+	case crashes.MatchString(line):
 		return crash
-	}
-	if absentCode.MatchString(line) {
-		return absence
+	case absentCode.MatchString(line):
+		return unloaded
+	case missingFiles.MatchString(line) && slices.ContainsFunc(pathLike.FindAllString(line, -1), t.isNewFile):
+		return lacking
 	}
 	groups := missingNames.Groups([]byte(line))
-	switch name := (missingName{word: groups["bare"] + groups["member"], bare: groups["bare"] != ""}); {
-	case groups == nil:
+	if groups == nil {
 		return noError
-	case name.word == "":
-		return cutShort
-	case t.isNew(name):
-		return absence
-	default:
-		return crash
 	}
+	for _, role := range []nameRole{bare, member, ofUndefined} {
+		switch word := groups[string(role)]; {
+		case word == "":
+		case t.isNew(missingName{word, role}):
+			return lacking
+		default:
+			return crash
+		}
+	}
+	return cutShort
+}
+
+func (t *errorTally) isNewFile(file string) bool {
+	return t.isNew(missingName{path.Base(file), fileName})
 }
 
 // clears reports whether the output as a whole shows that one of so many failures was no absence.
 func (t *errorTally) clears(failures int) bool {
 	return t.absences < failures && (t.cutShort < failures || t.crashes > 0)
 }
-
-// isNew reports whether the tests ask for a name that only the change brings.
-// If not, the code under test asked for it, and so crashed by itself.
-func (f *files) isNew(ctx context.Context, name missingName) bool {
-	if _, known := f.novelty[name]; !known {
-		f.novelty[name] = f.testsMention(ctx, name.word) && f.brings(ctx, name)
-	}
-	return f.novelty[name]
-}
-
-func (f *files) testsMention(ctx context.Context, word string) bool {
-	return strings.Contains(f.commandLine, word) || slices.ContainsFunc(f.repo.Mentioning(ctx, f.work, word), f.isTest)
-}
-
-func (f *files) isTest(path string) bool {
-	return servesTests(path) || slices.Contains(f.carried, path)
-}
-
-func (f *files) brings(ctx context.Context, name missingName) bool {
-	users := list.Filter(f.repo.Mentioning(ctx, f.base, name.word), func(path string) bool { return catalog.IsSource(path) && !f.isTest(path) })
-	if name.bare {
-		// The fix of such a crash defines the name too, but beside code that already used it.
-		return !slices.ContainsFunc(f.code(), func(file change.File) bool { return slices.Contains(users, file.PathBefore()) })
-	}
-	return len(users) == 0 || f.defines(name.word)
-}
-
-// defines reports whether the change's code gains a place where the word stands as in
-// a definition: after no dot, unless it is assigned to, and not in a comment.
-func (f *files) defines(word string) bool {
-	word = regexp.QuoteMeta(word)
-	definition := regexp.MustCompile(`(?:^|[^\w.$])` + word + `[?!]?\s*(?:$|[(=:<,;}])|\.` + word + `\s*(?::[^=]*)?=[^=]`)
-	gained := 0
-	for _, file := range f.code() {
-		for _, line := range editedLines(file) {
-			switch {
-			case !catalog.IsSource(file.Path) || isComment(line) || !definition.MatchString(line.Text):
-			case line.Kind == change.Addition:
-				gained++
-			default:
-				gained--
-			}
-		}
-	}
-	return gained > 0
-}
-
-var commentLine = lazyre.New(`^\s*(?:$|#(?:\s|$)|//|/\*|\*(?:\s|/|$)|--\s)`)
-
-// isComment also holds for a blank line.
-func isComment(line change.Line) bool { return commentLine.MatchString(line.Text) }

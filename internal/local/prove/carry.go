@@ -23,18 +23,17 @@ type files struct {
 	carried []string
 	// commandLine is the user's command, which may be a test itself.
 	commandLine string
-	novelty     map[missingName]bool
 }
 
 func readFiles(ctx context.Context, box *sandbox, work *git.Snapshot, command record.Command) (f *files, err error) {
-	f = &files{repo: box.repo, work: work, commandLine: strings.Join(command.Argv, " "), novelty: map[missingName]bool{}}
+	f = &files{repo: box.repo, work: work, commandLine: strings.Join(command.Argv, " ")}
 	if f.base, err = f.repo.SnapshotOf(ctx, box.base); err != nil {
 		return nil, err
 	}
 	if f.changed, err = f.repo.Change(ctx, box.base, work); err != nil {
 		return nil, err
 	}
-	named, ofScenarios := namedFiles(f.repo, command), f.scenarioFiles(ctx)
+	named, ofScenarios := namedFiles(f.repo, command), f.scenarioFiles(ctx, command)
 	f.carried = list.Filter(f.changed.Paths(), func(path string) bool { return servesTests(path) || named[path] || ofScenarios[path] })
 	return f, nil
 }
@@ -88,13 +87,17 @@ func namedFiles(repo *git.Repo, command record.Command) map[string]bool {
 		if len(program) == 0 {
 			continue
 		}
-		script := program[0]
-		if !filepath.IsAbs(script) {
-			script = filepath.Join(command.Dir, script)
-		}
-		if path, inside := repo.Rel(script); inside {
+		if path, inside := repo.Rel(fromDir(command, program[0])); inside {
 			named[path] = true
 		}
 	}
 	return named
+}
+
+// fromDir returns the file that a path in the command line names.
+func fromDir(command record.Command, path string) string {
+	if filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(command.Dir, path)
 }

@@ -1,8 +1,11 @@
 package prove
 
 import (
-	"errors"
+	"bufio"
+	"context"
 	"fmt"
+	"io"
+	"iter"
 	"slices"
 	"strings"
 	"time"
@@ -10,8 +13,8 @@ import (
 	"github.com/greenproof/greenproof/internal/evidence"
 	"github.com/greenproof/greenproof/internal/evidence/join"
 	"github.com/greenproof/greenproof/internal/local/receipt"
-	"github.com/greenproof/greenproof/internal/purpose"
 	"github.com/greenproof/greenproof/internal/read"
+	"github.com/greenproof/greenproof/internal/read/text"
 )
 
 const (
@@ -36,22 +39,40 @@ type half struct {
 	errors    errorTally
 }
 
-func (h *half) read(path string, isNew func(missingName) bool) error {
+// read fills in what the half's receipt shows.
+func (p *prover) read(ctx context.Context, h *half, path string) error {
 	file, err := receipt.Open(path)
 	if err != nil {
 		return err
 	}
-	h.executions, h.errors.isNew = read.File(evidence.Origin{File: path}, file).Executions, isNew
-	return errors.Join(file.Close(), withReader(path, func(r *receipt.Reader) error {
-		h.expectsTests = slices.ContainsFunc(purpose.FromArgv(r.Header().Argv).Commands, func(c purpose.Command) bool { return c.Runner() != "" })
-		h.errors.count(r.Output(nil))
-		for report, content, ok := r.NextReport(); ok; report, content, ok = r.NextReport() {
-			if report.Log {
-				h.errors.count(content)
+	h.executions = read.File(evidence.Origin{File: path}, file).Executions
+	if !h.passed() {
+		h.errors = tallyOf(printed(path), h.executions, p.novelty(ctx, printed(path)))
+	}
+	return file.Close()
+}
+
+// printed yields the lines that a receipt's command printed, or wrote to a log.
+func printed(path string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		more := true
+		each := func(content io.Reader) {
+			lines := bufio.NewReaderSize(content, maxLine)
+			for line, _, err := lines.ReadLine(); more && err == nil; line, _, err = lines.ReadLine() {
+				more = yield(string(text.StripEscapes(line)))
 			}
 		}
-		return nil
-	}))
+		// Whoever asks has read the receipt before, and met its errors there.
+		_ = withReader(path, func(r *receipt.Reader) error {
+			each(r.Output(nil))
+			for report, content, ok := r.NextReport(); ok; report, content, ok = r.NextReport() {
+				if report.Log {
+					each(content)
+				}
+			}
+			return nil
+		})
+	}
 }
 
 // ending is a few words on how the run ended.
@@ -66,11 +87,17 @@ func (h half) any(is func(evidence.Execution) bool) bool {
 	return slices.ContainsFunc(h.executions, is)
 }
 
-func (h half) skipped() (n int) {
+func (h half) counts() (sum evidence.Counts) {
 	for _, e := range h.executions {
-		n += e.Counts.Skipped
+		sum = sum.Plus(e.Counts)
 	}
-	return n
+	return sum
+}
+
+// onlySetsAside reports whether the green half passed no more tests than the red one, and left more of them out.
+func onlySetsAside(red, green evidence.Counts) bool {
+	aside := func(c evidence.Counts) int { return c.Skipped + c.Deselected + c.XFailed + c.Todo }
+	return green.Passed <= red.Passed && aside(green) > aside(red)
 }
 
 // passed does not go by the exit code alone, which a pipe can hide.
@@ -102,6 +129,8 @@ func judge(red, green half) receipt.Proof {
 		return receipt.Proof{Result: neverRed, Cause: "the command passes on the base code too, so it does not show that the change was needed"}
 	case red.exit.Stopped() || red.exit.StartError != "" || red.timeLimit > 0:
 		return undecided("on the base code the command was not run to its end: %s", red.ending())
+	case onlySetsAside(red.counts(), green.counts()):
+		return undecided("no more tests pass on the change than on the base code; those that failed there were skipped or left out")
 	case !hasRunner && len(green.scenarios) > 0:
 		return judgeScenarios(red, green)
 	case !hasRunner && red.errors.absences == 0 && red.exit.Code != 126 && red.exit.Code != 127:
@@ -115,7 +144,7 @@ func judge(red, green half) receipt.Proof {
 	case red.errors.absences > 0:
 		return undecided("the base code fails only from a build or import error, or a name that it lacks (%s); "+
 			"test the behaviour through what the base already has", red.errors.firstAbsence)
-	case red.errors.crashes > 0 && red.any(evidence.Execution.Failed) && green.skipped() == 0:
+	case red.errors.crashes > 0 && red.any(evidence.Execution.Failed) && green.counts().Skipped <= red.counts().Skipped:
 		// The code crashed as it was loaded, or in a fixture.
 		return receipt.Proof{Result: proven}
 	case len(green.scenarios) > 0:
@@ -127,12 +156,8 @@ func judge(red, green half) receipt.Proof {
 // realFailures returns the tests that ran and failed for a reason other than
 // absent code, and that the green half did not merely skip.
 func (h half) realFailures(green half) (tests []receipt.RedTest, found bool) {
-	failed := 0
-	for _, e := range h.executions {
-		failed += e.Counts.Failed
-	}
 	// Where a test's own message is missing or cut, the output as a whole must tell.
-	outputClears := h.errors.clears(failed)
+	outputClears := h.errors.clears(h.counts().Failed)
 	for _, e := range h.executions {
 		named := 0
 		for _, test := range e.Tests {
@@ -140,7 +165,7 @@ func (h half) realFailures(green half) (tests []receipt.RedTest, found bool) {
 				continue
 			}
 			named++
-			if h.failedOnBehaviour(test.Message, outputClears) && green.mayHavePassed(join.Key(e, test)) {
+			if h.failedOnBehaviour(test, outputClears) && green.mayHavePassed(join.Key(e, test)) {
 				tests = append(tests, receipt.RedTest{File: e.Path(test.File), Suite: test.Suite, Name: test.Name, Message: test.Message})
 			}
 		}
@@ -150,12 +175,16 @@ func (h half) realFailures(green half) (tests []receipt.RedTest, found bool) {
 }
 
 // failedOnBehaviour goes by a test's message, and by fallback where that says too little.
-func (h half) failedOnBehaviour(message string, fallback bool) bool {
+func (h half) failedOnBehaviour(test evidence.Test, fallback bool) bool {
+	message := test.Message
 	switch kind := h.errors.kindOf(message); {
+	case kind == lacking || slices.Contains(h.errors.lacked, test.Name):
+		// An assertion may have caught that error.
+		return false
 	case strings.HasPrefix(strings.ToLower(message), "assert"):
 		// An assertion may quote any error.
 		return true
-	case kind == absence || kind == crash:
+	case kind == unloaded || kind == crash:
 		return kind == crash
 	case message == "" || message == "test failed" || strings.HasSuffix(message, "..."):
 		return fallback

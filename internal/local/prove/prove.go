@@ -12,11 +12,13 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/greenproof/greenproof/internal/local/git"
 	"github.com/greenproof/greenproof/internal/local/receipt"
 	"github.com/greenproof/greenproof/internal/local/record"
+	"github.com/greenproof/greenproof/internal/purpose"
 )
 
 // ErrInterrupted means that a signal stopped the proof.
@@ -118,6 +120,8 @@ func (p *prover) bothHalves(ctx context.Context) (receipt.End, error) {
 	proof := judge(red, green)
 	if proof.Result == neverRed {
 		proof = p.doubt(ctx, proof, green, generated)
+	} else if proof.Result == proven && len(p.code()) == 0 {
+		proof = undecided("the command failed and then passed, but the change holds no code besides its tests; it is flaky, or the first run left something behind")
 	}
 	if !green.passed() && p.Setup == "" && len(p.box.unbuilt) > 0 {
 		proof.Cause += fmt.Sprintf("; the copy lacks what a build left in the checkout (%s), so name the command that builds it with --setup", few(p.box.unbuilt))
@@ -155,8 +159,9 @@ func (p *prover) half(ctx context.Context, command record.Command, paths []strin
 	if err != nil {
 		return h, err
 	}
-	err = errors.Join(copyContent(path, p.recording.Writer, rename), h.read(path, func(name missingName) bool { return p.isNew(ctx, name) }))
-	return h, errors.Join(err, h.readScenarios(command, p.box))
+	h.expectsTests = slices.ContainsFunc(purpose.FromArgv(command.Argv).Commands, func(c purpose.Command) bool { return c.Runner() != "" })
+	err = errors.Join(copyContent(path, p.recording.Writer, rename), p.read(ctx, &h, path), p.readScenarios(ctx, &h, command))
+	return h, err
 }
 
 // run runs a command in the sandbox, and returns the path of its receipt.

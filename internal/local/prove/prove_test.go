@@ -50,8 +50,7 @@ func TestNoReaderTakesTheRedHalf(t *testing.T) {
 
 func halfOf(code int, output string) half {
 	h := half{exit: receipt.Exit{Code: code}, executions: read.Log(evidence.Origin{}, strings.NewReader(output)).Executions}
-	h.errors.isNew = func(name missingName) bool { return strings.HasPrefix(name.word, "new") }
-	h.errors.count(strings.NewReader(output))
+	h.errors = tallyOf(strings.SplitSeq(output, "\n"), h.executions, func(name missingName) bool { return strings.HasPrefix(name.word, "new") })
 	return h
 }
 
@@ -81,14 +80,20 @@ func TestJudge(t *testing.T) {
 		"a script's crash":             {halfOf(1, "TypeError: s.trim is not a function\n"), halfOf(0, ""), proven},
 		"a script's new function":      {halfOf(1, "TypeError: (0 , _lib.newRate) is not a function\n"), halfOf(0, ""), inconclusive},
 		"input that does not parse":    {halfOf(1, "SyntaxError: Unexpected end of JSON input\n"), halfOf(0, ""), proven},
+		"a script's new file":          {halfOf(2, "sh: 0: cannot open ./new.sh: No such file\n"), halfOf(0, ""), inconclusive},
+		"a file that the code misses":  {halfOf(1, "cat: rates.txt: No such file or directory\n"), halfOf(0, ""), proven},
 		"a collection error":           {halfOf(2, summary+"ERROR tests/test_a.py\n1 error in 0.01s\n"), halfOf(0, passed), inconclusive},
 		"a runner that never starts":   {halfOf(4, "ERROR: usage\n"), halfOf(0, passed), inconclusive},
 		"red on both sides":            {halfOf(1, failed("", "")), halfOf(1, failed("", "")), inconclusive},
 		"green by skipping":            {halfOf(1, failed("", "")), halfOf(0, "s    [100%]\n1 skipped in 0.01s\n"), inconclusive},
-		"green on both sides":          {halfOf(0, passed), halfOf(0, passed), neverRed},
-		"a script":                     {halfOf(1, "total is -1\n"), halfOf(0, ""), proven},
-		"a script's import":            {halfOf(1, "Error: Cannot find module './new'\n"), halfOf(0, ""), inconclusive},
-		"a script that was killed":     {half{exit: receipt.Exit{Code: 137, Signal: "SIGKILL"}}, halfOf(0, ""), inconclusive},
+		"one skipped, and another passed": {
+			halfOf(1, ".F    [100%]\n"+summary+"FAILED tests/test_a.py::test_a - assert 1 == 2\n1 failed, 1 passed in 0.01s\n"),
+			halfOf(0, ".s    [100%]\n1 passed, 1 skipped in 0.01s\n"), inconclusive,
+		},
+		"green on both sides":      {halfOf(0, passed), halfOf(0, passed), neverRed},
+		"a script":                 {halfOf(1, "total is -1\n"), halfOf(0, ""), proven},
+		"a script's import":        {halfOf(1, "Error: Cannot find module './new'\n"), halfOf(0, ""), inconclusive},
+		"a script that was killed": {half{exit: receipt.Exit{Code: 137, Signal: "SIGKILL"}}, halfOf(0, ""), inconclusive},
 	} {
 		if got := judge(test.red, test.green); got.Result != test.want {
 			t.Errorf("%s: got %+v, want %s", name, got, test.want)

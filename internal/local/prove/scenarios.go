@@ -1,6 +1,7 @@
 package prove
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"path"
@@ -8,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/kit/words"
 	"github.com/greenproof/greenproof/internal/local/git"
 	"github.com/greenproof/greenproof/internal/local/receipt"
 	"github.com/greenproof/greenproof/internal/local/record"
@@ -26,18 +28,22 @@ type scenario struct {
 
 // scenarioFiles returns the policy and the new scripts that its scenarios call. They are tests,
 // which both halves must share. A file of a class is code under test.
-func (f *files) scenarioFiles(ctx context.Context) map[string]bool {
+func (f *files) scenarioFiles(ctx context.Context, command record.Command) map[string]bool {
+	policyFile := policy.DefaultPath
+	if named := flagValue(command, "--policy"); named != "" {
+		policyFile, _ = f.repo.Rel(fromDir(command, named))
+	}
 	// Without a sound policy no scenario runs, and the command will say why.
-	content, _ := f.repo.WorkTree(f.work).Read(ctx, policy.DefaultPath)
-	parsed, err := policy.Parse(policy.DefaultPath, content, rules.IDs())
+	content, _ := f.repo.WorkTree(f.work).Read(ctx, policyFile)
+	parsed, err := policy.Parse(policyFile, content, rules.IDs())
 	if err != nil || len(parsed.Live.Scenarios) == 0 {
 		return nil
 	}
-	paths := map[string]bool{policy.DefaultPath: true}
+	paths := map[string]bool{policyFile: true}
 	for _, s := range parsed.Live.Scenarios {
 		script := strings.Join([]string{s.Datastore, s.Start, s.Read, s.Drive, s.Restart, s.Cleanup, s.Leftovers}, "\n")
-		for _, command := range purpose.Parse(script, "bash").Commands {
-			for _, arg := range command.Args {
+		for _, simple := range purpose.Parse(script, "bash").Commands {
+			for _, arg := range simple.Args {
 				file := path.Clean(arg)
 				inClass := slices.ContainsFunc(parsed.Live.Classes, func(class policy.Class) bool { return class.Paths.Matches(file) })
 				paths[file] = paths[file] || !inClass && f.base.Files[file] == git.Entry{}
@@ -47,28 +53,31 @@ func (f *files) scenarioFiles(ctx context.Context) map[string]bool {
 	return paths
 }
 
-// readScenarios reads the receipts that greenproof live left while the half ran.
-func (h *half) readScenarios(command record.Command, box *sandbox) error {
-	folder := receipt.Folder{Path: box.place(receipt.DefaultFolder)}
+// flagValue returns what the command line gives a flag, or "".
+func flagValue(command record.Command, flag words.List) string {
+	var values []string
 	for _, simple := range purpose.FromArgv(command.Argv).Commands {
-		if named := tool.Args(simple.Args).Values("--evidence"); len(named) > 0 {
-			folder = record.FolderOf(named[0], command.Dir, nil)
-		}
+		values = append(values, tool.Args(simple.Args).Values(flag)...)
+	}
+	return cmp.Or(values...)
+}
+
+// readScenarios reads the receipts that greenproof live left while the half ran.
+func (p *prover) readScenarios(ctx context.Context, h *half, command record.Command) error {
+	folder := receipt.Folder{Path: p.box.place(receipt.DefaultFolder)}
+	if named := flagValue(command, "--evidence"); named != "" {
+		folder = record.FolderOf(named, command.Dir, nil)
 	}
 	paths, err := folder.List()
 	h.scenarios = map[string]scenario{}
 	for _, path := range slices.Backward(paths) {
 		// One that cannot be read shows no result, and so proves nothing.
-		_ = withReader(path, func(r *receipt.Reader) error {
-			tally := errorTally{isNew: h.errors.isNew}
-			tally.count(r.Output(nil))
-			stored, err := r.Finish()
-			if err == nil && stored.Scenario != nil && stored.End != nil && stored.End.Live != nil && stored.Started.After(h.started) {
-				name := strings.TrimSuffix(stored.Scenario.Name+" on "+stored.Scenario.Backend, " on ")
-				h.scenarios[name] = scenario{*stored.End.Live, tally.firstAbsence}
-			}
-			return err
-		})
+		stored, err := receipt.Load(path)
+		if err != nil || stored.Scenario == nil || stored.End == nil || stored.End.Live == nil || stored.Started.Before(h.started) {
+			continue
+		}
+		name := strings.TrimSuffix(stored.Scenario.Name+" on "+stored.Scenario.Backend, " on ")
+		h.scenarios[name] = scenario{*stored.End.Live, tallyOf(printed(path), nil, p.novelty(ctx, printed(path))).firstAbsence}
 	}
 	return err
 }

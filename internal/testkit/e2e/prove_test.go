@@ -8,6 +8,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/rogpeppe/go-internal/txtar"
+
+	"github.com/greenproof/greenproof/internal/kit/list"
 	"github.com/greenproof/greenproof/internal/local/receipt"
 	"github.com/greenproof/greenproof/internal/report"
 	"github.com/greenproof/greenproof/internal/testkit/gittest"
@@ -97,6 +100,10 @@ sys.meta_path.append(Finder)
 func TestProveWithPytestAndAnEditableInstall(t *testing.T) {
 	t.Parallel()
 	python := filepath.Join(filepath.Dir(needTool(t, "pytest")), "python3")
+	// A new environment sees only the packages of the interpreter itself.
+	if exec.Command(python, "-c", "import pytest, sys, venv; assert sys.prefix == sys.base_prefix").Run() != nil {
+		t.Skip("needs a python3 beside pytest that is no virtual environment; .ci/run installs one")
+	}
 	installs := map[string]gittest.Files{
 		"path":   {"__editable__.shop.pth": "ROOT/src\n"},
 		"finder": {"__editable__.shop.pth": "import __editable___shop_finder\n", "__editable___shop_finder.py": editableFinder},
@@ -129,12 +136,12 @@ func TestProveWithPytestAndAnEditableInstall(t *testing.T) {
 				})
 
 				check("assert t.total(2, 3) == five")
-				proof, _ := c.prove("proven", "python", "-m", "pytest", c.Path("tests"))
+				proof, _ := c.prove("proven", "python3", "-m", "pytest", c.Path("tests"))
 				wantRedTest(t, proof, "tests/test_totals.py", "test_total")
 				check("assert t.total(2, 3) == t.total(2, 3)")
-				c.prove("never red", "python", "-m", "pytest")
+				c.prove("never red", "python3", "-m", "pytest")
 				check("from shop.rates import RATE; assert RATE == five")
-				c.prove("inconclusive", "python", "-m", "pytest")
+				c.prove("inconclusive", "python3", "-m", "pytest")
 			})
 		}
 	}
@@ -178,39 +185,66 @@ func TestProveWithVitestAndALinkedWorkspacePackage(t *testing.T) {
 	}
 }
 
+// Of the tests in these archives, those named "crash" fail by a fault of the base code,
+// and those named "lacks" only because they ask for something new.
 func TestProveTellsACrashFromANameThatTheBaseLacks(t *testing.T) {
 	t.Parallel()
-	const (
-		cart   = "class Cart:\n    def size(self):\n        total = 0\n        return total\n"
-		logged = "def half(n):\n    return floor(n / 2)\n"
-		clean  = "export const clean = (s) => s.trim()\nexport const rate = 1\n"
-	)
-	pytest, vitest := []string{"pytest", "-q"}, []string{"vitest", "run", "--globals"}
-	for name, test := range map[string]struct {
-		command    []string
-		base, work gittest.Files
-		want       string
+	for _, test := range []struct {
+		archive, command string
+		crashes          int
 	}{
-		"a new method": {pytest, gittest.Files{"shop.py": cart}, gittest.Files{
-			"shop.py": cart + "    def total(self):\n        return 0\n", "test_shop.py": "import shop\ndef test_total():\n    shop.Cart().total()\n",
-		}, "inconclusive"},
-		"a name that the source misses": {pytest, gittest.Files{"shop.py": logged}, gittest.Files{
-			"shop.py": "from math import floor\n" + logged, "test_shop.py": "import shop\ndef test_half():\n    assert shop.half(3) == 1  # the floor\n",
-		}, "proven"},
-		"a value of the wrong type": {vitest, gittest.Files{"shop.js": clean}, gittest.Files{
-			"shop.js":      strings.Replace(clean, "s.trim", "String(s).trim", 1),
-			"shop.test.js": "import { clean } from './shop.js'\ntest('can trim a number', () => { expect(clean(5)).toBe('5') })\n",
-		}, "proven"},
+		{"python", "pytest -q", 6},
+		{"python", "pytest --tb=native", 6},
+		{"js", "vitest run --globals", 5},
+		{"js", "jest", 5},
 	} {
-		t.Run(name, func(t *testing.T) {
+		t.Run(test.command, func(t *testing.T) {
 			t.Parallel()
-			needTool(t, test.command[0])
-			test.base[".gitignore"] = "node_modules/\n"
-			c := newCheckout(t, test.base)
-			c.Write(test.work)
-			c.prove(test.want, test.command...)
+			argv := strings.Fields(test.command)
+			needTool(t, argv[0])
+			archive, err := txtar.ParseFile("testdata/prove/" + test.archive + ".txtar")
+			if err != nil {
+				t.Fatal(err)
+			}
+			sides := map[string]gittest.Files{"base": {}, "work": {}}
+			for _, file := range archive.Files {
+				side, name, _ := strings.Cut(file.Name, "/")
+				sides[side][name] = string(file.Data)
+			}
+			c := newCheckout(t, sides["base"])
+			c.Write(sides["work"])
+			proof, got := c.prove("proven", argv...)
+			crashes := list.Filter(proof.RedTests, func(red receipt.RedTest) bool { return strings.Contains(red.Name, "crash") })
+			if len(crashes) != test.crashes || len(proof.RedTests) != test.crashes {
+				t.Errorf("want the %d crashes alone to be red, got %s", test.crashes, got)
+			}
+			proof, _ = c.prove("inconclusive", append(argv, map[string]string{"python": "-klacks", "js": "-t=lacks"}[test.archive])...)
+			wantContains(t, proof.Cause, "a name that it lacks")
 		})
 	}
+}
+
+func TestProveRefusesAScriptThatIsRedForAnotherReason(t *testing.T) {
+	t.Parallel()
+	c := newCheckout(t, gittest.Files{"rate": "1\n"})
+	proof, _ := c.prove("inconclusive", "sh", "-c", `test -e "$0" || { touch "$0"; false; }`, filepath.Join(t.TempDir(), "seen"))
+	wantContains(t, proof.Cause, "flaky")
+	c.Write(gittest.Files{"repro/run.sh": "true\n", "repro.sh": "sh repro/run.sh\n"})
+	proof, _ = c.prove("inconclusive", "sh", "repro.sh")
+	wantContains(t, proof.Cause, "repro/run.sh")
+}
+
+func TestProveASubmoduleBump(t *testing.T) {
+	t.Parallel()
+	lib, c := newCheckout(t, gittest.Files{"rate": "1\n"}), newCheckout(t, gittest.Files{"README.md": "shop\n"})
+	c.Git("-c", "protocol.file.allow=always", "submodule", "add", lib.Dir, "third_party/lib")
+	c.Git("commit", "-m", "Add the library")
+	c.Git("branch", "before")
+	gittest.At(t, c.Path("third_party/lib")).Commit(gittest.Files{"rate": "2\n"})
+	c.greenproof("prove", "--base", "before", "--", "grep", "2", "third_party/lib/rate").wantExit(t, 0)
+	c.Git("commit", "-am", "Bump the library")
+	c.greenproof("prove", "--base", "before", "--", "grep", "2", "third_party/lib/rate").wantExit(t, 0)
+	wantContains(t, c.greenproof("prove", "--base", "before", "--", "true").wantExit(t, 2).stdout, "passes on the base code too")
 }
 
 func TestProveDoubtsASkippedTest(t *testing.T) {

@@ -52,9 +52,10 @@ var Ecosystem = tool.Ecosystem{
 		// Package managers rewrite the last two in place.
 		Pointers: `/\.bin/[^/]+|/node_modules/(?:\.[^/]+|\.pnpm/lock\.yaml)`,
 		AbsentCode: `Cannot find (?:module|package)|ERR_MODULE_NOT_FOUND|Failed to (?:resolve import|load url)|does not provide an export named|` +
-			`\.default\)? is not a (?:function|constructor)\b|\bSyntaxError\b|\berror TS\d+|[Mm]issing script`,
-		Crashes:      `SyntaxError: .*(?:is not valid JSON|JSON at position|JSON input|Invalid regular expression|to a BigInt)`,
-		MissingNames: `(?P<member>[\w$]+)\)? is not a (?:function|constructor)\b|ReferenceError: (?P<bare>[\w$]+) is not defined`,
+			`\.default\)? is not a (?:function|constructor)\b|Named export '\w+' not found|instanceof assertion needs a constructor|\berror TS\d+|[Mm]issing script`,
+		MissingNames: `(?:(?P<member>[\w$]+)\)?|\[(?P<bare>\w+)\]) is not a (?:function|constructor)\b|ReferenceError: (?P<bare>[\w$]+) is not defined|` +
+			`Cannot read properties of undefined \(reading '(?P<ofUndefined>[\w$]+)'\)|` +
+			`[Pp]roperty .(?P<member>[\w$]+). (?:does not exist in the provided|is not defined on the) |^\W*Error: (?P<member>[\w$]+) does not exist$`,
 	},
 	Outlook:  outlook,
 	Coverage: measuring,

@@ -67,10 +67,11 @@ var Ecosystem = tool.Ecosystem{
 		Markers:  "pyvenv.cfg conda-meta",
 		Pointers: `\.pth|\.egg-link|/_+editable[^/]*\.py|/direct_url\.json|/pyvenv\.cfg`, Stale: `editable[^/]*\.pyc`,
 		Preloads:   []tool.Preload{{Variable: "PYTHONPATH", Name: "sitecustomize.py", Content: siteCustomize}},
-		AbsentCode: `\b(?:ModuleNotFoundError|ImportError|SyntaxError)\b|can't open file`,
-		MissingNames: `NameError: (?:global )?name '(?P<bare>\w+)' is not defined|` +
+		AbsentCode: `\bModuleNotFoundError\b|ImportError: Failed to import|: No module named |can't open file`,
+		Crashes:    `AttributeError: '(?:NoneType|str|bytes|int|float|bool|list|tuple|dict|set)' object has no attribute`,
+		MissingNames: `NameError: (?:global )?name '(?P<bare>\w+)' is not defined|ImportError: cannot import name '(?P<member>\w+)'|` +
 			`AttributeError: .* (?:has no attribute|does not have the attribute) '(?P<member>\w+)'|` +
-			`TypeError: .* got an unexpected keyword argument '(?P<member>\w+)'|\b(?:Attr|NameE)\w*(?::.*)?\.\.\.$`,
+			`TypeError: .* got an unexpected keyword argument '(?P<member>\w+)'|\b(?:Attr|NameE|Impo)\w*(?::.*)?\.\.\.$`,
 	},
 	Outlook:  outlook,
 	Coverage: measuring,
