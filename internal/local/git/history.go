@@ -39,6 +39,25 @@ func (r *Repo) MergeBase(ctx context.Context, a, b string) string {
 	return strings.TrimSpace(out)
 }
 
+// Arrival returns the oldest commit of tip's first-parent line that descends from a commit, or "".
+func (r *Repo) Arrival(ctx context.Context, commit, tip string) (string, error) {
+	descendants, err := r.run(ctx, "rev-list", "--ancestry-path", tip, "^"+commit, "--")
+	if err != nil {
+		return "", err
+	}
+	descends := map[string]bool{}
+	for sha := range strings.FieldsSeq(descendants) {
+		descends[sha] = true
+	}
+	line, err := r.run(ctx, "rev-list", "--first-parent", "--reverse", tip, "^"+commit, "--")
+	for sha := range strings.FieldsSeq(line) {
+		if descends[sha] {
+			return sha, err
+		}
+	}
+	return "", err
+}
+
 // Moves maps the new path of each file that was renamed between two commits to its old one.
 func (r *Repo) Moves(ctx context.Context, base, head string) (map[string]string, error) {
 	out, err := r.run(ctx, "diff-tree", "-r", "--find-renames", "--diff-filter=R", "--name-status", "-z", base, head, "--")

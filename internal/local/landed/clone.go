@@ -26,7 +26,7 @@ func InClone(ctx context.Context, repo *git.Repo, request Request) (Result, erro
 		return Result{}, err
 	}
 	found := source{repository: c, sha: commit}
-	if found.base, err = c.startOf(ctx, commit, request.Branch); err != nil {
+	if found.base, err = c.startOf(ctx, commit, tip); err != nil {
 		return Result{}, err
 	}
 	if found.files, err = filesBetween(ctx, c, found.base, commit); err != nil {
@@ -41,20 +41,35 @@ func InClone(ctx context.Context, repo *git.Repo, request Request) (Result, erro
 type clone struct{ repo *git.Repo }
 
 // startOf returns where the commit's work left the branch or, if that was later, the default branch.
-// For a commit that is on one of them, that is its first parent.
+// Without either, the commit stands for itself.
 func (c clone) startOf(ctx context.Context, commit, branch string) (string, error) {
-	start := c.repo.MergeBase(ctx, commit, branch)
-	if trunk, err := c.repo.BaseOf(ctx, commit, ""); err == nil && (start == "" || c.repo.MergeBase(ctx, start, trunk.MergeBase) == start) {
-		start = trunk.MergeBase
+	start, err := c.forkFrom(ctx, commit, branch)
+	if trunk, missing := c.repo.BaseOf(ctx, commit, ""); err == nil && missing == nil {
+		var fork string
+		if fork, err = c.forkFrom(ctx, commit, trunk.Tip); start == "" || c.repo.MergeBase(ctx, start, fork) == start {
+			start = fork
+		}
 	}
-	if start == "" && c.repo.Shallow(ctx) {
+	switch {
+	case err != nil || start != commit && start != "":
+		return start, err
+	case start == "" && c.repo.Shallow(ctx):
 		return "", errors.New("this shallow clone does not show where the change begins; run 'git fetch --unshallow'")
-	}
-	if start != commit && start != "" {
-		return start, nil
 	}
 	parents, err := c.repo.Parents(ctx, commit)
 	return cmp.Or(parents...), err
+}
+
+// forkFrom returns the newest commit that the work shared with a branch before any merge brought it there.
+func (c clone) forkFrom(ctx context.Context, commit, branch string) (string, error) {
+	if shared := c.repo.MergeBase(ctx, commit, branch); shared != commit {
+		return shared, nil
+	}
+	arrival, err := c.repo.Arrival(ctx, commit, branch)
+	if err != nil || arrival == "" {
+		return commit, err
+	}
+	return c.repo.MergeBase(ctx, commit, arrival+"^"), nil
 }
 
 // Requests is 0, since reading a clone has no quota.

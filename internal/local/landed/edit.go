@@ -60,6 +60,8 @@ type edit struct {
 	removed, added span
 	// lackedBy is the oldest version so far that lacks the edit, but has others of the change.
 	lackedBy *version
+	// withdrawn is set while the oldest version so far without the added lines is that of a revert.
+	withdrawn bool
 }
 
 // version is a file at one commit of the branch.
@@ -73,8 +75,8 @@ var saysRevert = regexp.MustCompile(`(?i)\A\W*(revert|roll ?back|undo)|This reve
 // revertedAfter reports whether the commit that took the edit out of a version
 // is a revert. Ordinary work also drops lines, such as an import, but brings new ones.
 func (e edit) revertedAfter(had text) bool {
-	if e.lackedBy == nil {
-		return false
+	if e.withdrawn || e.lackedBy == nil {
+		return e.withdrawn
 	}
 	known := map[string]bool{}
 	for _, line := range slices.Concat(had.lines, e.before.lines) {
@@ -122,7 +124,17 @@ func (e edit) in(found text) presence {
 			return absent
 		}
 	}
+	// Where its neighbours have changed too, the old lines alone still speak against the edit.
+	old := e.before.excerpt(e.removed, margin{})
+	if e.after.count(old) == 0 && found.count(old) > 0 && (e.added.from == e.added.to || !e.addedIn(found)) {
+		return absent
+	}
 	return unclear
+}
+
+// addedIn reports whether the added lines stand anywhere in a version.
+func (e edit) addedIn(found text) bool {
+	return found.count(e.after.excerpt(e.added, margin{})) > 0
 }
 
 // sidesWith reports whether an excerpt tells one side of a change from the

@@ -20,10 +20,14 @@ type revision struct {
 
 // historyOf returns the commits that changed a file under each of its names, newest first.
 func (s *search) historyOf(ctx context.Context, t *trace) (revisions []revision, err error) {
-	for _, path := range slices.Backward(t.paths) {
+	for i, path := range slices.Backward(t.paths) {
 		commits, err := s.history(ctx, path)
 		if err != nil {
 			return nil, err
+		}
+		if i < len(t.paths)-1 {
+			// The move itself is listed under the later name.
+			commits = commits[1:]
 		}
 		revisions = append(revisions, list.Map(commits, func(c github.Commit) revision { return revision{c, path} })...)
 	}
@@ -48,6 +52,19 @@ func (s *search) followMoves(ctx context.Context, t *trace) error {
 			return err
 		}
 		t.paths, t.state = append(t.paths, path), t.byIdentity(t.atTip)
+	}
+	return nil
+}
+
+// followDeleted finds a file that the change deletes, and that the branch has only moved.
+func (s *search) followDeleted(ctx context.Context, t *trace) error {
+	moved := *t
+	if err := s.followMoves(ctx, &moved); err != nil || moved.atTip.Object == "" {
+		return err
+	}
+	renamedByChange := slices.ContainsFunc(s.source.files, func(f file) bool { return !f.deleted() && slices.Contains(moved.paths, f.path) })
+	if !renamedByChange {
+		t.paths, t.atTip, t.state = moved.paths, moved.atTip, absent
 	}
 	return nil
 }

@@ -71,7 +71,7 @@ func (r Result) Outline() render.Outline {
 	if r.State == Absent && r.Files == 0 {
 		outline.Lines = append(outline.Lines, "It changes no file, so it can land only as an ancestor.")
 	}
-	if r.Since != "" && !r.Landed {
+	if r.Since != "" {
 		outline.Lines = append(outline.Lines, fmt.Sprintf("The change is everything since %.7s. Nothing was fetched, so run `git fetch` if the branch may have moved.", r.Since))
 	}
 	if r.WaitEnded {

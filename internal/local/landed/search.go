@@ -49,8 +49,7 @@ type trace struct {
 	removedBy string
 }
 
-// traceAll settles each file by the newest version that is clear about it. It
-// stops at the first stage that shows a part to be missing, to spare requests.
+// traceAll settles each file by the newest version that is clear about it.
 func (s *search) traceAll(ctx context.Context) ([]*trace, error) {
 	var traces []*trace
 	for _, f := range s.source.files {
@@ -64,15 +63,26 @@ func (s *search) traceAll(ctx context.Context) ([]*trace, error) {
 		}
 		traces = append(traces, t)
 	}
-	for _, stage := range []func(context.Context, *trace) error{s.followMoves, s.readTip, s.readHistory} {
-		if slices.ContainsFunc(traces, func(t *trace) bool { return t.state == absent }) {
-			break
+	isOpen := func(t *trace) bool { return t.state == unclear }
+	for _, stage := range []struct {
+		needs func(*trace) bool
+		read  func(context.Context, *trace) error
+		// walks is set on a stage that reads histories. Once a part is missing, it is not worth their requests.
+		walks bool
+	}{
+		{isOpen, s.followMoves, true},
+		{isOpen, s.readTip, false},
+		{isOpen, s.readHistory, true},
+		{func(t *trace) bool { return t.deleted() && t.atTip.Object == "" }, s.followDeleted, true},
+	} {
+		if stage.walks && slices.ContainsFunc(traces, func(t *trace) bool { return t.state == absent }) {
+			continue
 		}
 		for _, t := range traces {
-			if t.state != unclear || s.spent() {
+			if !stage.needs(t) || s.spent() {
 				continue
 			}
-			if err := stage(ctx, t); err != nil {
+			if err := stage.read(ctx, t); err != nil {
 				return nil, err
 			}
 		}
@@ -106,7 +116,8 @@ func (s *search) readTip(ctx context.Context, t *trace) (err error) {
 // judge returns what the version of a commit shows, and the edits that it leaves open.
 func (s *search) judge(ctx context.Context, t *trace, entry github.Entry, message string) (presence, []edit, error) {
 	state := t.byIdentity(entry)
-	settled := state == absent || state == present && !t.lacksEdit()
+	suspect := t.lacksEdit() || slices.ContainsFunc(t.open, func(e edit) bool { return e.withdrawn })
+	settled := state == absent || state == present && !suspect
 	if settled || entry.Object == "" || t.deleted() {
 		return state, t.open, nil
 	}
@@ -138,6 +149,11 @@ func (t *trace) byEdits(v version) (presence, []edit) {
 		case absent:
 			e.lackedBy = &v
 		case unclear:
+			if !e.addedIn(v.text) {
+				e.withdrawn = saysRevert.MatchString(v.message)
+			} else if e.revertedAfter(v.text) {
+				return absent, t.open
+			}
 		}
 		open = append(open, e)
 	}

@@ -99,7 +99,14 @@ func TestLandedByContent(t *testing.T) {
 		"a revert written over":           {[]fakehub.Files{squash, a("line 05", "five"), a("line 05", "five", "line 20", "other")}, landed.Partial},
 		"later work drops a line":         {[]fakehub.Files{squash, a("line 05", "five", "line 12", "new work")}, landed.SameContent},
 		"one edit of two, and later work": {[]fakehub.Files{overlay(squash, a("line 05", "five")), a("line 05", "five", "line 12", "new work")}, landed.Partial},
-		"a revert taken back":             {[]fakehub.Files{squash, undoRelease, squash}, landed.SameContent},
+		"a revert between edited lines": {
+			[]fakehub.Files{squash, a("line 04", "x", "line 05", "five", "line 06", "y", "line 20", "twenty"), a("line 04", "x", "line 06", "y", "line 20", "twenty")}, landed.Partial,
+		},
+		"a file moved, not deleted": {[]fakehub.Files{{"old.txt": fakehub.Removed, "lib/old.txt": "old\n"}, squash}, landed.Partial},
+		"a file moved, then deleted": {
+			[]fakehub.Files{{"old.txt": fakehub.Removed, "lib/old.txt": "old\n"}, overlay(squash, fakehub.Files{"lib/old.txt": fakehub.Removed})}, landed.SameContent,
+		},
+		"a revert taken back": {[]fakehub.Files{squash, undoRelease, squash}, landed.SameContent},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -131,6 +138,19 @@ func TestLandedAsAnAncestorUntilItIsReverted(t *testing.T) {
 	h.landed(t, on, landed.Reverted)
 }
 
+func TestLandedAfterAnAddedLineGoesAndItsNeighboursChange(t *testing.T) {
+	t.Parallel()
+	for message, want := range map[string]landed.State{`Revert "Add a line"`: landed.Reverted, "Rework the ledger": landed.SameContent} {
+		h, added := newHub(t), fakehub.Files{"a.txt": ledger("line 05", "line 05\nadded")}
+		h.Push("main", beforeRelease)
+		h.head = h.Push("fix", added)
+		h.Push("main", added)
+		h.Push("main", fakehub.Files{"a.txt": ledger("line 05", "x\nadded", "line 06", "y")})
+		h.AddCommit(fakehub.Commit{Branch: "main", Message: message, Files: fakehub.Files{"a.txt": ledger("line 05", "x", "line 06", "y")}})
+		h.landed(t, "octo/demo@main", want)
+	}
+}
+
 func TestLandedKnowsTheWholeChangeOfAFork(t *testing.T) {
 	t.Parallel()
 	h := releasing(t, fakehub.Pull{Fork: "contributor", Closed: true})
@@ -158,6 +178,10 @@ func TestLandedOfASingleCommit(t *testing.T) {
 		"an only file removed again":   {fakehub.Files{"n": "n\n"}, []fakehub.Files{{"n": "n\n"}, {"n": fakehub.Removed}}, landed.Reverted},
 		"an only file moved and edited": {
 			fakehub.Files{"n": "n\n"}, []fakehub.Files{{"n": "n\n"}, {"n": fakehub.Removed, "m": "n\n"}, {"m": "n\nmore\n"}}, landed.SameContent,
+		},
+		"a deletion, and only a move": {fakehub.Files{"old.txt": fakehub.Removed}, []fakehub.Files{{"old.txt": fakehub.Removed, "lib/old.txt": "old\n"}}, landed.Absent},
+		"one file of two": {
+			fakehub.Files{"a.txt": ledger("line 05", "five"), "old.txt": "new\n"}, []fakehub.Files{{"a.txt": ledger("line 05", "five", "line 20", "x")}}, landed.Partial,
 		},
 		"a return to an old version": {fakehub.Files{"README.md": "# demo\n"}, []fakehub.Files{{"README.md": "# third\n"}}, landed.Absent},
 	} {
