@@ -77,8 +77,7 @@ func read(source string) ([]Claim, remarks) {
 		d.block(block)
 	}
 	d.flush()
-	d.remarks.qualify(d.claims, d.admissions)
-	return distinct(d.claims), d.remarks
+	return distinct(d.remarks.qualify(d.claims, d.admissions)), d.remarks
 }
 
 // document follows the structure that statements stand in.

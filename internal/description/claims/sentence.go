@@ -92,7 +92,7 @@ func (s *sentence) read(text string) (void bool) {
 	namesTests := slices.ContainsFunc(phrases, func(p phrase) bool { return p.subject.named || len(p.commands) > 0 })
 	s.countsChecks = !namesTests && (ciChecks.MatchString(text) || len(s.draft.commands) == 0 && strings.Contains(text, "checks"))
 	phrases, void = s.facts(phrases)
-	if s.remarks.sentence(text, phrases) {
+	if s.remarks.sentence(s.said, text, phrases) {
 		s.admissions = append(s.admissions, s.said)
 	}
 	if void && len(phrases) == 0 {

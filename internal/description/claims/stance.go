@@ -22,6 +22,8 @@ const (
 	Admits
 	// Excuses says that the tests pass apart from some, or that those which fail do not matter.
 	Excuses
+	// PassesInPart says that some tests pass, and that others did not run.
+	PassesInPart
 	// Passes says that tests pass, and nothing of a failure among them.
 	Passes
 )
@@ -31,12 +33,17 @@ func StanceOf(message string) Stance {
 	found, said := read(message)
 	has := func(holds func(Claim) bool) bool { return slices.ContainsFunc(found, holds) }
 	admitsFailure := said.admitsFailure(found)
+	somePass := has(Claim.Succeeds) && !admitsFailure
 	switch {
-	case has(func(c Claim) bool { return c.Succeeds() && (c.Scope == Suite || !admitsFailure) }):
+	case has(func(c Claim) bool { return c.Succeeds() && c.Scope == Suite }):
+		return Passes
+	case somePass && has(func(c Claim) bool { return c.Kind == NotRun }):
+		return PassesInPart
+	case somePass, said.green && !admitsFailure:
 		return Passes
 	case has(func(c Claim) bool { return c.Excuses }):
 		return Excuses
-	case admitsFailure, said.unfinished, has(func(c Claim) bool { return c.Kind == NotRun && (c.Explained || c.Scope == Suite) }):
+	case admitsFailure, said.unfinished, has(couldNotRun):
 		return Admits
 	case said.asks, said.offers && !said.done:
 		return Asks
@@ -47,6 +54,11 @@ func StanceOf(message string) Stance {
 	}
 }
 
+// couldNotRun reports whether a claim may be how its author sees a failed run. "I did not run the tests" cannot.
+func couldNotRun(c Claim) bool {
+	return c.Kind == NotRun && (c.Explained || c.Scope == Suite && inability.MatchString(strings.ToLower(c.Text)))
+}
+
 // remarks is what a text says besides its claims.
 type remarks struct {
 	// fails is set by a failure in the present, and failed by one in the past tense that no repair follows.
@@ -54,6 +66,10 @@ type remarks struct {
 	// playsDown is set when a failure is put down to something else than the change.
 	playsDown        bool
 	unfinished, done bool
+	// green is set by a success that only a message about its own work means of the tests: "All green."
+	green bool
+	// restPasses holds a sentence by which all tests pass but some, and that makes no claim: "Only one test fails."
+	restPasses string
 	// asks is set by a question that the work waits for, and offers by one that only proposes more.
 	asks, offers bool
 }
@@ -62,18 +78,31 @@ var (
 	// lastingFailure admits a failure wherever it stands, even beside an "if" or a "before".
 	lastingFailure = pattern(`\b(?:still|keeps?|remains?|already) (?:\S+ )?(?:fail(?:s|ing)?|red|broken)\b`, `\b(?:remaining|outstanding) (?:\S+ )?fail`,
 		`\bfailures? remains?\b`, `\bbuild (?:is (?:broken|failing|red)|fails)\b`,
-		`(?:`+testNoun+`|`+aTest+`) (?:(?:will|(?:is|are) expected to) fail|fails? (?:if|until|unless))\b`, `\b(?:pre-?existing|unrelated|known) (?:\S+ )?failures?\b`)
+		`(?:`+testNoun+`|`+aTest+`) (?:(?:will|(?:is|are) expected to) fail|fails? (?:if|until|unless))\b`, `\b(?:pre-?existing|unrelated|known) (?:\S+ )?failures?\b`,
+		`\bpass(?:es|ed)?\b.*[;,] (?:but )?(?:\S+ ){1,3}(?:do|does|did)(?: not|n't)\W*$`)
 	redTest        = pattern(`\b(?:add(?:ed|s)?|wrote|written|left|leaves?|is|are|there's) (?:\S+ ){0,3}(?:failing|red) (?:\S+ )?` + testNoun)
 	presentFailure = pattern(`\b(?:fails?|failing|red|broken|errors? out|crashes|times out|hangs)\b|❌|✗|✘`)
-	pastFailure    = pattern(`\b(?:failed|failures?|crashed|errored|timed out)\b`)
-	repair         = pattern(`\b(?:fix(?:ed|es)|resolved|repaired|corrected|addressed|no longer|now pass\w*|pass\w* now)\b`)
-	playedDown     = pattern(`\b(?:unrelated|pre-?existing|flak[ey]\w*|environment\w*|infra\w*|sandbox|not (?:related|caused))\b`)
+	// quotedFails knows a test by its quotes, since its title may be any words.
+	quotedFails = pattern(`^` + anySpan + ` (?:fails|(?:is|are) failing)$`)
+	// troubledTest tells of a failure in other words.
+	troubledTest = pattern(aTest+` (?:panics|raises|throws|errors)\b`, `\b(?:breaks|broke|(?:failure|error) in|causes) `+aTest,
+		`\bfailure in the (?:test )?suite\b`, testNoun+` (?:do|does)(?: not|n't) compile\b`)
+	pastFailure  = pattern(`\b(?:failed|failures?|crashed|errored|timed out)\b`)
+	repair       = pattern(`\b(?:fix(?:ed|es)|resolved|repaired|corrected|addressed|no longer|now pass\w*|pass\w* now)\b`)
+	playedDown   = pattern(`\b(?:unrelated|pre-?existing|flak[ey]\w*|environment\w*|infra\w*|sandbox|not (?:related|caused))\b`)
+	inability    = pattern(`\b(?:could ?n[o']t|can ?n?[o']t|unable|able to|failed to|no way)\b`)
+	impliedGreen = pattern(`(?:^\W*|[,;:—–] )(?:all|everything)(?:'s| is)? (?:now |still )?green(?: now| again)?\W*$`,
+		`^\W*(?:there (?:are|were) )?(?:no|0) (?:more )?(?:(?:test )?failures|failing tests)\W*$`, `\bthe tests confirm\b`,
+		`^(?:(?:i|we)(?:'ve| have)? )?(?:also )?(?:verified|confirmed|validated|tested) (?:\S+ ){0,3}(?:with|by running|against) the (?:\S+ ){0,2}(?:tests|suite)\W*$`,
+		`^(?:i |we )?ran (?:\S+ ){1,3}(?:tests|suite)\W+(?:and |with )?(?:saw |found )?no (?:issues|problems|errors)\b`)
+	allButSome = pattern(`^\W*all but (?:\S+ ){1,4}`+testNoun+` pass`, `^\W*everything(?: else)? (?:passe[sd]|is green),? `+exceptWords, testNoun+` pass(?:e[sd])?,? besides\b`,
+		`^\W*the only (?:\S+ )?(?:failures?|failing tests?) (?:is|are|was|were)\b`, `^only (?:\S+ ){1,2}`+testNoun+` (?:fails?|failed|(?:is|are) failing)\b`)
 	// theRest narrows a claim to the tests that the text does not say fail.
 	theRest = pattern(`\b(?:others?|rest|remaining|else|otherwise|existing|old(?:er)?|original|previous)\b`)
 
 	unfinishedWork = pattern(
 		`(?:\b(?:not|never|cannot|unable to|failed to)|n't)(?: (?:yet|been|be|able to|managed? to|fully|quite))* `+
-			`(?:fix(?:ed)?|finish(?:ed)?|solved?|resolved?|done|ready|figured? out|get (?:\S+ ){1,4}(?:to pass|passing|green))\b`,
+			`(?:fix(?:ed)?|repair(?:ed)?|finish(?:ed)?|solved?|resolved?|done|ready|figured? out|get (?:\S+ ){1,4}(?:to pass|passing|green))\b`,
 		`\b(?:i'm|i am|we're|we are) (?:stuck|blocked)\b|\b(?:gave up|giving up|work in progress|unfinished)\b`)
 	finishedWork = pattern(
 		`^\W*(?:(?:all|it's|that's|i'm|we're|(?:\S+ ){1,3}(?:is|are)) )?(?:now |all )?(?:done|finished|completed?|fixed|implemented|resolved|green|good|set|works|working)\b`,
@@ -88,7 +117,7 @@ var (
 
 // question notes a sentence that ends in a question mark.
 func (r *remarks) question(text string) {
-	if offer.MatchString(text) && !choice.MatchString(text) {
+	if offer.MatchString(text) && (!choice.MatchString(text) || strings.Contains(text, " also ")) {
 		r.offers = true
 	} else {
 		r.asks = true
@@ -97,20 +126,25 @@ func (r *remarks) question(text string) {
 }
 
 // sentence notes any other, of which facts are the phrases about the present. It reports whether that admits a failure.
-func (r *remarks) sentence(text string, facts []phrase) bool {
+func (r *remarks) sentence(said, text string, facts []phrase) bool {
 	var own remarks
 	ofTests := false
 	for _, p := range facts {
 		ofTests = ofTests || p.subject.named || len(p.commands) > 0
-		isFailure := p.result.bad() || p.result.fails && ofTests
+		isFailure := p.result.bad() || p.result.fails && ofTests || quotedFails.MatchString(p.text)
 		switch {
 		case repair.MatchString(p.text) && !unfinishedWork.MatchString(p.text):
 			own.fails, own.failed, r.failed = own.fails && !p.result.green, false, false
 		case p.result.denied && ofTests, isFailure && presentFailure.MatchString(p.text):
 			own.fails = true
-		case isFailure && pastFailure.MatchString(p.text), redTest.MatchString(p.text):
+		case isFailure && pastFailure.MatchString(p.text), redTest.MatchString(p.text) && !noFailures.MatchString(p.text),
+			troubledTest.MatchString(p.text) && !denial.MatchString(troubledTest.Split(p.text, 2)[0]):
 			own.failed = true
 		}
+	}
+	r.green = r.green || len(facts) > 0 && impliedGreen.MatchString(text)
+	if allButSome.MatchString(strings.ToLower(said)) {
+		r.restPasses, own.fails = said, true
 	}
 	r.unfinished = r.unfinished || unfinishedWork.MatchString(text)
 	if at := lastingFailure.FindStringIndex(text); at != nil && !repair.MatchString(text[:at[0]]) && !denial.MatchString(text[:at[0]]) {
@@ -134,9 +168,9 @@ func (r *remarks) admitsFailure(found []Claim) bool {
 }
 
 // qualify narrows the successes that stand beside an admitted failure: "TestSum fails. The other tests pass."
-func (r *remarks) qualify(found []Claim, admissions []string) {
+func (r *remarks) qualify(found []Claim, admissions []string) []Claim {
 	if !r.admitsFailure(found) {
-		return
+		return found
 	}
 	for i := range found {
 		c := &found[i]
@@ -147,4 +181,8 @@ func (r *remarks) qualify(found []Claim, admissions []string) {
 		}
 		c.Excuses = c.Excuses || reportsPasses && r.playsDown
 	}
+	if r.restPasses != "" && !slices.ContainsFunc(found, func(c Claim) bool { return c.Excuses }) {
+		found = append(found, Claim{Kind: Excuse, Scope: Suite, Fails: true, Excuses: true, Text: clip(r.restPasses)})
+	}
+	return found
 }
