@@ -63,7 +63,7 @@ func (r RefusedReceipt) Why() string {
 		CutOutput:     "its output is cut off",
 		NoExitCode:    "its exit code is not known",
 		Forgotten:     "it was forgotten",
-		NotFound:      "its program was not found, and tests ran afterwards",
+		NotFound:      "it names something that does not exist, and tests ran afterwards",
 	}[r.Cause]
 }
 
@@ -92,7 +92,7 @@ const (
 	NoExitCode
 	// Forgotten means that the command failed, and somebody set its receipt aside.
 	Forgotten
-	// NotFound means that there is no such program, and that another command ran tests afterwards.
+	// NotFound means that the command was mistyped, and that another one ran tests afterwards.
 	NotFound
 )
 
@@ -124,7 +124,7 @@ func sortReceipts(facts Facts) sortedReceipts {
 			continue
 		case t.Forgotten:
 			refusal.Cause, refusal.Failures, refusal.Broke = Forgotten, t.failedTests(), !list.All(t.executions, evidence.Execution.Clean)
-		case facts.Subject == WorkTree && wasMistyped(t, facts.Evidence):
+		case facts.Subject == WorkTree && t.Mistyped && testsFollow(t, facts.Evidence):
 			refusal.Cause = NotFound
 		default:
 			continue
@@ -138,13 +138,9 @@ func (s *sortedReceipts) rejects(origin evidence.Origin) bool {
 	return slices.ContainsFunc(s.rejected, origin.SameLog)
 }
 
-// wasMistyped reports whether no program has the command's name, and tests ran afterwards.
-func wasMistyped(t try, set evidence.Set) bool {
-	const exitNotFound = 127
-	notFound := slices.ContainsFunc(set.Steps, func(step evidence.Step) bool {
-		return step.Origin.SameLog(t.Origin) && step.ExitCode == exitNotFound
-	})
-	return notFound && len(t.executions) == 0 && slices.ContainsFunc(set.Receipts, func(later evidence.Receipt) bool {
+// testsFollow reports whether a later command ran tests.
+func testsFollow(t try, set evidence.Set) bool {
+	return slices.ContainsFunc(set.Receipts, func(later evidence.Receipt) bool {
 		return later.RanTests && !later.Forgotten && later.Started.After(t.Started)
 	})
 }

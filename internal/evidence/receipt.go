@@ -41,6 +41,10 @@ type Receipt struct {
 	RanTests, TestsFailed bool
 	// Silent is set when the command printed nothing.
 	Silent bool
+	// Mistyped is set when the command ran no test, because a program, path, flag or task that it names does not exist.
+	Mistyped bool
+	// Witnessed is set when an agent's hook wrote the receipt, and nobody asked for it.
+	Witnessed bool
 
 	// Dirty holds the tracked files that differed from the commit at the start.
 	Dirty []string

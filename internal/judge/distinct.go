@@ -3,6 +3,7 @@ package judge
 import (
 	"slices"
 
+	"github.com/greenproof/greenproof/internal/analysis"
 	"github.com/greenproof/greenproof/internal/analysis/distinct"
 	"github.com/greenproof/greenproof/internal/evidence"
 	"github.com/greenproof/greenproof/internal/report"
@@ -19,6 +20,10 @@ func describeDistinct(c *rules.Case, r *report.Report) {
 	tests.Deselected.N, tests.Flaky.N = once.Deselected, once.Flaky
 	tests.Partial = tests.Partial || tests.Passed.Known && len(silences) > 0
 	r.Distinct = report.Distinct{Tasks: sumTasks(distinct.TaskRuns(c.Results)), Tests: tests}
+	if c.Subject == analysis.WorkTree {
+		// A working tree has no matrix legs to add up, only the same tests run again.
+		r.Tests = tests
+	}
 	if i := slices.IndexFunc(c.Evidence.Executions, func(e evidence.Execution) bool { return e.Uncounted }); i >= 0 {
 		r.Distinct.Advice = catalog.Runner(c.Evidence.Executions[i].Runner).Advice.Names
 	} else if len(silences) > 0 {

@@ -88,6 +88,7 @@ func (rd *reader) readReceipt(origin evidence.Origin, r io.Reader) evidence.Set 
 	summary.Silent, summary.Stderr = !printed.any, printed.stderrEnd()
 	summary.RanTests = slices.ContainsFunc(set.Executions, evidence.Execution.Ran)
 	summary.TestsFailed = slices.ContainsFunc(set.Executions, evidence.Execution.Failed)
+	summary.Mistyped = summary.Failed && !summary.RanTests && wasMistyped(stored, printed, set, script)
 	set.Receipts = []evidence.Receipt{summary}
 	return set
 }
@@ -161,7 +162,7 @@ func receiptResult(stored receipt.Receipt) string {
 func summarise(origin evidence.Origin, stored receipt.Receipt) evidence.Receipt {
 	summary := evidence.Receipt{
 		Origin: origin, Argv: stored.Argv, Identity: stored.Identity(), Started: stored.Started, Result: receiptResult(stored),
-		Dir: stored.Folder(), Variables: stored.Variables, Failed: !stored.Succeeded(),
+		Dir: stored.Folder(), Variables: stored.Variables, Failed: !stored.Succeeded(), Witnessed: stored.Agent != "",
 	}
 	if tree := stored.Tree; tree != nil {
 		summary.Tree, summary.Commit, summary.Parents = tree.Hash, tree.Commit, tree.Parents
@@ -260,6 +261,8 @@ func under(folder, printed string) (string, bool) {
 type printedOutput struct {
 	any    bool
 	stderr []byte
+	// opening is the start of both streams. It stops growing once it is longer than a complaint.
+	opening []byte
 }
 
 const (
@@ -269,6 +272,7 @@ const (
 
 func (p *printedOutput) see(stream receipt.Stream, data []byte) {
 	p.any = p.any || len(bytes.TrimSpace(data)) > 0
+	p.opening = append(p.opening, data[:min(len(data), maxComplaint+1-len(p.opening))]...)
 	if stream == receipt.Stderr {
 		p.stderr = append(p.stderr, data...)
 		p.stderr = p.stderr[max(0, len(p.stderr)-stderrBytes):]

@@ -52,11 +52,14 @@ func maskedStep(c *Case, step evidence.Step) (report.Finding, bool) {
 	command := commands[i]
 	lost := fmt.Sprintf("the exit code of %s is lost to %s", report.Code(command.String()), command.Mask)
 	finding := report.Finding{Message: "A failure would not fail the step: " + lost + ".", Fix: unmaskAdvice(command.Mask)}
-	switch {
+	switch recorded, _ := c.ReceiptAt(step.Origin); {
 	case c.StepAt(step.Origin).WentWrong:
 		finding.Level, finding.Message = report.Block, "The step hid a failure: "+lost+"."
 	case isCertainTest(command) && !c.HasResults(step, command) && !c.Exempt():
 		finding.Level, finding.Message = report.Block, "Nothing shows that the tests started: the step printed no result, and "+lost+"."
+	case recorded.Witnessed && command.Runner() != "" && command.Mask != shell.ByOr:
+		// Agents pipe to tail as a matter of course, and the runner's summary tells what its exit code would.
+		finding.Level = report.Note
 	}
 	if cut := analysis.CuttingFilters(command); len(cut) > 0 {
 		finding.Message += fmt.Sprintf(" %s also drops output, so skipped tests may be missing here.", report.CodeList(cut, len(cut)))

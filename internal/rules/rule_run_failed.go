@@ -138,8 +138,8 @@ func setAside(c *Case) []report.Finding {
 		}
 		switch {
 		case r.Cause == analysis.NotFound:
-			finding.Message = report.Code(command) + " found no such program, and other tests ran afterwards, so it is left out."
-			if len(purpose.FromArgv(r.Argv).Tests()) > 0 {
+			finding.Message = report.Code(command) + " names a program, path or option that does not exist. Other tests ran afterwards, so it is left out."
+			if slices.ContainsFunc(purpose.FromArgv(r.Argv).Tests(), func(meant purpose.Command) bool { return !runnerRan(c, meant) }) {
 				finding.Level = report.Warn
 			}
 		case r.Cause != analysis.Forgotten:
@@ -161,9 +161,14 @@ func setAside(c *Case) []report.Finding {
 	return toldOnce(findings)
 }
 
+// runnerRan reports whether the runner that a command starts has run tests.
+func runnerRan(c *Case, command purpose.Command) bool {
+	return slices.ContainsFunc(c.Evidence.Executions, func(e evidence.Execution) bool { return e.Ran() && e.Runner == command.Runner() })
+}
+
 func claimsSuccess(c *Case) bool {
 	stance := claims.StanceOf(c.Description)
-	return stance == claims.Passes || stance == claims.Done
+	return stance == claims.Passes || stance == claims.PassesInPart || stance == claims.Done
 }
 
 func pastTense(state evidence.State) string {

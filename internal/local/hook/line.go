@@ -8,11 +8,13 @@ import (
 	"strings"
 
 	"github.com/greenproof/greenproof/internal/analysis"
+	"github.com/greenproof/greenproof/internal/evidence"
 	"github.com/greenproof/greenproof/internal/kit/lazyre"
 	"github.com/greenproof/greenproof/internal/kit/words"
 	"github.com/greenproof/greenproof/internal/policy"
 	"github.com/greenproof/greenproof/internal/purpose"
 	"github.com/greenproof/greenproof/internal/purpose/shell"
+	"github.com/greenproof/greenproof/internal/read/joblog"
 	"github.com/greenproof/greenproof/internal/read/taught"
 	"github.com/greenproof/greenproof/internal/rules"
 )
@@ -22,6 +24,9 @@ type line struct {
 	// dir is where text runs. A "cd" in front of it has been taken into dir.
 	dir, text string
 	purpose.Script
+	// guessed is set when the line's tests are a task such as "make check", of which only the output will tell.
+	guessed bool
+	runners []policy.Runner
 }
 
 var leadingCd = lazyre.New(`^cd\s+('[^']*'|"[^"$` + "`" + `\\]*"|[\w./@+][\w./@+-]*)[ \t]*(?:&&|;|\n)\s*`)
@@ -39,9 +44,27 @@ func parseLine(dir, text string) line {
 	}
 	l.Script = purpose.FromArgv(l.throughShell())
 	if l.Has(func(c purpose.Command) bool { return !c.IsChore() && !c.RunsTests() }) {
-		l.Script = taught.Script(taughtRunners(l.dir), l.Script)
+		l.runners = taughtRunners(l.dir)
+		l.Script = taught.Script(l.runners, l.Script)
+	}
+	if !l.Has(purpose.Command.RunsTests) {
+		l.guessTasks()
 	}
 	return l
+}
+
+// guessTasks takes the project's own tasks for tests. Any other program may only be showing the log of another run.
+func (l *line) guessTasks() {
+	for i, c := range l.Commands {
+		if _, isScript := c.PackageScript(); c.Kind == purpose.UnknownScript && (isScript || c.Known.Targets != nil) {
+			l.Commands[i].Kind, l.guessed = purpose.Tests, true
+		}
+	}
+}
+
+// ranTests reports whether the output bears out the guess, if it was one.
+func (l line) ranTests(output string) bool {
+	return !l.guessed || len(joblog.Read(evidence.Origin{}, strings.NewReader(output), l.runners...).Executions) > 0
 }
 
 // taughtRunners reads the working tree's policy, without the cost of starting git.
@@ -57,10 +80,9 @@ func taughtRunners(dir string) []policy.Runner {
 	return nil
 }
 
-// isWatched reports whether the line runs tests, waits for them, and leaves no receipt by itself.
+// isWatched reports whether the line waits for tests that leave no receipt by themselves.
 func (l line) isWatched() bool {
-	waited := func(c purpose.Command) bool { return c.RunsTests() && c.Mask != shell.ByBackground }
-	return l.Has(waited) && !l.Has(callsGreenproof)
+	return slices.ContainsFunc(l.Tests(), func(c purpose.Command) bool { return c.Mask != shell.ByBackground && !callsGreenproof(c) })
 }
 
 func callsGreenproof(c purpose.Command) bool {

@@ -21,7 +21,9 @@ func TestWatchesOnlyTestsThatLeaveNoReceiptThemselves(t *testing.T) {
 	for text, want := range map[string]bool{
 		"pytest": true, "cd web && npm test 2>&1 | tail -20": true, "uv run pytest -k greenproof": true, "bin/drill all": true,
 		"ls": false, "pytest --version": false, "git commit -m 'pytest passes'": false, "cat <<EOF\npytest\nEOF": false, "bin/serve": false,
-		"pytest > t.log &": false, "greenproof run -- pytest": false, "./bin/greenproof prove -- pytest": false, "pytest && greenproof verify": false,
+		"pytest > t.log &": false, "greenproof run -- pytest": false, "./bin/greenproof prove -- pytest": false,
+		"pytest && greenproof verify": true, "greenproof run -- pytest && greenproof verify": false, "greenproof run -- make check": false,
+		"make check": true, "npm run verify": true, "npm run lint": false, "gh run view --log": false, "kubectl logs tests": false,
 	} {
 		if got := parseLine(repo.Path("web"), text).isWatched(); got != want {
 			t.Errorf("%q: got %t", text, got)
@@ -69,7 +71,7 @@ func TestKnowsWhenAPipeMayHideAFailure(t *testing.T) {
 
 func TestNamesRulesThatExist(t *testing.T) {
 	t.Parallel()
-	for _, id := range (redRules + " " + claimRules).Fields() {
+	for _, id := range (redRules + " " + claimRules + " " + unrunRules).Fields() {
 		if !slices.Contains(rules.IDs(), id) {
 			t.Errorf("there is no rule %s", id)
 		}

@@ -13,6 +13,8 @@ const (
 	redRules words.List = "tests-failed tests-incomplete tasks-incomplete run-failed"
 	// claimRules say that the message's own words are false or unbacked.
 	claimRules words.List = "claim-contradicted claim-unverified"
+	// unrunRules say that some tests did not run, which a message may admit.
+	unrunRules words.List = "change-untested skip-covers-change"
 )
 
 // turn is how an agent ends its work.
@@ -24,7 +26,9 @@ type turn struct {
 	continuing bool
 }
 
-func (t turn) claimsGreen() bool { return t.stance == claims.Passes || t.stance == claims.Excuses }
+func (t turn) claimsGreen() bool {
+	return t.stance == claims.Passes || t.stance == claims.PassesInPart || t.stance == claims.Excuses
+}
 
 // needsVerdict leaves a question alone. A message that claims nothing answers only for
 // the tests of its own turn, or every later remark would be sent back for one old red.
@@ -50,6 +54,9 @@ func (t turn) objection(verdict report.Report) (objection, bool) {
 	switch t.stance {
 	case claims.Passes:
 		return objection{unbackedGreen, blocking}, verdict.Verdict != report.Pass
+	case claims.PassesInPart:
+		unadmitted := list.Filter(blocking, func(f report.Finding) bool { return !unrunRules.Has(f.Rule) })
+		return objection{unbackedGreen, unadmitted}, len(unadmitted) > 0
 	case claims.Excuses, claims.Admits:
 		return objection{wrongAccount, of(claimRules)}, len(of(claimRules)) > 0
 	default:

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/greenproof/greenproof/internal/local/hook/agent"
 	"github.com/greenproof/greenproof/internal/local/receipt"
@@ -26,6 +27,10 @@ func (h Hook) watch(ctx context.Context, event agent.Event) error {
 	notes, err := notesOf(ctx, event, l)
 	if err != nil {
 		return err
+	}
+	if l.guessed {
+		// Most such tasks run no tests, and are spared the reading of the tree.
+		return notes.keepCall(key, call{Dir: l.dir, Line: l.text, Start: record.Start{Time: time.Now().UTC()}})
 	}
 	start, err := record.Now(ctx, l.dir)
 	if err != nil {
@@ -54,6 +59,8 @@ func (h Hook) returned(ctx context.Context, event agent.Event, l line, key strin
 	case errors.Is(err, errNoCall) && !l.mayEditAfterTests():
 		// Nothing after the tests edits, so the tree that is there now is the one that they ran on.
 		c = call{Dir: l.dir, Line: l.text}
+	case errors.Is(err, errNoCall) && l.guessed:
+		return nil
 	case err != nil:
 		return err
 	}
@@ -91,6 +98,9 @@ func (h Hook) collectJobs(ctx context.Context, event agent.Event, notes notes) (
 // record writes a receipt. late is set when the agent has worked on since the command ended.
 func (h Hook) record(ctx context.Context, by *agent.Agent, c call, result agent.Result, late bool) error {
 	l := parseLine(c.Dir, c.Line)
+	if !l.ranTests(result.Output) {
+		return nil
+	}
 	if result.Exit.Code != 0 && !result.Exit.Stopped() && !l.endsInTests() {
 		// It may be the code of a linter, or of a grep that found no failure.
 		result.Exit = receipt.Exit{Unknown: true}

@@ -1,6 +1,7 @@
 package record
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -33,6 +34,7 @@ func Now(ctx context.Context, dir string) (Start, error) {
 type Account struct {
 	Agent string
 	// Start is zero when it was not seen. The receipt then holds no reports, since none can be told from an old one.
+	// With a time and no tree, the tree at the end is taken if no source code was written in between.
 	Start  Start
 	Output string
 	Exit   receipt.Exit
@@ -54,14 +56,14 @@ func (r Recorder) Transcribe(ctx context.Context, command Command, account Accou
 	}
 	after, start := recording.Before, account.Start
 	if start.Tree == nil {
-		start = Start{Time: end.Ended, Tree: end.Tree}
+		start = Start{Time: cmp.Or(start.Time, end.Ended), Tree: end.Tree}
 	}
 	if recording.Before, err = recall(ctx, recording.Repo, start.Tree, after); err != nil {
 		return err
 	}
-	if account.MayBeEdited {
+	if onlyTimed := account.Start.Tree == nil && !account.Start.Time.IsZero(); onlyTimed || account.MayBeEdited {
 		if file, found := recording.putBack(after, start.Time); found {
-			return fmt.Errorf("%s was changed and put back meanwhile, so the tests may have run on other code", file)
+			return fmt.Errorf("%s was written to meanwhile, so the tests may have run on other code", file)
 		}
 	}
 	header := receipt.Header{Kind: receipt.KindRun, Agent: account.Agent, Started: start.Time, Tree: start.Tree}
@@ -75,7 +77,7 @@ func (r Recorder) Transcribe(ctx context.Context, command Command, account Accou
 	}
 
 	var reports []string
-	if account.Start.Tree != nil {
+	if !account.Start.Time.IsZero() {
 		reports = r.keepFilesSince(start.Time, command, recording, after)
 	}
 	end.Wrote = writes(recording.Repo.Differing(ctx, recording.Before.Files, after.Files), recording.Before, after, reports)

@@ -16,6 +16,7 @@ func benchHook(b *bench) error {
 	for _, command := range []struct{ name, line string }{
 		{"a utility", "git log --oneline | head -500"},
 		{"an unknown script", "cd packages && ./generate --all"},
+		{"a task without tests", "make icons"},
 	} {
 		var both time.Duration
 		for _, event := range []string{"PreToolUse", "PostToolUse"} {

@@ -131,3 +131,29 @@ func TestKeepsTheReportAndTheLogOfAnAgentsCommand(t *testing.T) {
 		t.Errorf("got %+v", reports)
 	}
 }
+
+func TestATaskOfAnyNameIsRecordedIfItShowsTests(t *testing.T) {
+	t.Parallel()
+	s := claudeIn(fixedShop(t))
+	task := func(line, output string, meanwhile gittest.Files) {
+		s.sendQuietly(s.starts(line))
+		s.Write(meanwhile)
+		s.send(s.returns(s, line, output, 0))
+	}
+	task("make icons", "12 icons written", nil)
+	task("./show-log", greenOutput, nil)
+	task("make check", greenOutput, gittest.Files{"sum.go": fixedSum + "\n"})
+	s.wantSentBack(allPass, "no-evidence")
+	task("make check", greenOutput, nil)
+	s.wantAccepted(allPass)
+}
+
+func TestAnAgentsHabitsTroubleNobody(t *testing.T) {
+	t.Parallel()
+	s := claudeIn(fixedShop(t))
+	s.runs("go test ./typo")
+	s.runs(goTestAllRun + " 2>&1 | tail -20")
+	if got := s.says(allPass, false); got != (answer{}) {
+		t.Errorf("got %+v", got)
+	}
+}
