@@ -1,6 +1,7 @@
 package evidence
 
 import (
+	"iter"
 	"path"
 	"regexp"
 	"strings"
@@ -33,12 +34,25 @@ func IsAbs(name string) bool {
 
 // Path returns the best guess at where one of the execution's files lies in
 // the repository. When the folder is unknown, that is the name as printed.
-func (e Execution) Path(file string) string {
+func (e Execution) Path(file string) string { return pathIn(RepoPath(e.Dir), file) }
+
+// FilesByPath yields the execution's files, each with its Path.
+func (e Execution) FilesByPath() iter.Seq2[string, TestFile] {
+	return func(yield func(string, TestFile) bool) {
+		dir := RepoPath(e.Dir)
+		for _, file := range e.Files {
+			if !yield(pathIn(dir, file.Path), file) {
+				return
+			}
+		}
+	}
+}
+
+func pathIn(dir, file string) string {
 	if file == "" {
 		return ""
 	}
-	file = slash.Printed(file)
-	if dir := RepoPath(e.Dir); !IsAbs(file) && !IsAbs(dir) {
+	if file = slash.Printed(file); !IsAbs(file) && !IsAbs(dir) {
 		return path.Join(dir, file)
 	}
 	return RepoPath(file)

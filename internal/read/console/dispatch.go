@@ -70,12 +70,19 @@ type Table struct {
 	always, afterGap formatSet
 }
 
-// formatSet has a bit for each format of a table.
-type formatSet [2]uint64
+// formatSet has a bit for each format of a table. Unlike an array, it stays in registers.
+type formatSet struct{ low, high uint64 }
 
-const maxFormats = 64 * len(formatSet{})
+const maxFormats = 128
 
-func (s *formatSet) add(format int) { s[uint(format)/64%uint(len(s))] |= 1 << (uint(format) % 64) }
+func only(format int) formatSet {
+	if format < 64 {
+		return formatSet{low: 1 << format}
+	}
+	return formatSet{high: 1 << (format - 64)}
+}
+
+func (s formatSet) or(t formatSet) formatSet { return formatSet{s.low | t.low, s.high | t.high} }
 
 // NewTable prepares formats for reading. Those of one Turn keep their order.
 func NewTable(formats []*Format) *Table {
@@ -85,7 +92,7 @@ func NewTable(formats []*Format) *Table {
 	t := &Table{formats: slices.SortedStableFunc(slices.Values(formats), func(a, b *Format) int { return int(a.Turn - b.Turn) })}
 	for i, format := range t.formats {
 		for _, cue := range format.Cues {
-			t.add(i, cue)
+			t.add(only(i), cue)
 		}
 	}
 	return t
@@ -99,11 +106,11 @@ func (t *Table) With(formats []*Format) *Table {
 	return NewTable(slices.Concat(t.formats, formats))
 }
 
-func (t *Table) add(format int, c Cue) {
+func (t *Table) add(format formatSet, c Cue) {
 	allowsAny := func(words []string) bool { return len(words) == 0 || slices.Contains(words, "") }
 	switch {
 	case c.Gap:
-		t.afterGap.add(format)
+		t.afterGap = t.afterGap.or(format)
 	case !allowsAny(c.starts):
 		ends := list.Map(c.ends, endOf)
 		for _, word := range c.starts {
@@ -114,6 +121,6 @@ func (t *Table) add(format int, c Cue) {
 			shelve(&t.byEnd[word[len(word)-1]], probe{ends: []edge{endOf(word)}, format: format})
 		}
 	default:
-		t.always.add(format)
+		t.always = t.always.or(format)
 	}
 }

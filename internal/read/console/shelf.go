@@ -9,7 +9,7 @@ import (
 type probe struct {
 	start  edge
 	ends   []edge
-	format int
+	format formatSet
 }
 
 func (p *probe) fits(first, last uint64) bool {
@@ -31,19 +31,15 @@ type shelf struct {
 	second, eighth, penult, ultimate sieve
 }
 
-// sieve has a bit for each probe. Probes that share one are tried a little more often.
-type sieve struct {
-	anyByte uint32
-	byByte  [32]uint32
-}
-
-func (s *sieve) passes(b uint64) uint32 { return s.anyByte | s.byByte[b%32] }
+// sieve has, for the low bits of a byte, a bit for each probe that allows it. Probes that share one are tried a little more often.
+type sieve [32]uint32
 
 func (s *sieve) allow(bit uint32, e edge, shift int) {
-	if byte(e.mask>>shift) == 0 {
-		s.anyByte |= bit
-	} else {
-		s.byByte[e.bytes>>shift%32] |= bit
+	anyByte := byte(e.mask>>shift) == 0
+	for b := range s {
+		if anyByte || uint64(b) == e.bytes>>shift%32 {
+			s[b] |= bit
+		}
 	}
 }
 
@@ -66,15 +62,21 @@ func shelve(place **shelf, p probe) {
 	}
 }
 
-func (s *shelf) match(first, last uint64, set *formatSet) {
-	left := s.second.passes(first>>8) & s.eighth.passes(first>>56) & s.penult.passes(last>>48) & s.ultimate.passes(last>>56)
+// sift returns the bits of the probes that a line may fit.
+func (s *shelf) sift(first, last uint64) uint32 {
+	return s.second[first>>8%32] & s.eighth[first>>56%32] & s.penult[last>>48%32] & s.ultimate[last>>56%32]
+}
+
+// match tries the probes that sift left.
+func (s *shelf) match(left uint32, first, last uint64) (set formatSet) {
 	for ; left != 0; left &= left - 1 {
 		for i := bits.TrailingZeros32(left); i < len(s.probes); i += 32 {
 			if p := &s.probes[i]; p.fits(first, last) {
-				set.add(p.format)
+				set = set.or(p.format)
 			}
 		}
 	}
+	return set
 }
 
 // edge is up to eight bytes at one end of a text. The rest of a longer word is not compared.

@@ -55,36 +55,44 @@ func (s *Stream) Feed(text []byte, number int) {
 	for text[indent] <= ' ' {
 		indent++
 	}
-	l := &s.line
-
-	l.Text, l.Indent, l.Gap = text[indent:end], indent, s.blanks
-	l.Number = number
-	l.Seq++
+	text, gap := text[indent:end], s.blanks
 	s.blanks = 0
-	t, wanted := s.out.table, s.busy
-	first, last := edgesOf(l.Text)
+	s.line.Seq++
+	t := s.out.table
+	wanted := s.busy.or(t.always)
+	if gap >= 2 {
+		wanted = wanted.or(t.afterGap)
+	}
+	first, last := edgesOf(text)
 	if shelf := t.byStart[byte(first)]; shelf != nil {
-		shelf.match(first, last, &wanted)
+		if left := shelf.sift(first, last); left != 0 {
+			wanted = wanted.or(shelf.match(left, first, last))
+		}
 	}
 	if shelf := t.byEnd[last>>56]; shelf != nil {
-		shelf.match(first, last, &wanted)
-	}
-	for word := range wanted {
-		set := wanted[word] | t.always[word]
-		if l.Gap >= 2 {
-			set |= t.afterGap[word]
-		}
-		for ; set != 0; set &= set - 1 {
-			r, bit := s.out.reader(64*word+bits.TrailingZeros64(set)), set&-set
-			taken := r.Feed(l)
-			if s.busy[word] &^= bit; !r.Idle() {
-				s.busy[word] |= bit
-			}
-			if taken {
-				return
-			}
+		if left := shelf.sift(first, last); left != 0 {
+			wanted = wanted.or(shelf.match(left, first, last))
 		}
 	}
+	if wanted != (formatSet{}) {
+		l := &s.line
+		l.Text, l.Indent, l.Gap, l.Number = text, indent, gap, number
+		if !s.offer(wanted.low, 0, &s.busy.low) && wanted.high != 0 {
+			s.offer(wanted.high, 64, &s.busy.high)
+		}
+	}
+}
+
+// offer shows the line to the readers of one word of a formatSet, in turn, until one takes it.
+func (s *Stream) offer(wanted uint64, firstFormat int, busy *uint64) (taken bool) {
+	for ; wanted != 0 && !taken; wanted &= wanted - 1 {
+		r, bit := s.out.reader(firstFormat+bits.TrailingZeros64(wanted)), wanted&-wanted
+		taken = r.Feed(&s.line)
+		if *busy &^= bit; !r.Idle() {
+			*busy |= bit
+		}
+	}
+	return taken
 }
 
 // Close ends the stream and returns its executions in the order they began.

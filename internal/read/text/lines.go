@@ -146,7 +146,7 @@ func (s *splitter) shorten(full []byte) []byte {
 	return full[:head+copy(full[head:], tail)]
 }
 
-// HasPrefix is bytes.HasPrefix for a prefix that is a string.
+// HasPrefix is bytes.HasPrefix for a prefix that is a string. The first byte spares most lines a call.
 func HasPrefix(line []byte, prefix string) bool {
-	return len(line) >= len(prefix) && string(line[:len(prefix)]) == prefix
+	return prefix == "" || len(line) >= len(prefix) && line[0] == prefix[0] && string(line[:len(prefix)]) == prefix
 }

@@ -28,8 +28,13 @@ func judge(base, head commit, command string) (report.Report, error) {
 		}
 	}
 	for name := range changed {
-		if path.Dir(name) == path.Dir(workflow) {
-			hub.Disabled = append(hub.Disabled, path.Base(name))
+		if path.Dir(name) != path.Dir(workflow) {
+			continue
+		}
+		hub.Disabled = append(hub.Disabled, path.Base(name))
+		// A workflow that the default branch lacks cannot be disabled.
+		if _, old := base.files[name]; !old {
+			delete(changed, name)
 		}
 	}
 	headSHA := hub.Push("change", changed)
