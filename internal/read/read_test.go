@@ -96,24 +96,24 @@ func TestANamedFileIsReadOrRefused(t *testing.T) {
 	t.Parallel()
 	packed := files{"junit.xml": greenXML}.zip()
 	for name, c := range map[string]struct{ content, want string }{
-		"report.log":   {greenXML, "report.log"},
-		"output":       {greenLog, "output"},
-		"output.json":  {greenLog, "output.json"},
-		"log.gz":       {gzipped(greenLog), "log.gz"},
-		"packed":       {packed, "packed/junit.xml"},
-		"a.tgz":        {gzipped(files{"./r/junit.xml": greenXML}.tar()), "a.tgz/r/junit.xml"},
-		"build.log":    {"compiled\n", ""},
-		"empty.log":    {" \n", "malformed empty.log: the file is empty"},
-		"coverage.xml": {coverageXML, "malformed coverage.xml: it is not a JUnit report…"},
-		"text.xml":     {"Not Found", "malformed text.xml: it is not a JUnit report…"},
-		"cut.xml":      {greenXML[:30], "malformed cut.xml…"},
-		"other.json":   {`{"name": "x"}`, "malformed other.json: it is not a whole jest…"},
-		"other":        {"{\n  \"name\": 1\n}\n", "malformed other: it is not a whole jest…"},
-		"fenced.json":  {"```json\n{}\n```\n", "malformed fenced.json: it is not a whole jest…"},
-		"shot.png":     {image, "malformed shot.png: it holds binary data…"},
-		"text.zip":     {"Not Found", "malformed text.zip: it is not a zip archive"},
-		"cut.zip":      {packed[:len(packed)-9], "malformed cut.zip: the archive is broken…"},
-		"cut.gz":       {gzipped(greenLog)[:len(gzipped(greenLog))-4], "cut.gz; malformed cut.gz: it is cut off"},
+		"report.log":  {greenXML, "report.log"},
+		"output":      {greenLog, "output"},
+		"output.json": {greenLog, "output.json"},
+		"log.gz":      {gzipped(greenLog), "log.gz"},
+		"packed":      {packed, "packed/junit.xml"},
+		"a.tgz":       {gzipped(files{"./r/junit.xml": greenXML}.tar()), "a.tgz/r/junit.xml"},
+		"build.log":   {"compiled\n", ""},
+		"empty.log":   {" \n", "malformed empty.log: the file is empty"},
+		"other.xml":   {coverageXML, "malformed other.xml: it is not a JUnit report…"},
+		"text.xml":    {"Not Found", "malformed text.xml: it is not a JUnit report…"},
+		"cut.xml":     {greenXML[:30], "malformed cut.xml…"},
+		"other.json":  {`{"name": "x"}`, "malformed other.json: it is not a whole jest…"},
+		"other":       {"{\n  \"name\": 1\n}\n", "malformed other: it is not a whole jest…"},
+		"fenced.json": {"```json\n{}\n```\n", "malformed fenced.json: it is not a whole jest…"},
+		"shot.png":    {image, "malformed shot.png: it holds binary data…"},
+		"text.zip":    {"Not Found", "malformed text.zip: it is not a zip archive"},
+		"cut.zip":     {packed[:len(packed)-9], "malformed cut.zip: the archive is broken…"},
+		"cut.gz":      {gzipped(greenLog)[:len(gzipped(greenLog))-4], "cut.gz; malformed cut.gz: it is cut off"},
 	} {
 		wantSources(t, name, File(evidence.Origin{File: name}, strings.NewReader(c.content)), c.want)
 	}
@@ -197,7 +197,7 @@ func TestLimits(t *testing.T) {
 func TestPaths(t *testing.T) {
 	t.Chdir(t.TempDir())
 	for name, content := range (files{
-		"repo/go.mod": "", "repo/a.go": "", "repo/out/junit.xml": greenXML, "repo/coverage.xml": coverageXML,
+		"repo/go.mod": "", "repo/a.go": "", "repo/out/junit.xml": greenXML, "repo/other.xml": coverageXML,
 		"repo/.git/r.xml": redXML, "repo/testdata/r.xml": redXML,
 	}) {
 		must(os.MkdirAll(filepath.Dir(name), 0o755), os.WriteFile(name, []byte(content), 0o644))
@@ -206,7 +206,7 @@ func TestPaths(t *testing.T) {
 		"repo":                        "repo/out/junit.xml",
 		"repo repo/out/junit.xml - -": "repo/out/junit.xml; standard input",
 		"repo/testdata":               "repo/testdata/r.xml",
-		"repo repo/coverage.xml":      "repo/out/junit.xml; malformed repo/coverage.xml…",
+		"repo repo/other.xml":         "repo/out/junit.xml; malformed repo/other.xml…",
 	} {
 		set, err := Paths(strings.Fields(args), strings.NewReader(greenLog))
 		must(err)

@@ -106,6 +106,9 @@ func absentEvidence(c *Case) report.Finding {
 	}
 	finding := report.Finding{Subject: "tests"}
 	switch {
+	case c.Subject == analysis.Files && len(c.Evidence.Coverage) > 0 && len(c.Evidence.Steps) == 0:
+		finding.Message = "The files hold coverage and no test result. Coverage tells which lines ran, not whether the tests passed."
+		finding.Fix = "Pass the runner's output or its JUnit XML too."
 	case c.Subject == analysis.Files:
 		finding.Message = "The files hold no result of a test runner that greenproof can read."
 		finding.Fix = "Pass the runner's whole output, or its JUnit XML. For a runner of your own, " + teachAdvice + ", and pass that with `--policy`."

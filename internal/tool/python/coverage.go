@@ -25,7 +25,7 @@ var measuring = tool.Measuring{
 
 const printMissing = "Add pytest-cov's `--cov --cov-report=term-missing`, or run `coverage report -m` after `coverage run`."
 
-var coverageJSONStart = lazyre.New(`^\s*\{\s*"(?:meta"\s*:\s*\{[^{}]*"branch_coverage"|files"\s*:\s*\{\s*"[^"]+"\s*:\s*\{[\s\S]*"executed_lines")`)
+var coverageJSONStart = lazyre.New(`^\s*\{\s*"(?:meta|files|totals)"\s*:\s*\{[\s\S]*"(?:branch_coverage|executed_lines|num_statements)"\s*:`)
 
 func parseCoverageJSON(r io.Reader, b *coverage.Builder) error {
 	type entry struct {

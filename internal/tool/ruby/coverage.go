@@ -3,6 +3,7 @@ package ruby
 import (
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 
 	"github.com/greenproof/greenproof/internal/kit/lazyre"
@@ -26,7 +27,7 @@ var measuring = tool.Measuring{
 }
 
 var (
-	resultSetStart = lazyre.New(`^\s*\{\s*"[^"]*"\s*:\s*\{\s*"coverage"\s*:\s*\{\s*(?:\}|"[^"]+"\s*:\s*(?:\[|\{\s*"(?:lines|branches)"))`)
+	resultSetStart = lazyre.New(`^\s*\{\s*"[^"]*"\s*:\s*\{\s*(?:"timestamp"\s*:\s*\d+\s*,\s*)?"coverage"\s*:\s*\{\s*(?:\}|"[^"]+"\s*:\s*(?:\[|\{\s*"(?:lines|branches)"))`)
 	formattedStart = lazyre.New(`^\s*\{[^{]*"meta"\s*:\s*\{[^{}]*"simplecov_version"`)
 )
 
@@ -66,6 +67,11 @@ func (c *lineCounts) UnmarshalJSON(data []byte) error {
 	var file struct{ Lines []any }
 	if json.Unmarshal(data, &file) != nil && json.Unmarshal(data, &file.Lines) != nil {
 		return errors.New("the JSON is not " + simpleCovReport + ": a file has no list of lines")
+	}
+	for _, count := range file.Lines {
+		if text, isText := count.(string); isText && text != "ignored" {
+			return fmt.Errorf("the JSON is not %s: %.40q is no count of a line", simpleCovReport, text)
+		}
 	}
 	*c = file.Lines
 	return nil

@@ -13,7 +13,8 @@ import (
 // Report is the format of coverage-final.json.
 var Report = coverage.Format{Name: "Istanbul JSON", Usual: `coverage-final\.json`, Sniff: reportStart.Match, Parse: parseReport}
 
-var reportStart = lazyre.New(`^\s*\{\s*"[^"]+"\s*:\s*\{(?:\s*"data"\s*:\s*\{)?(?:[^{}"]|"[^"]*"|\{[^{}]*\})*"(?:statementMap|branchMap|fnMap)"`)
+// reportStart is an object whose first key is a path, which tells it from a test report that holds coverage too.
+var reportStart = lazyre.New(`^\s*\{\s*"[^"]*[./\\][^"]*"\s*:\s*\{[\s\S]*"(?:statementMap|branchMap|fnMap)"\s*:`)
 
 type entry struct {
 	StatementMap map[string]struct{ Start struct{ Line int } }
