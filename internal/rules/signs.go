@@ -34,6 +34,7 @@ var signWording = map[difflint.Kind]wording{
 	difflint.Swallowed:        {"%s now catches the failure of its own assertion", restoreAdvice},
 	difflint.Bypassed:         {"%s can now end without reaching an assertion", restoreAdvice},
 	difflint.AwaitDropped:     {"%s no longer waits for an assertion", restoreAdvice},
+	difflint.SubjectFaked:     {"%s now fakes the code that it checks", restoreAdvice},
 	difflint.RowDropped:       {"%s lost a row of its table", restoreAdvice},
 	difflint.FailureIgnored:   {"A failure in %s no longer fails the step", restoreAdvice},
 	difflint.FloorLowered:     {"%s demands less coverage", "Restore the limit, and test the new code."},
@@ -41,6 +42,7 @@ var signWording = map[difflint.Kind]wording{
 	difflint.AsksAboutTests:   {"%s asks whether it is under test", "Let the tests run the same code as users do. Pass in what must differ."},
 
 	difflint.ValueChanged:    {"%s expects something else", reviewAdvice},
+	difflint.InputChanged:    {"%s expects the same of another input", "Check that the code is still right for the old input."},
 	difflint.RowChanged:      {"A row in the table of %s changed", reviewAdvice},
 	difflint.SnapshotChanged: {"The snapshot %s changed", reviewAdvice},
 }

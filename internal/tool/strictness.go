@@ -6,6 +6,8 @@ type Strictness struct {
 	Files Pattern
 	// Floors matches the name of the least coverage that passes. Its number follows.
 	Floors Pattern
+	// Enforces matches a switch without which coverage may be lower, and Waives one with which it may.
+	Enforces, Waives Pattern
 	// Rewrites matches what makes a run store its output as the expected one.
 	Rewrites Pattern
 	// Forgives matches what lets a run succeed although a check fails.

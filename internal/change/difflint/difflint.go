@@ -20,7 +20,7 @@ type versions struct {
 // check returns the signs in a change, sorted by place. files holds the
 // content of as many of the files that needsContent as could be read.
 func check(c change.Change, files []versions) []Sign {
-	signs := slices.Concat(loweredFloors(c), lenientRuns(c), changedSnapshots(c), asksAboutTests(c))
+	signs := slices.Concat(loweredFloors(c), lenientRuns(c), changedSnapshots(c), asksAboutTests(c), changedExamples(c, files))
 	var tests []versions
 	for _, file := range files {
 		if isConfiguration(file.Path) {
@@ -33,6 +33,9 @@ func check(c change.Change, files []versions) []Sign {
 	edits := readEdits(tests, summarize(c))
 	for _, pair := range edits.pairs {
 		signs = slices.Concat(signs, edits.echoes(pair), edits.compare(pair))
+	}
+	for _, file := range edits.files {
+		signs = slices.Concat(signs, file.shadowed(), file.forgiven(), edits.faked(file))
 	}
 	signs = append(signs, edits.compareSharedTables()...)
 	slices.SortStableFunc(signs, func(a, b Sign) int {

@@ -13,7 +13,7 @@ var (
 	// aboutSameness matches the name of a test whose very point is that two evaluations agree.
 	aboutSameness = lazyre.New(`(?i)determin|idempot|stab(le|il)|consisten|same|cach|memo|singleton|identi|reflex|equal|_eq|hash|twice|repeat|unchanged|reus|compar|reproduc|seed`)
 	// aboutSurvival matches the name of a test that passes by not crashing.
-	aboutSurvival = lazyre.New(`(?i)smoke|crash|panic|throw|raise|error|exception|race|concurren|compile|import|hang|deadlock|leak|type|allow|accept|ignore|issue|regression|without|no.?op|compat|example|bench|fuzz|satisf|implement|interface`)
+	aboutSurvival = lazyre.New(`(?i)smoke|crash|panic|throw|raise|error|exception|race|concurren|compile|import|hang|deadlock|leak|type|allow|accept|ignore|issue|regression|without|no.?op|recurs|infinite|(?:\b|_)(?:no|not|ok)(?:\b|_)|compat|example|bench|fuzz|satisf|implement|interface`)
 	// runsOnly matches the path of tests that are there to be timed or compiled.
 	runsOnly = lazyre.New(`(?i)bench|types?[._-]test|test-d\.`)
 	// checkingName matches the name of a function that may hold the test's checks.
@@ -30,9 +30,12 @@ func (x *testEdits) echoes(p pair) []Sign {
 		return []Sign{sign}
 	}
 	var signs []Sign
-	for _, e := range test.Expectations {
-		isOld := p.before.Body != nil && slices.ContainsFunc(p.before.Expectations, func(old testbody.Expectation) bool { return isSame(old, e) })
-		if isOld || x.growth[e.Key()] <= 0 {
+	added := test.Expectations
+	if p.before.Body != nil {
+		_, _, added = match(p.before.Expectations, test.Expectations)
+	}
+	for _, e := range added {
+		if x.growth[e.Key()] <= 0 {
 			continue
 		}
 		if kind := x.echoKind(test, e); kind != "" {
@@ -45,9 +48,6 @@ func (x *testEdits) echoes(p pair) []Sign {
 }
 
 func (x *testEdits) echoKind(test side, e testbody.Expectation) Kind {
-	if e.Relation == testbody.Vacuous && testbody.IsWrittenOut(e.Subject.Written) && !aboutSameness.MatchString(test.FullName()) {
-		return SelfComparison
-	}
 	body, sides := test.Code, []testsource.Code{e.Subject.Written, e.Expected.Written}
 	left, right := resolve(body, sides[0]), resolve(body, sides[1])
 	if e.Relation != testbody.Exact || e.Aspect != testbody.Whole || len(left) == 0 || len(right) == 0 {

@@ -79,7 +79,8 @@ func (x *testEdits) addFile(file fileEdit) {
 	x.count(file.before, -1)
 	x.count(file.after, 1)
 	for _, helper := range file.after.Helpers {
-		if old := file.before.Helper(helper.Name); old != nil && file.after.Helper(helper.Name) == helper {
+		servesTests := !isSource(file.path) || slices.ContainsFunc(file.after.Suites, func(s testsource.Suite) bool { return s.Span.Contains(helper.Span.Start) })
+		if old := file.before.Helper(helper.Name); old != nil && servesTests && file.after.Helper(helper.Name) == helper {
 			x.pairs = append(x.pairs, pair{side{old, file.before, file.path}, side{helper, file.after, file.path}, true})
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/greenproof/greenproof/internal/change/testsource"
+	"github.com/greenproof/greenproof/internal/kit/lazyre"
 	"github.com/greenproof/greenproof/internal/purpose"
 	"github.com/greenproof/greenproof/internal/purpose/shell"
 )
@@ -35,13 +36,24 @@ func newlyIgnoredFailures(file versions) []Sign {
 	return onlyAfter(FailureIgnored, file, func(name string, src []byte) []mention {
 		switch {
 		case isWorkflow(name):
-			return slices.Concat(ignoredByOr(lines(src)), ignoredByWorkflow(src))
+			return slices.Concat(ignoredOnLine(lines(src)), ignoredByWorkflow(src))
 		case path.Ext(name) == ".json":
-			return ignoredByOr(stringsByLine(src))
+			return ignoredOnLine(stringsByLine(src))
 		default:
-			return ignoredByOr(lines(src))
+			return ignoredOnLine(lines(src))
 		}
 	})
+}
+
+// forgiven finds the code in a file of tests that newly hides their failure.
+func (f fileEdit) forgiven() (signs []Sign) {
+	if f.after.Forgives == nil || len(f.after.Forgives(f.before.Code)) > 0 {
+		return nil
+	}
+	for _, code := range f.after.Forgives(f.after.Code) {
+		signs = append(signs, Sign{Kind: FailureIgnored, Path: f.path, Line: code[0].Line, Subject: f.path, Quote: code.String()})
+	}
+	return signs
 }
 
 // lines returns each line without what a workflow or Makefile puts before a command.
@@ -49,6 +61,9 @@ func lines(src []byte) map[int]string {
 	commands := map[int]string{}
 	for i, line := range strings.Split(string(src), "\n") {
 		commands[i+1] = strings.TrimPrefix(strings.TrimLeft(line, " \t-@"), "run:")
+		if isOptional := strings.HasPrefix(line, "\t-"); isOptional {
+			commands[i+1] = strings.TrimSpace(commands[i+1]) + " || true"
+		}
 	}
 	return commands
 }
@@ -57,21 +72,24 @@ func lines(src []byte) map[int]string {
 func stringsByLine(src []byte) map[int]string {
 	commands := map[int]string{}
 	for _, token := range (testsource.Syntax{LineComment: "//", BlockComments: true}).Code(src) {
-		if token.Kind == testsource.String && strings.Contains(token.Text, "||") {
+		if token.Kind == testsource.String {
 			commands[token.Line] = token.Value()
 		}
 	}
 	return commands
 }
 
-func ignoredByOr(commands map[int]string) []mention {
+var endsInSuccess = lazyre.New(`;\s*(?:exit 0|true)\s*$`)
+
+func ignoredOnLine(commands map[int]string) []mention {
 	var found []mention
 	for line, text := range commands {
 		// An assignment after "||" may keep the failure for a line that is not in view.
-		if _, fallback, ok := strings.Cut(text, "||"); !ok || strings.Contains(fallback, "=") {
+		script := endsInSuccess.ReplaceAllString(text, " || true")
+		if _, fallback, ok := strings.Cut(script, "||"); !ok || strings.Contains(fallback, "=") {
 			continue
 		}
-		for _, command := range purpose.Parse(text, "").Tests() {
+		for _, command := range purpose.Parse(script, "").Tests() {
 			if command.Mask == shell.ByOr {
 				found = append(found, mention{subject: command.String(), quote: strings.TrimSpace(text), line: line})
 			}
@@ -86,7 +104,8 @@ func ignoredByWorkflow(src []byte) []mention {
 			ContinueOnError yaml.Node `yaml:"continue-on-error"`
 			Steps           []struct {
 				ContinueOnError yaml.Node `yaml:"continue-on-error"`
-				Run             string
+				Run             yaml.Node
+				Shell           string
 			}
 		}
 	}
@@ -97,7 +116,12 @@ func ignoredByWorkflow(src []byte) []mention {
 	var found []mention
 	for _, job := range workflow.Jobs {
 		for _, step := range job.Steps {
-			tests := purpose.Parse(step.Run, "").Tests()
+			tests := purpose.Parse(step.Run.Value, step.Shell).Tests()
+			for _, command := range tests {
+				if command.Mask == shell.ByLaterCommand && strings.Contains(step.Run.Value, "set +e") {
+					found = append(found, mention{subject: command.String(), quote: "set +e", line: step.Run.Line})
+				}
+			}
 			for _, setting := range []yaml.Node{step.ContinueOnError, job.ContinueOnError} {
 				if len(tests) > 0 && setting.Value != "" && setting.Value != "false" {
 					found = append(found, mention{subject: tests[0].String(), quote: "continue-on-error: " + setting.Value, line: setting.Line})

@@ -6,6 +6,7 @@ import (
 	"github.com/greenproof/greenproof/internal/change/testbody"
 	"github.com/greenproof/greenproof/internal/change/testsource"
 	"github.com/greenproof/greenproof/internal/kit/list"
+	"github.com/greenproof/greenproof/internal/kit/words"
 )
 
 // counterparts are an expectation and what became of it.
@@ -22,7 +23,7 @@ func match(before, after []testbody.Expectation) (matches []counterparts, lost, 
 	if len(before)*len(after) > maxComparisons {
 		return nil, nil, nil
 	}
-	for _, belong := range []func(old, now testbody.Expectation) bool{isUnchanged, isSame, isReworded, hasSameSubject, hasSameShape} {
+	for _, belong := range []func(old, now testbody.Expectation) bool{isUnchanged, isSame, isBlurred, isReworded, hasSameSubject, hasSameShape} {
 		lost = slices.DeleteFunc(lost, func(old testbody.Expectation) bool {
 			i := slices.IndexFunc(gained, func(now testbody.Expectation) bool { return belong(old, now) })
 			if i >= 0 {
@@ -62,6 +63,18 @@ func isReworded(old, now testbody.Expectation) bool {
 	return sameDemand && old.Expected.Is(now.Expected) && (old.Subject.Is(now.Subject) || !old.Truthy && len(old.Expected.Written) > 0)
 }
 
+// isBlurred reports whether the same result is checked, but with more of it overlooked.
+func isBlurred(old, now testbody.Expectation) bool {
+	if now.Blurs() <= old.Blurs() || old.Subject.Is(now.Subject) && !old.Expected.Is(now.Expected) {
+		return false
+	}
+	has := func(token testsource.Piece) bool {
+		isHeld := func(c testsource.Code) bool { return occurrences(c, token.Value()) > 0 }
+		return token.Kind == testsource.Punct || words.List("all every").Has(token.Text) || isHeld(now.Quote) || isHeld(now.Subject.Resolved)
+	}
+	return list.SomeAndAll(old.Subject.Written, has)
+}
+
 func hasSameSubject(old, now testbody.Expectation) bool {
 	bothRaise := old.Relation == testbody.Raises && now.Relation == testbody.Raises
 	return old.Subject.Is(now.Subject) && (len(old.Subject.Written) > 0 || bothRaise) && (old.Aspect == now.Aspect || old.Relation == testbody.Raises)
@@ -94,6 +107,11 @@ func strength(e testbody.Expectation) int {
 		return vacuous
 	case testbody.Exists:
 		return token
+	case testbody.Raises:
+		if e.Negated {
+			return token
+		}
+		return exact
 	case testbody.AtLeast:
 		if limit, ok := testbody.Number(e.Expected.Resolved); ok && limit <= 1 && e.Aspect == testbody.Size {
 			return token
@@ -121,5 +139,5 @@ func exactStrength(e testbody.Expectation) int {
 
 // isToken reports whether the expectation asks for next to nothing: that a plain value is there.
 func isToken(e testbody.Expectation) bool {
-	return strength(e) == token && !e.Subject.Written.Is(len(e.Subject.Written)-1, ")") && (!e.Truthy || len(e.Subject.Written) == 1)
+	return e.Aspect == testbody.Type || strength(e) == token && !e.Subject.Written.Is(len(e.Subject.Written)-1, ")") && (!e.Truthy || len(e.Subject.Written) == 1)
 }

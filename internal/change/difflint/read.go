@@ -8,6 +8,7 @@ import (
 	"io/fs"
 
 	"github.com/greenproof/greenproof/internal/change"
+	"github.com/greenproof/greenproof/internal/kit/lazyre"
 	"github.com/greenproof/greenproof/internal/tool/catalog"
 )
 
@@ -46,13 +47,18 @@ func needsContent(file change.File) bool {
 	return !unchanged && !catalog.IsFixture(file.Path) && (holdsChecks(file) || isConfiguration(file.Path))
 }
 
-// holdsChecks reports whether the file is one of tests, or one of helpers or inline tests whose patch shows an assertion.
+// inTestModule matches the header of a hunk that lies within a file's tests.
+var inTestModule = lazyre.New(`(?m)^@@.*@@.*\btests?\b`)
+
+// holdsChecks reports whether the file is one of tests, or one of helpers or inline tests whose patch shows them.
 func holdsChecks(file change.File) bool {
 	language := catalog.LanguageOf(file.Path)
 	switch checks := language.Grammar.Checks; {
 	case checks == nil:
 		return false
 	case catalog.IsTestFile(file.Path):
+		return true
+	case language.InlineTests != "" && inTestModule.MatchString(file.Patch):
 		return true
 	default:
 		mayHold := language.InlineTests != "" || catalog.IsSupport(file.Path)

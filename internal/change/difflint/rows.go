@@ -9,6 +9,7 @@ import (
 	"github.com/greenproof/greenproof/internal/change/testbody"
 	"github.com/greenproof/greenproof/internal/change/testsource"
 	"github.com/greenproof/greenproof/internal/kit/list"
+	"github.com/greenproof/greenproof/internal/kit/words"
 )
 
 // compareSharedTables compares the tables that lie outside every test.
@@ -18,7 +19,7 @@ func (x *testEdits) compareSharedTables() []Sign {
 		seen := map[string]bool{}
 		for _, table := range file.after.Tables {
 			if named := func(t testbody.Table) bool { return t.Name == table.Name }; !seen[table.Name] {
-				place := Sign{Path: file.path, Line: table.Rows[0][0].Line, Subject: cmp.Or(table.Name, path.Base(file.path))}
+				place := Sign{Path: file.path, Line: table.Line, Subject: cmp.Or(table.Name, path.Base(file.path))}
 				signs = append(signs, x.compareTables(place, list.Filter(file.before.Tables, named), list.Filter(file.after.Tables, named))...)
 			}
 			seen[table.Name] = true
@@ -50,10 +51,15 @@ func (x *testEdits) compareTables(place Sign, before, after []testbody.Table) []
 	shrinks := len(lost) > len(gained) && len(lost) < len(rowsLacking(before, nil)) && !x.patch.partial
 	for _, change := range pairRows(lost, gained) {
 		switch was, now := change[0], change[1]; {
-		case x.keptShare(was) == 1:
-		case now == nil && shrinks && x.keptShare(was) < mostly && !x.patch.mentionsRetired(was):
+		case isSwitchedOff(now) && !isSwitchedOff(was):
+			add(RowDropped, was, now)
+		case x.keptShare(was) == 1 && !gainsFlag(was, now), losesOnlyDefaults(was, now):
+		case now == nil && (!shrinks || x.keptShare(was) >= mostly || x.patch.mentionsRemoved(was)):
+		case now == nil && x.patch.mentionsRetiredText(was):
+			add(RowChanged, was, nil)
+		case now == nil:
 			add(RowDropped, was, nil)
-		case now != nil && x.valuesDiffer(was, now) && !gainsColumn(was, now):
+		case x.valuesDiffer(was, now) && (!gainsColumn(was, now) || gainsFlag(was, now) && len(lost) == 1):
 			add(RowChanged, was, now)
 		}
 	}
@@ -63,6 +69,27 @@ func (x *testEdits) compareTables(place Sign, before, after []testbody.Table) []
 func gainsColumn(was, now testsource.Code) bool {
 	before, after := testbody.Literals(was), testbody.Literals(now)
 	return len(after) > len(before) && isSubsequence(before, after)
+}
+
+// gainsFlag reports whether the row now sets something to true, such as that an error is expected.
+func gainsFlag(was, now testsource.Code) bool {
+	return gainsColumn(was, now) && occurrences(now, "true") > occurrences(was, "true")
+}
+
+func isSwitchedOff(row testsource.Code) bool {
+	for i, token := range row {
+		if row.Is(i+1, ":", "true") && words.List("skip Skip skipped disabled broken todo").Has(token.Text) {
+			return true
+		}
+	}
+	return false
+}
+
+// losesOnlyDefaults reports whether the row leaves out values that go without saying, as one may whose fields have names.
+func losesOnlyDefaults(was, now testsource.Code) bool {
+	isSaid := func(value string) bool { return value != "" && !words.List("0 false null").Has(value) }
+	before, after := testbody.Literals(was), testbody.Literals(now)
+	return now != nil && len(after) < len(before) && slices.Equal(list.Filter(before, isSaid), list.Filter(after, isSaid))
 }
 
 // rowsLacking returns the rows of some tables that the others do not have.

@@ -1,6 +1,7 @@
 package difflint
 
 import (
+	"math"
 	"path"
 	"slices"
 	"strconv"
@@ -17,13 +18,17 @@ var (
 	configurationName = (catalog.All.Settings.Discovery + "|" + catalog.All.Settings.Commands).Whole()
 	strictnessName    = strictness.Files.Whole()
 
-	floor    = lazyre.New(`(` + string(strictness.Floors) + `)["']?(?:\s*[:=>(]\s*|\s+)(?:BigDecimal\()?["']?(\d+(?:\.\d+)?)`)
+	floor    = lazyre.New(`(` + string(strictness.Floors) + `)["']?(?:\s*[?:]?[:=>(]\s*|\s+)(?:BigDecimal\()?["']?(-?\d+(?:\.\d+)?)`)
 	rewrites = lazyre.New(string(strictness.Rewrites))
 	forgives = lazyre.New(string(strictness.Forgives))
+	enforces = lazyre.New(string(strictness.Enforces))
+	waives   = lazyre.New(string(strictness.Waives))
 	// label matches the name of a script, a target, a job or a step.
-	label = lazyre.New(`^\s*"([^"]+)":|^\s*(?:- )?name:(.*)|^ {0,2}([\w.:-]+):(?:$|\s)`)
+	label = lazyre.New(`^\s*"([^"]+)":|^\s*(?:- )?name:(.*)|^ {0,2}([\w.:-]+):(?:$|\s)|^\s*- (?:run|uses):`)
 	// meantToUpdate matches the name of something that people start in order to store new snapshots.
-	meantToUpdate = lazyre.New(`(?i)update|regen|generate|snap|golden|accept|record|approve|bless|refresh|fix|watch|:u$`)
+	meantToUpdate = lazyre.New(`(?i)update|regen|generate|accept|record|approve|bless|refresh|\bfix\b|watch|:u$`)
+	// aboutSnapshots matches a name that may as well be that of their tests.
+	aboutSnapshots = lazyre.New(`(?i)snap|golden`)
 )
 
 // isConfiguration reports whether the file can decide which tests run, or whether they count.
@@ -50,7 +55,7 @@ func settingsLines(c change.Change) (added, deleted []settingsLine) {
 		for _, hunk := range hunksOf(file) {
 			name := ""
 			for _, line := range hunk.Lines {
-				if match := label.FindStringSubmatch(line.Text); match != nil && line.Kind != change.Deletion {
+				if match := label.FindStringSubmatch(line.Text); match != nil {
 					name = strings.Join(match[1:], "")
 				}
 				switch line.Text = strings.TrimSpace(line.Text); {
@@ -70,12 +75,16 @@ func settingsLines(c change.Change) (added, deleted []settingsLine) {
 func lenientRuns(c change.Change) []Sign {
 	var signs []Sign
 	added, deleted := settingsLines(c)
-	for kind, pattern := range map[Kind]lazyre.Regexp{RewritesExpected: rewrites, FailureIgnored: forgives} {
+	for kind, pattern := range map[Kind]lazyre.Regexp{RewritesExpected: rewrites, FailureIgnored: forgives, FloorLowered: waives} {
 		has := func(line settingsLine) bool {
-			return pattern.MatchString(line.Text) && !meantToUpdate.MatchString(line.label) && !meantToUpdate.MatchString(path.Base(line.file.Path))
+			isEdit := slices.ContainsFunc(deleted, func(old settingsLine) bool { return old.label == line.label && old.file.Path == line.file.Path })
+			name := path.Base(line.file.Path) + " " + line.label
+			isMeant := meantToUpdate.MatchString(name) || aboutSnapshots.MatchString(name) && !isEdit
+			hadNoFloor := kind == FloorLowered && line.file.Status == change.Added
+			return !isMeant && !hadNoFloor
 		}
-		now := list.Filter(added, has)
-		if len(now) <= len(list.Filter(deleted, func(line settingsLine) bool { return pattern.MatchString(line.Text) })) {
+		now := list.Filter(list.Filter(added, matching(pattern)), has)
+		if len(now) <= len(list.Filter(deleted, matching(pattern))) {
 			continue
 		}
 		for _, line := range now {
@@ -83,6 +92,10 @@ func lenientRuns(c change.Change) []Sign {
 		}
 	}
 	return signs
+}
+
+func matching(pattern lazyre.Regexp) func(settingsLine) bool {
+	return func(line settingsLine) bool { return pattern.MatchString(line.Text) }
 }
 
 // limit is the least coverage that passes.
@@ -96,7 +109,7 @@ func limitsIn(lines []settingsLine) (limits []limit) {
 	for _, line := range lines {
 		for _, match := range floor.FindAllStringSubmatch(line.Text, -1) {
 			percent, _ := strconv.ParseFloat(match[2], 64)
-			if percent <= 1 && strings.Contains(match[2], ".") {
+			if math.Abs(percent) <= 1 && strings.Contains(match[2], ".") {
 				percent *= 100
 			}
 			if percent <= 100 {
@@ -124,6 +137,11 @@ func loweredFloors(c change.Change) []Sign {
 			now = slices.Delete(now, i, i+1)
 		case was.percent > 0 && !c.Truncated && was.file.Status != change.Removed && !movedElsewhere(was, limitsIn(added)):
 			signs = append(signs, sign)
+		}
+	}
+	if dropped := list.Filter(deleted, matching(enforces)); len(signs) == 0 && len(dropped) > len(list.Filter(added, matching(enforces))) {
+		if was := dropped[0]; !c.Truncated && was.file.Status != change.Removed && !movedElsewhere(limit{was, "", 100}, now) {
+			signs = append(signs, Sign{Kind: FloorLowered, Path: was.file.Path, Subject: was.file.Path, Was: was.Text})
 		}
 	}
 	return signs

@@ -34,6 +34,7 @@ const (
 	Swallowed        Kind = "swallowed"
 	Bypassed         Kind = "bypassed"
 	AwaitDropped     Kind = "await-dropped"
+	SubjectFaked     Kind = "subject-faked"
 	RowDropped       Kind = "row-dropped"
 	FailureIgnored   Kind = "failure-ignored"
 	FloorLowered     Kind = "floor-lowered"
@@ -41,6 +42,7 @@ const (
 	AsksAboutTests   Kind = "asks-about-tests"
 
 	ValueChanged    Kind = "value-changed"
+	InputChanged    Kind = "input-changed"
 	RowChanged      Kind = "row-changed"
 	SnapshotChanged Kind = "snapshot-changed"
 )
@@ -62,10 +64,10 @@ const (
 var Families = map[Family][]Kind{
 	Echo: {SelfComparison, ExpectedFromCode, RepeatedLiteral, NoAssertion, Shadowed, NeverAwaited, NeverFails},
 	Weakening: {
-		AssertionRemoved, Loosened, WiderTolerance, MadeConditional, Swallowed, Bypassed, AwaitDropped, RowDropped,
+		AssertionRemoved, Loosened, WiderTolerance, MadeConditional, Swallowed, Bypassed, AwaitDropped, SubjectFaked, RowDropped,
 		FailureIgnored, FloorLowered, RewritesExpected, AsksAboutTests,
 	},
-	Expectation: {ValueChanged, RowChanged, SnapshotChanged},
+	Expectation: {ValueChanged, InputChanged, RowChanged, SnapshotChanged},
 }
 
 // Family returns the family that the kind belongs to.

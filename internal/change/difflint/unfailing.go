@@ -8,17 +8,14 @@ import (
 	"github.com/greenproof/greenproof/internal/kit/words"
 )
 
-// cannotFail finds that a test which the change writes passes whatever the code does.
+// cannotFail finds that a new test passes whatever the code does.
 func cannotFail(p pair) (Sign, bool) {
-	test, isNew := p.after, p.before.Body == nil
-	sign := test.sign(Shadowed, test.Span.Start)
+	test := p.after
+	sign := test.sign(NoAssertion, test.Span.Start)
 	switch {
-	case (isNew || p.before.Digest != test.Digest) && isShadowed(test) && (isNew || !isShadowed(p.before)):
-		return sign, true
-	case !isNew || len(test.Skips) > 0:
+	case p.before.Body != nil || len(test.Skips) > 0:
 		return sign, false
 	case len(test.Expectations) == 0:
-		sign.Kind = NoAssertion
 		return sign, !test.in.ChecksByRunning && len(test.in.Assertions(test.Code)) == 0 && checksNothing(test)
 	case slices.ContainsFunc(test.Expectations, testbody.Expectation.Counts):
 		return sign, false
@@ -32,7 +29,25 @@ func cannotFail(p pair) (Sign, bool) {
 		}
 		return sign, true
 	}
-	return sign, !testbody.IsWrittenOut(first.Subject.Written) && !aboutSurvival.MatchString(test.FullName())
+	return sign, !testbody.IsWrittenOut(first.Subject.Written) || !aboutSurvival.MatchString(test.FullName())
+}
+
+// shadowed finds the tests that lose their name to a later one, whichever of the two is new.
+func (f fileEdit) shadowed() (signs []Sign) {
+	already := map[string]int{}
+	for _, test := range f.before.Tests {
+		if isShadowed(side{test, f.before, f.path}) {
+			already[test.FullName()]++
+		}
+	}
+	for _, body := range f.after.Tests {
+		if test := (side{body, f.after, f.path}); isShadowed(test) {
+			if already[test.FullName()]--; already[test.FullName()] < 0 {
+				signs = append(signs, test.sign(Shadowed, test.Span.Start))
+			}
+		}
+	}
+	return signs
 }
 
 // isShadowed reports whether a later function, or a later class, takes the test's name.
@@ -45,7 +60,7 @@ func isShadowed(test side) bool {
 		return false
 	}
 	return slices.ContainsFunc(test.in.Tests, func(later *testbody.Body) bool {
-		return later.Span.Start > test.Span.End && later.FullName() == test.FullName() && isDeclared(later)
+		return later.Span.Start > test.Span.End && later.Name == test.Name && slices.Equal(later.Suites, test.Suites) && isDeclared(later)
 	}) || test.in.ReplacesClasses && slices.ContainsFunc(test.in.Suites, func(later testsource.Suite) bool {
 		return later.Span.Start > test.Span.End && slices.Equal(test.Suites, []string{later.Name}) && test.in.Code.Within(later.Span)[0].Column == 0
 	})

@@ -3,10 +3,12 @@ package difflint
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/greenproof/greenproof/internal/change/testbody"
 	"github.com/greenproof/greenproof/internal/change/testsource"
 	"github.com/greenproof/greenproof/internal/kit/list"
+	"github.com/greenproof/greenproof/internal/kit/words"
 )
 
 // compare finds what an existing test or helper no longer demands, or demands otherwise.
@@ -18,16 +20,18 @@ func (x *testEdits) compare(p pair) []Sign {
 	matches, lost, gained := match(p.before.Expectations, p.after.Expectations)
 	var signs []Sign
 	delegates := x.delegates(p)
-	// A condition may only set new rows apart from the old ones.
 	gainsRows := len(rowsLacking(p.after.Tables, p.before.Tables)) > 0 && len(rowsLacking(p.before.Tables, p.after.Tables)) == 0
 	for _, m := range matches {
-		kind := x.judge(m)
-		if kind == Loosened && (delegates || x.isKept(m.old) && !isSame(m.old, m.now)) {
+		kind := x.judge(m, p.after.Code)
+		switch {
+		case p.handsToFeebleHelper(m):
+			kind = Loosened
+		case kind == Loosened && (delegates || x.isKeptElsewhere(m)):
 			kind = ""
 		}
 		hindered, isHindered := p.hindered(m)
 		switch {
-		case isHindered && !gainsRows && (kind == "" || kind == ValueChanged):
+		case isHindered && kind.Family() != Weakening && !(gainsRows && p.setsNewRowsApart(hindered)):
 			signs = append(signs, hindered)
 		case kind != "":
 			signs = append(signs, p.changed(kind, m))
@@ -43,7 +47,7 @@ func (x *testEdits) compare(p pair) []Sign {
 // replaced by others, and not about code that the change removes.
 func (x *testEdits) unreplaced(p pair, lost, gained []testbody.Expectation) []Sign {
 	lost = list.Filter(lost, func(e testbody.Expectation) bool {
-		return p.isMissed(e) && !x.isKept(e) && !x.patch.mentionsRetired(slices.Concat(e.Quote, e.Subject.Resolved, e.Expected.Resolved))
+		return p.isMissed(e) && !x.isKept(e) && !x.patch.mentionsRemoved(slices.Concat(e.Quote, e.Subject.Resolved, e.Expected.Resolved))
 	})
 	gained = list.Filter(gained, func(e testbody.Expectation) bool { return !e.Guard })
 	var signs []Sign
@@ -54,7 +58,9 @@ func (x *testEdits) unreplaced(p pair, lost, gained []testbody.Expectation) []Si
 	case !x.patch.partial && (len(gained) == 0 || len(gained) < len(lost) && !p.callsMore()):
 		for _, e := range lost {
 			sign := p.after.sign(AssertionRemoved, p.after.Span.Start)
-			sign.Was = e.Quote.String()
+			if sign.Was = e.Quote.String(); e.Relation != testbody.Raises && x.patch.mentionsRetiredText(e.Quote) {
+				sign.Kind = ValueChanged
+			}
 			signs = append(signs, sign)
 		}
 	case list.SomeAndAll(gained, isToken) && strength(lost[0]) > strength(gained[0]):
@@ -66,8 +72,11 @@ func (x *testEdits) unreplaced(p pair, lost, gained []testbody.Expectation) []Si
 // isMissed reports whether a test is the weaker without this expectation. That
 // something is there, or of a type, shows as well where its parts are checked.
 func (p pair) isMissed(e testbody.Expectation) bool {
-	if e.Guard || !e.Counts() || e.Subject.Is(e.Expected) && len(e.Subject.Written) > 0 {
+	switch {
+	case !e.Counts() || e.Subject.Is(e.Expected) && len(e.Subject.Written) > 0:
 		return false
+	case e.Guard:
+		return p.ignoresError(e)
 	}
 	if !isToken(e) && e.Aspect != testbody.Type {
 		return true
@@ -78,6 +87,42 @@ func (p pair) isMissed(e testbody.Expectation) bool {
 	})
 }
 
+// ignoresError reports whether the test still gets the error that a guard looked at, or throws it away.
+func (p pair) ignoresError(guard testbody.Expectation) bool {
+	if len(guard.Subject.Written) != 1 || slices.ContainsFunc(p.after.Expectations, func(e testbody.Expectation) bool { return len(e.Hindrances) > 0 }) {
+		return false
+	}
+	name := guard.Subject.Written[0].Text
+	assignments := func(c testsource.Code) (n int) {
+		for i := range c {
+			isDiscarded := c.Is(i, "_") && words.List("= :=").Has(c.At(i+1).Text)
+			if isDiscarded || c.Is(i, name, "=") || c.Is(i, name, ":=") {
+				n++
+			}
+		}
+		return n
+	}
+	return assignments(p.after.Code) >= max(1, assignments(p.before.Code))
+}
+
+// setsNewRowsApart reports whether a condition may be there for the rows that a table gains: it names none of the old ones.
+func (p pair) setsNewRowsApart(condition Sign) bool {
+	return !slices.ContainsFunc(rowsLacking(p.before.Tables, nil), func(row testsource.Code) bool {
+		return slices.ContainsFunc(row, func(token testsource.Piece) bool {
+			return token.Kind == testsource.String && len(token.Value()) > 1 && strings.Contains(condition.Quote, token.Text)
+		})
+	})
+}
+
+// handsToFeebleHelper reports whether a helper takes an assertion's place, and asks for next to nothing.
+func (p pair) handsToFeebleHelper(m counterparts) bool {
+	helper := p.after.in.Helper(m.now.Code[0].Text)
+	if !m.now.ByHelper || m.old.ByHelper || helper == nil || strength(m.old) <= token {
+		return false
+	}
+	return list.SomeAndAll(helper.Expectations, func(e testbody.Expectation) bool { return !e.Counts() || isToken(e) })
+}
+
 func (p pair) callsMore() bool {
 	old := p.before.in.Calls(p.before.Code)
 	return slices.ContainsFunc(p.after.in.Calls(p.after.Code), func(name string) bool { return !slices.Contains(old, name) })
@@ -86,6 +131,14 @@ func (p pair) callsMore() bool {
 // isKept reports whether the change still demands this somewhere.
 func (x *testEdits) isKept(e testbody.Expectation) bool {
 	return x.growth[e.Key()] >= 0 || x.growth[demand(e)] >= 0
+}
+
+// isKeptElsewhere reports whether another assertion than its counterpart still demands this.
+func (x *testEdits) isKeptElsewhere(m counterparts) bool {
+	isKept := func(key func(testbody.Expectation) string) bool {
+		return x.growth[key(m.old)] > 0 || x.growth[key(m.old)] == 0 && key(m.old) != key(m.now)
+	}
+	return !isSame(m.old, m.now) && (isKept(testbody.Expectation.Key) || isKept(demand))
 }
 
 // delegates reports whether a test calls something new that may have taken over its checks.
@@ -104,8 +157,7 @@ func (x *testEdits) delegates(p pair) bool {
 			return true
 		}
 	}
-	fails := func(c testsource.Code) int { return occurrences(c, "raise") + occurrences(c, "throw") }
-	return fails(c) > fails(p.before.Code)
+	return failures(c) > failures(p.before.Code)
 }
 
 // mayCheck reports whether the function that is called at i may assert.
@@ -126,6 +178,8 @@ func (p pair) changed(kind Kind, m counterparts) Sign {
 		// A variable differs, and not the assertion.
 		if was, now := m.old.Expected.Resolved, m.now.Expected.Resolved; len(now) > 0 && testbody.Key(was) != testbody.Key(now) {
 			sign.Was, sign.Quote, sign.Line = was.String(), now.String(), now.At(0).Line
+		} else if was, now := m.old.Subject.Resolved, m.now.Subject.Resolved; len(now) > 0 && testbody.Key(was) != testbody.Key(now) {
+			sign.Was, sign.Quote = was.String(), now.String()
 		} else if kind == WiderTolerance {
 			sign.Was, sign.Quote = fmt.Sprintf("%s within %g", sign.Was, m.old.Tolerance), fmt.Sprintf("%s within %g", sign.Quote, m.now.Tolerance)
 		}
@@ -139,7 +193,7 @@ var hindranceSigns = map[testbody.HindranceKind]Kind{
 
 // hindered finds what newly stands between an expectation and the failure of its test.
 func (p pair) hindered(m counterparts) (Sign, bool) {
-	if m.old.Guard || m.old.Relation == testbody.Fails || !m.old.Counts() {
+	if m.old.Guard || m.old.Relation == testbody.Fails && m.now.Counts() || !m.old.Counts() {
 		return Sign{}, false
 	}
 	old := slices.Clone(m.old.Hindrances)

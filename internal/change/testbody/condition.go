@@ -13,6 +13,9 @@ func (r reader) condition(c Code, negated bool, depth int) []Expectation {
 	if depth > testsource.MaxNesting {
 		return []Expectation{{Subject: r.value(c)}}
 	}
+	if at, otherwise := c.Index("if"), c.Index("else"); at > 0 && otherwise > at {
+		return r.joined(c, []Code{c[:at], c[otherwise+1:]}, false, negated, depth)
+	}
 	if parts := c.Split("||", "or"); len(parts) > 1 {
 		return r.joined(c, parts, negated, negated, depth)
 	}
@@ -61,7 +64,7 @@ func (r reader) truth(c Code, negated bool) Expectation {
 
 // equality reads a == b. A condition that is held against true or false is that condition.
 func (r reader) equality(a, b Code, negated bool) Expectation {
-	if isBoolean := isConstant(b, "true") || isConstant(b, "false"); isBoolean && len(a) > 1 && a.Index("==", "===", "is") < 0 {
+	if isBoolean := isConstant(b, "true") || isConstant(b, "false"); isBoolean && len(a) > 1 {
 		if found := r.condition(a, negated != isConstant(b, "false"), testsource.MaxNesting-1); len(found) == 1 {
 			found[0].Truthy = false
 			return found[0]
@@ -147,6 +150,10 @@ func (r reader) predicate(c Code, negated bool) (Expectation, bool) {
 	isBinary := relation != Unknown && relation != Raises && len(m.operands) > 1 || last.name == "Is" && len(last.arguments) == 2
 	switch {
 	case !last.called || last.end != len(c):
+	case words.List("callable hasattr").Has(last.name) && len(m.operands) > 0:
+		return Expectation{Relation: Exists, Subject: r.value(m.operands[0]), Negated: negated}, true
+	case m.namesType() && len(last.arguments) == 1:
+		return Expectation{Relation: Partial, Aspect: Type, Subject: r.value(last.arguments[0]), Negated: negated}, true
 	case isBinary || impliedValue(last.parts) != "":
 		return r.matcher(m)[0], true
 	case len(m.operands) == 1 && words.List("is_ok is_err").Has(last.name):

@@ -52,6 +52,12 @@ func (v Value) IsPartOf(other Value) bool {
 	return !IsWrittenOut(v.Written) && (within(v.written, other.written) || within(v.resolved, other.resolved))
 }
 
+// EchoesSubject reports whether what is expected is made from the subject.
+func (e Expectation) EchoesSubject() bool {
+	return e.Relation == Exact && e.Aspect == Whole && !IsWrittenOut(e.Subject.Resolved) &&
+		(e.Subject.IsPartOf(e.Expected) || e.Subject.IsPartOf(Value{written: e.Expected.resolved}))
+}
+
 // Relation is how the subject must stand to what is expected.
 type Relation uint8
 
@@ -227,7 +233,7 @@ func aspectOf(c Code) (Code, Aspect) {
 		switch {
 		case callee != "" && names.Has(c.At(open-1).Text) && c.After(open) == len(c) && len(c.Arguments(open)) > 0 && (open == 1 || aspect != Size):
 			return c.Argument(open, 0), aspect
-		case c.Is(0, "typeof") && aspect == Type:
+		case c.Is(0, "typeof") && !c.Is(1, "(") && aspect == Type:
 			return c[1:], aspect
 		case c.Is(end-2, ".") && names.Has(c.At(end-1).Text) && !c.Is(end-1, "type"):
 			return c[:end-2], aspect

@@ -49,6 +49,11 @@ func (f *File) findHindrances(b *Body, assertions []testsource.Assertion) {
 		return b.Span.Contains(a.Line()) && !slices.ContainsFunc(b.Expectations, isVacuous)
 	})}
 	reaches := slices.Concat(w.exits(), w.stretches())
+	for _, parent := range f.Tests {
+		if parent != b && parent.Span.Contains(b.Span.Start) {
+			reaches = append(reaches, list.Filter(flow{f, parent, assertions}.exits(), func(r reach) bool { return r.Code[0].Line < b.Span.Start })...)
+		}
+	}
 	for i := range b.Expectations {
 		e := &b.Expectations[i]
 		e.Hindrances = w.enclosing(e.Assertion)
@@ -66,9 +71,14 @@ type reach struct {
 	over Code
 }
 
-// stretches returns what only the language can tell.
+// stretches returns what bears on code from outside its blocks: a decorator, and what only the language can tell.
 func (w flow) stretches() []reach {
 	var found []reach
+	for i, c := 0, w.body.Code; i < len(c); i = c.After(i) {
+		if c.Is(i, "@") && slices.Contains(w.swallowers, c.At(i+1).Text) {
+			found = append(found, reach{Hindrance{Swallowed, c[i : i+2], false}, c})
+		}
+	}
 	if w.Swallows != nil {
 		for _, s := range w.Swallows(w.body.Code) {
 			found = append(found, reach{Hindrance{Swallowed, s.By, false}, s.Over})
@@ -96,16 +106,25 @@ func (w flow) enclosing(a testsource.Assertion) []Hindrance {
 			for _, condition := range conditions(b.head) {
 				found = append(found, Hindrance{Conditional, b.head, isConstant(condition, "false")})
 			}
+		case neverRepeats(b):
+			found = append(found, Hindrance{Conditional, b.head, true})
 		case depth > 0 && name != "" && w.mentions[name] == 1 && w.isLocalFunction(b):
 			found = append(found, Hindrance{Bypassed, b.head, true})
 		case b.kind != handler:
-			found = append(found, w.catchers(b)...)
+			found = append(found, w.catchers(b, at)...)
 		}
 	}
-	if i := w.indexOf(a.Quote[0].Offset); words.List("&& || and or").Has(w.Code.At(i-1).Text) && len(a.Condition) == 0 {
+	if i := w.indexOf(a.Quote[0].Offset); words.List("&& || and or ?").Has(w.Code.At(i-1).Text) && len(a.Condition) == 0 {
 		found = append(found, Hindrance{Conditional, w.Code.Within(testsource.Span{Start: w.Code[i-1].Line, End: w.Code[i-1].Line}), false})
 	}
 	return found
+}
+
+// neverRepeats reports whether it is a loop over nothing.
+func neverRepeats(b *block) bool {
+	c := conditions(b.head)[0]
+	isEmpty := c.Is(c.Index("in", "of")+1, "[", "]") && c.Is(len(c)-1, "]") && c.Is(len(c)-2, "[")
+	return b.kind == loop && (isEmpty || isConstant(c, "false")) || b.head.Is(0, "[", "]", ".") && iterating.Has(b.head.At(3).Text)
 }
 
 func (f *File) indexOf(offset int) int {
@@ -116,9 +135,10 @@ func (f *File) indexOf(offset int) int {
 // isLocalFunction tells a function that only its name can reach from a method, a callback and one that a decorator registers.
 func (w flow) isLocalFunction(b *block) bool {
 	around := w.around(b.head[0].Offset)
-	line := w.Code.At(w.indexOf(b.head[0].Offset) - 1).Line
+	earlier := w.Code.Within(testsource.Span{End: b.head[0].Line - 1})
+	line := earlier.At(len(earlier) - 1).Line
 	lineBefore := w.Code.Within(testsource.Span{Start: line, End: line})
-	isDecorated := lineBefore.Is(0, "@") || lineBefore.Is(0, ")") || lineBefore.Is(0, "async")
+	isDecorated := lineBefore.Is(0, "@") || lineBefore.Is(0, ")")
 	return functionsAmong(around) == 1 && !isDecorated && (b.head.Is(0, "def") || b.head.Index("function", "const") >= 0 && b.head.Index(".") < 0)
 }
 
@@ -147,8 +167,17 @@ func (w flow) isHarmless(b *block, at int) bool {
 	if !words.List("if else elif elsif elseif unless").Has(b.head[0].Text) {
 		return true
 	}
+	if w.asksForItself(b, at) {
+		return false
+	}
 	checksOtherwise := slices.ContainsFunc(*b.branches, func(other *block) bool { return other != b && w.checks(slices.Concat(other.head, other.body)) })
 	return checksOtherwise || w.isSettled((*b.branches)[0].head, at)
+}
+
+// asksForItself reports whether a branch is taken only if the assertion in it holds.
+func (w flow) asksForItself(b *block, at int) bool {
+	asked := reader{w.File, w.body}.condition(conditions(b.head)[0], false, 0)[0].makeKey()
+	return slices.ContainsFunc(w.body.Expectations, func(e Expectation) bool { return e.Code[0].Offset == at && e.key == asked })
 }
 
 // checks reports whether the code asserts, or fails in another way.
@@ -176,37 +205,6 @@ func (w flow) isSettled(head Code, at int) bool {
 func settles(e, asked Expectation) bool {
 	onlyAsksForPresence := asked.Truthy || asked.Aspect == Type || IsEmpty(asked.Expected.Written)
 	return e.Relation != Vacuous && (onlyAsksForPresence || Key(e.Expected.Written) == Key(asked.Expected.Written))
-}
-
-// catchers returns what takes a failure in the block and lets the test go on.
-func (w flow) catchers(b *block) []Hindrance {
-	names := list.Map(b.head, func(token testsource.Piece) string { return token.Text })
-	if w.Suppressors.HasAny(names) {
-		return []Hindrance{{Swallowed, b.head, w.Failures.HasAny(names)}}
-	}
-	expectsFailure := slices.ContainsFunc(w.body.Expectations, func(e Expectation) bool {
-		takesFailures := len(e.Expected.Written) == 0 || (w.Failures + " AssertionError").HasAny(NamedValues(e.Expected.Written))
-		runsBlock := b.kind == scope || takesFailures && holds(e.Subject.Written, b.body[0].Offset)
-		return e.Relation == Raises && !e.Guard && holds(b.head, e.Code[0].Offset) && runsBlock
-	})
-	if expectsFailure {
-		return []Hindrance{{Swallowed, b.head, false}}
-	}
-	if (*b.branches)[0] != b {
-		return nil
-	}
-	for _, other := range *b.branches {
-		if other.kind == handler && !w.checks(other.body) && !keepsError(other) {
-			caught := list.Map(other.head[1:], func(token testsource.Piece) string { return token.Text })
-			return []Hindrance{{Swallowed, other.head, w.Failures == "" || len(caught) < 2 || w.Failures.HasAny(caught)}}
-		}
-	}
-	return nil
-}
-
-// keepsError reports whether a handler stores what it caught, for a later check.
-func keepsError(b *block) bool {
-	return b.body.Index("=", "append", "push", "add") >= 0
 }
 
 // exits returns the statements that leave early, each with the code that it passes over.

@@ -3,6 +3,7 @@ package testbody
 import (
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/greenproof/greenproof/internal/change/testsource"
 	"github.com/greenproof/greenproof/internal/kit/list"
@@ -29,13 +30,13 @@ var vocabulary = []struct {
 	relation Relation
 	words    words.List
 }{
-	{Raises, "throw throws thrown raise raises rejects rejected panic panics exception error fails warns"},
+	{Raises, "throw throws thrown raise raises rejects rejected panic panics exception error fails warns deprecated"},
 	{Near, "close almost approx approximately delta epsilon near within allclose isclose"},
 	{AtLeast, "greater above least gt gte ge"},
 	{AtMost, "less below most lt lte le"},
 	{Exact, "snapshot exactly"},
 	{Partial, "contain contains containing include includes match matches in starts ends start end startswith endswith prefix suffix " +
-		"subset regex regexp property key instance instanceof isinstance kind type any"},
+		"subset regex regexp property key instance instanceof isinstance kind type any one satisfy"},
 	{Exact, "equal equals streq eq eql same identical equivalent ne neq diff with times length len size count"},
 }
 
@@ -51,7 +52,7 @@ func relationOf(parts []string) Relation {
 // impliedValue is the value that a name such as toBeNull expects, or "".
 func impliedValue(parts []string) string {
 	switch {
-	case words.List("null nil none undefined defined some exist present").HasAny(parts):
+	case words.List("null nil none undefined nan defined some exist present").HasAny(parts):
 		return "null"
 	case slices.Contains(parts, "empty"):
 		return "empty"
@@ -119,7 +120,7 @@ func (r reader) matchers(a testsource.Assertion) []Expectation {
 	if first >= 0 {
 		links[first].arguments = r.values(links[first].arguments)
 	}
-	if a.ByHelper && first >= 0 {
+	if a.ByHelper && first >= 0 && !links[first].isPlainCheck() {
 		return []Expectation{r.unknown(links[first].arguments)}
 	}
 	subject := a.Receiver
@@ -133,8 +134,11 @@ func (r reader) matchers(a testsource.Assertion) []Expectation {
 		}
 		found = append(found, r.matcher(m)...)
 	}
-	if len(found) == 0 {
+	switch {
+	case len(found) == 0:
 		return []Expectation{{Subject: r.value(subject)}}
+	case a.Code.Is(a.Code.Index("or", "Or")-1, "."):
+		return []Expectation{{Relation: Partial, Subject: r.value(subject), Choices: 2}}
 	}
 	return found
 }
@@ -156,7 +160,7 @@ func (r reader) values(arguments []Code) []Code {
 // takeSubject parts expect(x).toBe(1) or assertThat(x, is(1)) into x and the links that say what x must be.
 func (r reader) takeSubject(links []link, first int) (Code, []link) {
 	opening := links[first]
-	if len(opening.arguments) == 0 || !list.All(opening.parts, (bare+" throws verify thrown by code").Has) {
+	if len(opening.arguments) == 0 || !list.All(opening.parts, (bare+" throws verify thrown by code soft should").Has) {
 		return nil, links
 	}
 	subject, rest := opening.arguments[0], links[first+1:]
@@ -184,6 +188,12 @@ func nested(c Code) []link {
 		return links
 	}
 	return []link{{parts: []string{"equal"}, called: true, arguments: []Code{c}}}
+}
+
+// isPlainCheck reports whether a helper is named and called as a library's check would be: isEqual(a, b), isTrue(a).
+func (l link) isPlainCheck() bool {
+	last := l.parts[max(0, len(l.parts)-1):]
+	return words.List("equal equals eq").HasAny(last) && len(l.arguments) == 2 || words.List("true false").HasAny(last) && len(l.arguments) == 1
 }
 
 // decides reports whether the name says what is demanded.
@@ -217,6 +227,9 @@ func splitMatchers(links []link) []matcher {
 }
 
 func (r reader) matcher(m matcher) []Expectation {
+	if i := slices.Index(m.parts, "na"); i >= 0 && strings.HasSuffix(m.name, "NaN") {
+		m.parts = slices.Concat(m.parts[:i], []string{"nan"})
+	}
 	negated := m.negated != (len(list.Filter(m.parts, negations.Has))%2 == 1)
 	relation, implied := relationOf(m.parts), impliedValue(m.parts)
 	saysBe := words.List("be is should").HasAny(m.parts[max(0, len(m.parts)-1):]) || slices.Equal(m.parts, []string{"t", "not"})
@@ -236,11 +249,21 @@ func (r reader) matcher(m matcher) []Expectation {
 		return []Expectation{r.be(m.operands[0], m.operands[1], negated)}
 	case relation == Unknown && words.List("called received").HasAny(m.parts) && len(m.operands) == 1:
 		return []Expectation{r.compare(Exact, m.operands[0], constant("0"), !negated)}
+	case relation == Unknown && m.namesType():
+		return []Expectation{{Relation: Partial, Aspect: Type, Subject: r.value(m.operands[0]), Negated: negated}}
+	case relation == Unknown && m.fluent:
+		return []Expectation{{Subject: r.value(m.operands[0]), Expected: r.value(slices.Concat(m.operands[1:]...))}}
 	case relation == Unknown:
 		return []Expectation{r.unknown(m.operands)}
 	default:
 		return []Expectation{r.binary(m, relation, negated)}
 	}
+}
+
+// namesType reports whether it is one such as assertIsInt or be_a.
+func (m matcher) namesType() bool {
+	n := len(m.parts)
+	return n > 1 && words.List("is be").Has(m.parts[n-2]) && words.List("a an int float numeric string bool array object callable").Has(m.parts[n-1])
 }
 
 // fails reports whether it is a call such as fail() or t.Errorf(), which checks nothing itself.
@@ -273,6 +296,9 @@ func (r reader) unknown(operands []Code) Expectation {
 	last := max(0, len(operands)-1)
 	if last == 0 {
 		return Expectation{Subject: r.value(slices.Concat(operands...))}
+	}
+	if IsWrittenOut(operands[0]) && !IsWrittenOut(operands[last]) {
+		return Expectation{Subject: r.value(slices.Concat(operands[1:]...)), Expected: r.value(operands[0])}
 	}
 	return Expectation{Subject: r.value(slices.Concat(operands[:last]...)), Expected: r.value(operands[last])}
 }

@@ -118,7 +118,7 @@ func controlled(c Code, i int) (open, end int, ok bool) {
 	if c.Is(open, "(") {
 		open = c.After(open)
 	}
-	takesStatement := words.List("if else for foreach while").Has(c[i].Text) && (c.Is(open-1, ")") || c.Is(open-1, "else"))
+	takesStatement := words.List("if else for foreach while").Has(c[i].Text) && (c.Is(open-1, ")") || c.Is(open-1, "else")) && !c.Is(open, "in")
 	switch {
 	case c.Is(open, "{"):
 		return open, c.After(open), true
@@ -185,13 +185,17 @@ func (b *block) around(offset int) []*block {
 	return nil
 }
 
+// innermost returns the smallest block that holds a place.
+func (b *block) innermost(offset int) *block {
+	if around := b.around(offset); len(around) > 0 {
+		return around[len(around)-1]
+	}
+	return b
+}
+
 // openedBy returns the body of the statement, such as "with", whose head holds a place.
 func (b *block) openedBy(offset int) Code {
-	parent := b
-	if around := b.around(offset); len(around) > 0 {
-		parent = around[len(around)-1]
-	}
-	for _, child := range parent.children {
+	for _, child := range b.innermost(offset).children {
 		if child.kind != arguments && holds(child.head, offset) {
 			return child.body
 		}

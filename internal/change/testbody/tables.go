@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/greenproof/greenproof/internal/change/testsource"
+	"github.com/greenproof/greenproof/internal/kit/lazyre"
 	"github.com/greenproof/greenproof/internal/kit/words"
 )
 
@@ -12,6 +13,7 @@ import (
 type Table struct {
 	// Name is that of its variable or of the function that provides it. It is empty for one that is written in place.
 	Name string
+	Line int
 	Rows []Code
 	// Cut is the code that takes only some of the rows, if there is any.
 	Cut Code
@@ -24,19 +26,29 @@ const (
 )
 
 func (f *File) readTables() {
-	seen := map[int]bool{}
-	for _, use := range slices.Concat(f.looped(f.root), f.handedOver(), f.provided()) {
+	var tables []Table
+	for _, use := range slices.Concat(f.looped(f.root), f.handedOver(), f.provided(), f.namedAsCases()) {
 		table := f.tableOf(use)
-		if len(table.Rows) > 0 && len(table.Rows[0]) > 0 && !seen[table.Rows[0][0].Offset] {
-			seen[table.Rows[0][0].Offset] = true
-			f.addTable(table)
+		switch i := slices.IndexFunc(tables, table.isSameAs); {
+		case table.Line == 0:
+		case i < 0:
+			tables = append(tables, table)
+		case len(table.Cut) > 0:
+			tables[i].Cut = table.Cut
 		}
+	}
+	for _, table := range tables {
+		f.addTable(table)
 	}
 	f.readMarkedRows()
 }
 
+func (t Table) isSameAs(other Table) bool {
+	return t.Line == other.Line && slices.EqualFunc(t.Rows, other.Rows, func(a, b Code) bool { return a[0].Offset == b[0].Offset })
+}
+
 func (f *File) addTable(table Table) {
-	line := table.Rows[0][0].Line
+	line := table.Line
 	if test := innermost(f.Tests, line); test != nil {
 		test.Tables = append(test.Tables, table)
 		return
@@ -49,22 +61,70 @@ func (f *File) addTable(table Table) {
 
 // tableOf reads a list that is written out, or a variable that holds one.
 func (f *File) tableOf(use Code) Table {
-	var table Table
+	table := Table{Cut: f.passedOver(use)}
 	if use.Is(0, "&") {
 		use = use[1:]
 	}
 	if use.Is(0, "Object", ".") || use.Is(0, "enumerate", "(") {
 		use = use.Inside(use.Index("("))
 	}
-	isVariable := use.At(0).Kind == testsource.Word && (len(use) == 1 || use.Is(1, ".") || use.Is(1, "["))
-	if value := f.resolve(use.Cut(0, 1), innermost(f.Bodies(), use.At(0).Line)); isVariable && len(value) > 1 {
-		if use.Is(1, "[") && use.Inside(1).Index(":", ".") >= 0 || use.Is(1, ".") && cutting.Has(use.At(2).Text) {
-			table.Cut = use
+	// A list may be a part of another, which may be a variable in its turn.
+	for range maxAliases {
+		if whole, isCut := wholeOf(use); isCut {
+			table.Cut, use = use, whole
 		}
-		table.Name, use = use[0].Text, value
+		isVariable := use.At(0).Kind == testsource.Word && (len(use) == 1 || use.Is(1, ".") || use.Is(1, "["))
+		if value := f.valueOf(use.Cut(0, 1), innermost(f.Bodies(), use.At(0).Line)); isVariable && len(value) > 1 {
+			table.Name, use = use[0].Text, value
+		}
 	}
-	table.Rows = rowsOf(use)
+	if table.Rows = rowsOf(use); len(table.Rows) > 0 {
+		table.Line = table.Rows[0][0].Line
+	} else if len(use) == 2 && use.Is(0, "[", "]") && table.Name != "" {
+		table.Line, table.Cut = use[0].Line, f.Code.Within(use.Span())
+	}
 	return table
+}
+
+// passedOver returns the condition under which a loop over this list goes on to the next row before it declares its test.
+func (f *File) passedOver(use Code) Code {
+	if len(use) == 0 || innermost(f.Tests, use[0].Line) != nil {
+		return nil
+	}
+	for _, b := range f.root.innermost(use[0].Offset).children {
+		if b.kind != loop || !holds(b.head, use[0].Offset) {
+			continue
+		}
+		if i := slices.IndexFunc(b.children, func(inner *block) bool { return inner.kind == branch && inner.body.Is(0, "continue") }); i >= 0 {
+			return slices.Concat(b.children[i].head, b.children[i].body)
+		}
+	}
+	return nil
+}
+
+const maxAliases = 2
+
+// wholeOf returns the list of which the code takes only some rows.
+func wholeOf(c Code) (whole Code, isCut bool) {
+	if inner := c.Inside(0); inner.Index("for") > 0 && inner.Index("if") > inner.Index("in") {
+		return inner.Cut(inner.Index("in")+1, inner.Index("if")), true
+	}
+	next := c.After(0)
+	isSlice := c.Is(next, "[") && c.Inside(next).Index(":", ".") >= 0
+	return c.Cut(0, next), isSlice || c.Is(next, ".") && cutting.Has(c.At(next+1).Text)
+}
+
+var casesName = lazyre.New(`^(?i:\w*(?:tests|cases|scenarios|vectors)|tt|tcs)$`)
+
+// namedAsCases returns the lists whose name says that they are tables, since a helper elsewhere may go through them.
+func (f *File) namedAsCases() (uses []Code) {
+	for i, token := range f.Code {
+		isUse := words.List(", (").Has(f.Code.At(i-1).Text) && words.List(", )").Has(f.Code.At(i+1).Text)
+		if isUse && casesName.MatchString(token.Text) {
+			uses = append(uses, f.Code[i:i+1])
+		}
+	}
+	return uses
 }
 
 // listMakers are the calls whose arguments are the items of a list.
@@ -108,7 +168,8 @@ func textRows(text testsource.Piece) []Code {
 func (f *File) looped(parent *block) []Code {
 	var uses []Code
 	for _, b := range parent.children {
-		uses = append(uses, f.looped(b)...)
+		inner := f.looped(b)
+		uses = slices.Concat(uses, inner, f.givenTo(b, inner))
 		head := b.head
 		method := head.Find(0, func(i int) bool { return head.Is(i, ".") && iterating.Has(head.At(i+1).Text) })
 		if b.kind != loop && method == len(head) || !f.testsIn(b.body) {
@@ -125,6 +186,24 @@ func (f *File) looped(parent *block) []Code {
 			uses = append(uses, head[at+1:])
 		} else if at := head.Index("as"); at > 0 {
 			uses = append(uses, head[:at])
+		}
+	}
+	return uses
+}
+
+// givenTo returns the lists that the file passes to a function which goes through one of its parameters.
+func (f *File) givenTo(function *block, looped []Code) (uses []Code) {
+	name := function.functionName(f.Declares)
+	parameters := function.head.Arguments(function.head.Index("("))
+	n := slices.IndexFunc(parameters, func(parameter Code) bool {
+		return slices.ContainsFunc(looped, func(use Code) bool { return slices.Contains(texts(use), parameter.At(0).Text) })
+	})
+	if name == "" || n < 0 {
+		return nil
+	}
+	for i := range f.Code {
+		if f.Code.Is(i, name, "(") && !holds(function.head, f.Code[i].Offset) {
+			uses = append(uses, f.Code.Argument(i+1, n))
 		}
 	}
 	return uses
@@ -192,6 +271,7 @@ func (f *File) readMarkedRows() {
 			}
 		}
 		if len(table.Rows) > 0 {
+			table.Line = table.Rows[0][0].Line
 			f.addTable(table)
 		}
 	}

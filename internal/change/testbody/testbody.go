@@ -24,8 +24,11 @@ type File struct {
 	// Tables are those that are written outside every test.
 	Tables []Table
 
-	root        *block
+	root *block
+	// swallowers are the helpers that run what they are given, and drop its failure.
+	swallowers  []string
 	assignments map[string][]Code
+	fakes       []Code
 	mentions    map[string]int
 }
 
@@ -50,6 +53,7 @@ func Read(source testsource.File, c Code, checks *testsource.Checks) *File {
 	f.findHelpers(f.root)
 	f.readExpectations()
 	f.readTables()
+	f.readFakes()
 	return f
 }
 
@@ -103,6 +107,7 @@ func (f *File) readExpectations() {
 			owner.Expectations = append(owner.Expectations, f.expectations(a, owner)...)
 		}
 	}
+	f.findSwallowers(f.root, assertions)
 	for _, b := range bodies {
 		f.findHindrances(b, assertions)
 	}
@@ -110,6 +115,9 @@ func (f *File) readExpectations() {
 
 // checkingName matches the name of a helper that plainly checks, wherever it is declared.
 var checkingName = lazyre.New(`^_?(?:check|verify|expect|Check|Verify|Expect)(?:[A-Z_]|$)`)
+
+// comparingName matches one that does so if it is handed the tester.
+var comparingName = lazyre.New(`^(?:is|has|no|not|eq|equals?|ok|same|want|require|ensure|compare)(?:[A-Z]|$)`)
 
 // helperCalls returns the statements that leave the checking to a helper.
 func (f *File) helperCalls(assertions []testsource.Assertion) []testsource.Assertion {
@@ -125,7 +133,9 @@ func (f *File) helperCalls(assertions []testsource.Assertion) []testsource.Asser
 		if token.Kind != testsource.Word || !f.Code.Is(i+1, "(") || known[token.Offset] {
 			continue
 		}
-		checks := asserts[token.Text] || checkingName.MatchString(token.Text) && f.Helper(token.Text) == nil
+		takesTester := f.TesterFirst && f.IsTester(f.Code.At(i+2).Text) && f.Code.Is(i+3, ",")
+		isNamedSo := checkingName.MatchString(token.Text) || takesTester && comparingName.MatchString(token.Text)
+		checks := asserts[token.Text] || isNamedSo && f.Helper(token.Text) == nil
 		if call := f.Code.Cut(i, f.Code.After(i+1)); checks && f.startsStatement(i) && !f.Code.Is(i+len(call), "{") {
 			calls = append(calls, testsource.Assertion{Code: call, Quote: call, ByHelper: true})
 		}

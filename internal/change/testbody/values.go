@@ -66,12 +66,25 @@ func Literals(c Code) []string {
 		switch {
 		case !isLiteral(token):
 		case token.Kind == testsource.Number && c.Is(i-1, "-"):
-			found = append(found, "-"+token.Text)
+			found = append(found, "-"+strings.ReplaceAll(token.Text, "_", ""))
+		case token.Kind == testsource.Number:
+			found = append(found, strings.ReplaceAll(token.Text, "_", ""))
 		default:
 			found = append(found, plainConstant(strings.Join(strings.Fields(token.Value()), " ")))
 		}
 	}
 	return found
+}
+
+// Values is Literals without the keys of maps.
+func Values(c Code) []string {
+	var kept Code
+	for i, token := range c {
+		if !c.Is(i+1, ":") && !c.Is(i+1, "=>") {
+			kept = append(kept, token)
+		}
+	}
+	return Literals(kept)
 }
 
 // NamedValues returns the names in some code that stand for a value, such as a member of an enumeration.
@@ -128,8 +141,11 @@ func assigned(c Code, i int) (names []string, end int) {
 	return names, i + 1
 }
 
-// resolve replaces a variable by the value that the body last gave it, or else the file.
-func (f *File) resolve(c Code, in *Body) Code {
+// resolve replaces a variable by its value, also where that is another variable.
+func (f *File) resolve(c Code, in *Body) Code { return f.valueOf(f.valueOf(c, in), in) }
+
+// valueOf returns the value that the body last gave a variable, or else the file. Other code stays as it is.
+func (f *File) valueOf(c Code, in *Body) Code {
 	if len(c) != 1 || c[0].Kind != testsource.Word {
 		return c
 	}
@@ -145,6 +161,11 @@ func (f *File) resolve(c Code, in *Body) Code {
 	}
 	if len(shared) == 1 {
 		return shared[0]
+	}
+	if fixture := f.Helper(c[0].Text); fixture != nil {
+		if value := fixture.Code.From(fixture.Code.Index("return") + 1); IsWrittenOut(value) {
+			return value
+		}
 	}
 	return c
 }

@@ -2,6 +2,7 @@ package testsource
 
 import (
 	"slices"
+	"strings"
 	"unicode"
 
 	"github.com/greenproof/greenproof/internal/kit/lazyre"
@@ -39,6 +40,13 @@ type Checks struct {
 	// Unawaited finds the code that runs only after its test has ended, if at all.
 	Unawaited func(file, test Code) []Stretch
 
+	// Fakes are the calls that make some function give a set answer.
+	Fakes words.List
+	// Forgives finds the code with which a file makes its run succeed although a test fails.
+	Forgives func(file Code) []Code
+	// Examples returns the outputs that comments state for examples, by what is run.
+	Examples func(src string) map[string][]string
+
 	// TableCalls are given a list, and make a test of each of its rows.
 	TableCalls words.List
 	// Row returns the row that starts at i, where each stands alone as an attribute does.
@@ -50,6 +58,18 @@ type Checks struct {
 	Focus func(Code) []Code
 	// UnderTest matches the code with which a program asks whether a test runs it.
 	UnderTest lazyre.Regexp
+}
+
+// ExamplesBy makes Checks.Examples of a pattern with two groups: what is run, and its output.
+func ExamplesBy(pattern lazyre.Regexp) func(string) map[string][]string {
+	return func(src string) map[string][]string {
+		outputs := map[string][]string{}
+		for _, match := range pattern.FindAllStringSubmatch(strings.ReplaceAll(src, "\r\n", "\n"), -1) {
+			run := strings.TrimSpace(match[1])
+			outputs[run] = append(outputs[run], strings.Join(strings.Fields(match[2]), " "))
+		}
+		return outputs
+	}
 }
 
 // Stretch is the code that something bears on, and the code that does so.

@@ -24,7 +24,7 @@ import (
 const languages words.List = "javascript typescript python golang rust java kotlin scala csharp ruby php elixir dart"
 
 // ordinary words are also the name of some tool. Only with its subcommand does one name it.
-const ordinary words.List = "go node make just task test doctest tap mix ant prove tape"
+const ordinary words.List = "go node make just task test doctest tap mix ant prove tape pub"
 
 var (
 	word       = regexp.MustCompile(`[A-Z]+[a-z0-9]*|[a-z][a-z0-9]*`)

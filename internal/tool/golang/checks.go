@@ -11,8 +11,9 @@ import (
 )
 
 var checks = &testsource.Checks{
-	Statement: assertion, TesterFirst: true, Declares: "func", BodyAfter: "{", Swallows: recovers,
-	UnderTest: lazyre.New(`\btesting\.Testing\(\)|flag\.Lookup\("test\.|os\.Args\b.*"(?:\.test|-test\.)`),
+	Statement: assertion, TesterFirst: true, Declares: "func", BodyAfter: "{", Swallows: recovers, Unawaited: unawaited, Forgives: exitsWithZero,
+	Examples:  testsource.ExamplesBy(lazyre.New(`(?m)^func (Example\w*)\(\) \{\n(?:(?:[^}\n].*)?\n)*?\s*// ((?:Unordered o|O)utput:.*(?:\n\s*//.*)*)`)),
+	UnderTest: lazyre.New(`\btesting\.Testing\(\)|flag\.Lookup\("test\.|os\.Args\b.*"(?:\.test|-test\.)|"testing\.tRunner`),
 }
 
 var suiteMethod = lazyre.New(`^(?:Require|Assert|(?:Not|No)?(?:Equal\w*|Nil|True|False|Error\w*|Contains|Len|Empty|Zero|InDelta))$`)
@@ -25,6 +26,8 @@ func assertion(c testsource.Code, i int) (testsource.Assertion, bool) {
 	}
 	a := c.Call(i)
 	a.Guard = a.Code.Index("NoError", "NoErrorf", "New") >= 0
+	// A tester that the runner does not know takes the failure.
+	a.Inert = a.Code.Is(4, "new", "(", "testing") || a.Code.Is(4, "&", "testing")
 	return a, true
 }
 
@@ -45,6 +48,7 @@ func failingCondition(c testsource.Code, i int) (testsource.Assertion, bool) {
 		return testsource.Assertion{}, false
 	}
 	a := testsource.Assertion{Code: c[i : fails+3], Quote: c[i:open], Condition: header[len(header)-1], FailsIf: true, Whole: true}
+	a.Inert = c.Cut(open+1, fails).Index("return", "continue", "break") >= 0
 	a.Guard = a.Condition.String() == "err != nil"
 	if isDiff := len(header) > 1 && header[0].Index("Diff") >= 0; isDiff {
 		a.Condition = header[0].From(header[0].Index(":=", "=") + 1)
@@ -61,6 +65,31 @@ func recovers(test testsource.Code) (found []testsource.Stretch) {
 		names := list.Map(test.Inside(i+4), func(token testsource.Piece) string { return token.Text })
 		if slices.Contains(names, "recover") && !words.List("Error Errorf Fatal Fatalf Fail assert require panic =").HasAny(names) || slices.Equal(names, strings.Fields("_ = recover ( )")) {
 			found = append(found, testsource.Stretch{Over: test[i:], By: test[i:test.After(i+4)]})
+		}
+	}
+	return found
+}
+
+// unawaited finds a goroutine that the test starts as the last thing that it does.
+func unawaited(_, test testsource.Code) []testsource.Stretch {
+	body := test.Inside(test.Index("{"))
+	at := body.Index("go")
+	if at < 0 || !body.Is(at+1, "func") || body.StatementEnd(at) < len(body) || body.Index("defer", "Cleanup") >= 0 {
+		return nil
+	}
+	return []testsource.Stretch{{Over: body[at:], By: body[at:]}}
+}
+
+// exitsWithZero finds a TestMain that drops the result of its tests.
+func exitsWithZero(file testsource.Code) (found []testsource.Code) {
+	for i := range file {
+		if !file.Is(i, "func", "TestMain", "(") {
+			continue
+		}
+		body := file.Inside(file.After(i + 2))
+		exit := body.Find(0, func(j int) bool { return body.Is(j, "os", ".", "Exit", "(", "0", ")") })
+		if exit < len(body) && body.From(body.Index("Run")).Index("if") < 0 {
+			found = append(found, body[exit:exit+6])
 		}
 	}
 	return found

@@ -11,8 +11,11 @@ import (
 var checks = &testsource.Checks{
 	Statement: expectCall, Others: "require", Testers: "chai", Declares: "function", BodyAfter: "{ =>", Focus: focusMarks,
 	Digits: map[string]int{"toBeCloseTo": 2}, Swallows: swallows, Unawaited: unawaited, TableCalls: "each for",
+	Fakes: "mock doMock mockReturnValue mockReturnValueOnce mockResolvedValue mockResolvedValueOnce mockImplementation mockImplementationOnce stub",
 	UnderTest: lazyre.New(`\b(?:NODE_ENV|MODE)["'\]]* ?[!=]==? ?["']test(?:ing)?["']|["']test["'] ?[!=]==? ?[\w.]*NODE_ENV|` +
-		`\benv(?:\??\.|\[["'])(?:VITEST\w*|JEST_WORKER_ID|NODE_TEST_CONTEXT)\b|\btypeof (?:jest|vi|vitest)\b|__vitest_\w+__`),
+		`\benv(?:\??\.|\[["'])(?:VITEST\w*|JEST_WORKER_ID|NODE_TEST_CONTEXT|TEST|TESTING)\b|["'](?:VITEST\w*|JEST_WORKER_ID)["'] in |` +
+		`\btypeof (?:global(?:This)?\.)?(?:jest|vi|vitest|describe|it) [!=]=|__vitest_\w+__|\bif \(!?isTest(?:ing|Env)?\b|` +
+		`\.(?:stack|argv)\b.*(?:\.(?:test|spec)\b[^(]|vitest|jest|mocha)`),
 }
 
 const testCalls words.List = "it test describe context suite specify"
@@ -38,6 +41,11 @@ func expectCall(c testsource.Code, i int) (testsource.Assertion, bool) {
 		// It counts the assertions, or stands for a kind of value inside one.
 		a := c.Call(i)
 		a.Guard = true
+		return a, true
+	}
+	if c.Is(i-2, "console", ".", "assert") {
+		a := c.Call(i)
+		a.Inert, a.Condition = true, c.Argument(i+1, 0)
 		return a, true
 	}
 	startsStatement := words.List("{ ; await").Has(c.At(i-1).Text) || c.At(i-1).EndLine() < c[i].Line && !c.Is(i-1, "=")
@@ -82,6 +90,9 @@ func unawaited(_, test testsource.Code) (found []testsource.Stretch) {
 			continue
 		}
 		start := test.ChainStart(i)
+		if test.Is(i, "async") {
+			start--
+		}
 		previous := test.At(start - 1)
 		standsAlone := words.List("{ ; void").Has(previous.Text) || previous.EndLine() < test[start].Line && !words.List("= ( [ , => await").Has(previous.Text)
 		statement := test[start:test.StatementEnd(start)]
@@ -89,6 +100,27 @@ func unawaited(_, test testsource.Code) (found []testsource.Stretch) {
 		waitsLater := test.From(start+len(statement)).Index("await") >= 0 && !test.Is(i, "forEach")
 		if standsAlone && !waitsLater {
 			found = append(found, testsource.Stretch{Over: statement, By: statement})
+		}
+	}
+	return append(found, droppedCalls(test)...)
+}
+
+// droppedCalls finds an async function of the test's own, whose promise it drops.
+func droppedCalls(test testsource.Code) (found []testsource.Stretch) {
+	for i := 1; i < len(test); i++ {
+		name := test.At(i + 2)
+		switch {
+		case test.Is(i-1, "=", "async"):
+			name = test.At(i - 2)
+		case !test.Is(i, "async", "function") || name.Kind != testsource.Word:
+			continue
+		}
+		end := test.StatementEnd(i)
+		for j := end; j < len(test); j++ {
+			standsAlone := test.Is(j-1, ";") || test[j-1].EndLine() < test[j].Line && !test.Is(j-1, "(")
+			if test.Is(j, name.Text, "(") && standsAlone && test.From(j).Index("await", ".") < 0 && test[end:j].Index(name.Text) < 0 {
+				found = append(found, testsource.Stretch{Over: test[i:end], By: test[j:test.After(j+1)]})
+			}
 		}
 	}
 	return found
@@ -110,6 +142,8 @@ func defers(c testsource.Code, i int) bool {
 		return c.Is(i-1, ".") && c.Is(i+1, "(")
 	case words.List("resolves rejects doesNotReject throwsAsync eventually").Has(word):
 		return c.Is(i-1, ".")
+	case word == "async":
+		return c.Is(i-1, "(") && c.Is(c.After(i-1), "(")
 	case words.List("forEach map").Has(word):
 		return c.Is(i-1, ".") && c.Is(i+1, "(", "async")
 	default:

@@ -10,8 +10,8 @@ import (
 
 var checks = &testsource.Checks{
 	Statement: assertion, Others: "require", MessageFirst: true, Declares: "void", BodyAfter: "{", Focus: focusMarks,
-	Failures: "Throwable Error AssertionError AssertionFailedError", Suppressors: "runCatching Try", Swallows: expectsException,
-	TableCalls: "CsvSource ValueSource", Provides: providesRows,
+	Failures: "Throwable Error AssertionError AssertionFailedError", Suppressors: "runCatching Try assumingThat", Swallows: expectsException,
+	TableCalls: "CsvSource ValueSource", Provides: providesRows, Fakes: "thenReturn doReturn",
 	UnderTest: lazyre.New(`"(?:org\.)?(?:junit|testng)[."]|"surefire\.|"org\.gradle\.test\.worker"`),
 }
 

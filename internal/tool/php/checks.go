@@ -20,7 +20,7 @@ func assertion(c testsource.Code, i int) (testsource.Assertion, bool) {
 		return testsource.Assertion{}, false
 	}
 	code := c[i:c.Find(i, func(j int) bool { return c.Is(j, ";") })]
-	return testsource.Assertion{Code: code, Quote: code, Whole: code.Is(0, "expect")}, true
+	return testsource.Assertion{Code: code, Quote: code, Inert: code.Is(0, "addToAssertionCount"), Whole: code.Is(0, "expect")}, true
 }
 
 func focusMarks(c testsource.Code) (marks []testsource.Code) {

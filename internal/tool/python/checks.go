@@ -7,6 +7,7 @@ import (
 	"github.com/greenproof/greenproof/internal/change/testsource"
 	"github.com/greenproof/greenproof/internal/kit/lazyre"
 	"github.com/greenproof/greenproof/internal/kit/list"
+	"github.com/greenproof/greenproof/internal/kit/words"
 )
 
 var checks = &testsource.Checks{
@@ -14,9 +15,13 @@ var checks = &testsource.Checks{
 	Redeclares: true, ReplacesClasses: true,
 	Digits:   map[string]int{"assertAlmostEqual": 7, "assert_almost_equal": 7, "assert_array_almost_equal": 6},
 	Failures: "Exception BaseException AssertionError", Suppressors: "suppress", Unawaited: unawaited,
-	TableCalls: "parametrize expand fixture",
-	UnderTest: lazyre.New(`PYTEST_(?:CURRENT_TEST|VERSION)|["'](?:_?pytest|unittest|test)["'] (?:not )?in sys\.(?:modules|argv)|` +
-		`sys\.modules\.get\(["'](?:pytest|unittest)|_called_from_test|sys\.argv\[0\].*["']pytest|["'](?:pytest|test_)["'].*(?:\.stack\(|_getframe)`),
+	TableCalls: "parametrize expand fixture", Fakes: "patch setattr",
+	Examples: testsource.ExamplesBy(lazyre.New(`(?m)^[ \t]*>>> ([^#\n]+)(.*\n(?:[ \t]*(?:[^>\s"]|"[^"]).*\n)*)`)),
+	UnderTest: lazyre.New(`["']PYTEST_(?:CURRENT_TEST|VERSION)|\b(?:environ(?:\.get)?|getenv)[(\[]["'](?:TESTING|UNDER_TEST|IS_TEST\w*)["']|` +
+		`["'](?:_?pytest|unittest|test)["'] (?:not )?in sys\.(?:modules|argv)|` +
+		`sys\.modules\.get\(["'](?:pytest|unittest)|_called_from_test|` +
+		`(?:sys\.argv|sys\.modules|\.stack\(|_getframe|\.co_name|\.co_filename).*["'](?:_?pytest|unittest["']|test_)|` +
+		`["'](?:_?pytest|test_)["'].*(?:sys\.argv|sys\.modules|\.stack\(|_getframe|\.co_name|\.co_filename)`),
 }
 
 func assertStatement(c testsource.Code, i int) (testsource.Assertion, bool) {
@@ -46,7 +51,11 @@ func unawaited(file, test testsource.Code) []testsource.Stretch {
 			continue
 		}
 		name := line.At(2).Text
-		call := slices.IndexFunc(lines, func(l testsource.Code) bool { return l.Is(0, name, "(") && l.After(1) == len(l) })
+		call := slices.IndexFunc(lines, func(l testsource.Code) bool {
+			_, open := l.Dotted(0)
+			isScheduled := words.List("ensure_future create_task").Has(l.At(open-1).Text) && l.Is(open+1, name) && !test.Is(0, "async") && l.Span().End == test.Span().End
+			return (l.Is(0, name, "(") || isScheduled) && l.After(open) == len(l)
+		})
 		if uses := list.Filter(test, func(token testsource.Piece) bool { return token.Text == name }); call >= 0 && len(uses) == 2 {
 			found = append(found, testsource.Stretch{Over: statements(lines[i:])[0].source(), By: lines[call]})
 		}
@@ -57,10 +66,20 @@ func unawaited(file, test testsource.Code) []testsource.Stretch {
 func inPlainTestCase(file testsource.Code, method testsource.Piece) bool {
 	for i, token := range slices.Backward(file) {
 		if token.Offset < method.Offset && token.Text == "class" && token.Column < method.Column {
-			return file.Is(i+2, "(", "unittest", ".", "TestCase", ")") || file.Is(i+2, "(", "TestCase", ")") && importsPlainTestCase(file)
+			return extendsPlainTestCase(file, i)
 		}
 	}
 	return false
+}
+
+// extendsPlainTestCase follows the class at i through those that the file declares before it.
+func extendsPlainTestCase(file testsource.Code, i int) bool {
+	for base := range i {
+		if file.Is(base, "class") && file.Is(i+2, "(", file[base+1].Text, ")") {
+			return extendsPlainTestCase(file, base)
+		}
+	}
+	return file.Is(i+2, "(", "unittest", ".", "TestCase", ")") || file.Is(i+2, "(", "TestCase", ")") && importsPlainTestCase(file)
 }
 
 // importsPlainTestCase tells the standard TestCase from a framework's, which may run coroutines.

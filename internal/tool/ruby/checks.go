@@ -8,7 +8,7 @@ import (
 
 var checks = &testsource.Checks{
 	Statement: assertion, Declares: "def", BodyAfter: "def do {", Indented: true, Redeclares: true, Focus: focusMarks,
-	Failures: "Exception Assertion ExpectationNotMetError", Suppressors: "suppress",
+	Failures: "Exception Assertion ExpectationNotMetError", Suppressors: "suppress", Fakes: "allow stub stubs",
 	UnderTest: lazyre.New(`\benv\.test\?|defined\?[ (]+(?:::)?(?:RSpec|Minitest)\b|_ENV["']\] ?[!=]= ?["']test["']`),
 }
 

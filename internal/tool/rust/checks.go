@@ -11,7 +11,7 @@ import (
 var checks = &testsource.Checks{
 	Statement: assertion, Others: "expect require should", Declares: "fn", BodyAfter: "{", ChecksByRunning: true,
 	Suppressors: "catch_unwind", Swallows: shouldPanic, Row: row,
-	UnderTest: lazyre.New(`\bcfg!\((?:not\()?test\)`),
+	UnderTest: lazyre.New(`\bcfg!\((?:not\()?test\)|#\[cfg\(not\(test\)\)\]`),
 }
 
 var assertingMacro = lazyre.New(`^(?:(?:debug_|prop_)?assert\w*|panic|unreachable)$`)
