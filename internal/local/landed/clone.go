@@ -25,7 +25,7 @@ func InClone(ctx context.Context, repo *git.Repo, request Request) (Result, erro
 	if err != nil {
 		return Result{}, err
 	}
-	found := source{repository: c, sha: commit}
+	found := source{repository: c, sha: commit, maxVersions: versionsInClone}
 	if found.base, err = c.startOf(ctx, commit, tip); err != nil {
 		return Result{}, err
 	}

@@ -36,7 +36,7 @@ func (s *search) historyOf(ctx context.Context, t *trace) (revisions []revision,
 
 func (s *search) history(ctx context.Context, path string) (_ []github.Commit, err error) {
 	if _, known := s.histories[path]; !known {
-		s.histories[path], err = s.target.History(ctx, s.tip.sha, path, maxVersions)
+		s.histories[path], err = s.target.History(ctx, s.tip.sha, path, s.source.maxVersions)
 	}
 	return s.histories[path], err
 }

@@ -56,6 +56,9 @@ func (r Result) Outline() render.Outline {
 		Reverted:    "NOT LANDED: " + what + " reached " + where + ", and was undone there.",
 		NoBranch:    "NOT LANDED: the branch " + report.Code(r.On) + " does not exist.",
 	}[r.State]}
+	if r.State == Absent && len(r.Missing) == 0 && len(r.Unconfirmed) > 0 {
+		outline.Headline = "NOT LANDED: " + what + " is not confirmed on " + where + ", as the history of its files is too long to search."
+	}
 	list := func(label string, paths []string) {
 		const shown = 10
 		for _, path := range paths[:min(len(paths), shown)] {

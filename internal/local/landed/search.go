@@ -9,8 +9,8 @@ import (
 )
 
 const (
-	// maxVersions is how far back one file's history is read.
-	maxVersions = 50
+	// How far back one file's history is read. A clone has no quota to spare.
+	versionsOnGitHub, versionsInClone = 50, 250
 	// maxRequests bounds the reading of files and histories for one tip of the branch.
 	maxRequests = 400
 )
@@ -203,7 +203,7 @@ func (s *search) readHistory(ctx context.Context, t *trace) error {
 			return err
 		}
 	}
-	if len(commits) < maxVersions && !s.ancestor {
+	if len(commits) < s.source.maxVersions && !s.ancestor {
 		t.state = absent
 	}
 	return nil

@@ -20,6 +20,8 @@ type source struct {
 	// pull is the pull request that has sha as its head, or 0.
 	pull  int
 	files []file
+	// maxVersions is how far back it is looked for in one file's history.
+	maxVersions int
 }
 
 // file is one path that the change touches. A rename is two of them.
@@ -54,7 +56,7 @@ func readSource(ctx context.Context, client *github.Client, request Request) (so
 		return source{}, err
 	}
 	files, err := filesBetween(ctx, client, base, commit.SHA)
-	return source{repository: client, sha: commit.SHA, base: base, pull: pull.Number, files: files}, err
+	return source{repository: client, sha: commit.SHA, base: base, pull: pull.Number, files: files, maxVersions: versionsOnGitHub}, err
 }
 
 // pullAt returns the pull request whose head is the commit, if there is one.

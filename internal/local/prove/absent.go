@@ -15,6 +15,7 @@ var (
 	crashes      = lazyre.New(string(known.Crashes))
 	missingNames = lazyre.New(string(known.MissingNames))
 	missingFiles = lazyre.New(`(?i)no such file|directory not found|cannot open|can't open`)
+	quotedSource = lazyre.New(`^[\s>]*\d+ ?\|`)
 	pathLike     = lazyre.New(`[\w@+-]*(?:[./][\w@+-]+)+`)
 )
 
@@ -66,7 +67,10 @@ func tallyOf(output iter.Seq[string], executions []evidence.Execution, isNew fun
 }
 
 func (t *errorTally) add(line string) {
-	t.recent = append(t.recent[max(0, len(t.recent)-maxDetail):], line)
+	// The source around one failure may show the next test's name.
+	if !quotedSource.MatchString(line) {
+		t.recent = append(t.recent[max(0, len(t.recent)-maxDetail):], line)
+	}
 	kind := t.kindOf(line)
 	switch kind {
 	case unloaded, lacking:

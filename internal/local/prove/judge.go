@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"iter"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -80,6 +81,11 @@ func (h half) ending() string {
 	if h.timeLimit > 0 {
 		return fmt.Sprintf("stopped at the time limit of %s", h.timeLimit)
 	}
+	for _, name := range slices.Sorted(maps.Keys(h.scenarios)) {
+		if cause := h.scenarios[name].Cause; cause != "" {
+			return name + ": " + cause
+		}
+	}
 	return h.exit.String()
 }
 
@@ -147,10 +153,12 @@ func judge(red, green half) receipt.Proof {
 	case red.errors.crashes > 0 && red.any(evidence.Execution.Failed) && green.counts().Skipped <= red.counts().Skipped:
 		// The code crashed as it was loaded, or in a fixture.
 		return receipt.Proof{Result: proven}
+	case red.errors.cutShort > 0:
+		return undecided("the errors on the base code are cut short, and may only say that a name is missing; have the runner print them in full")
 	case len(green.scenarios) > 0:
 		return judgeScenarios(red, green)
 	}
-	return undecided("on the base code the command failed (%s), but no test did that passes on the change", red.exit)
+	return undecided("on the base code the command failed (%s), but no test was seen to fail there and pass on the change", red.exit)
 }
 
 // realFailures returns the tests that ran and failed for a reason other than
@@ -169,7 +177,8 @@ func (h half) realFailures(green half) (tests []receipt.RedTest, found bool) {
 				tests = append(tests, receipt.RedTest{File: e.Path(test.File), Suite: test.Suite, Name: test.Name, Message: test.Message})
 			}
 		}
-		found = found || named < e.Counts.Failed && outputClears
+		// One error may be printed for several tests, so without their names no absence can be set aside.
+		found = found || named < e.Counts.Failed && outputClears && (h.errors.absences == 0 || h.errors.crashes > 0)
 	}
 	return tests, found || len(tests) > 0
 }

@@ -101,7 +101,7 @@ func (f *files) users(ctx context.Context, word string) []string {
 // a definition: after no dot, unless it is assigned to, and not in a comment.
 func (f *files) defines(word string) bool {
 	word = regexp.QuoteMeta(word)
-	definition := regexp.MustCompile(`(?:^|[^\w.$])` + word + `[?!]?\s*(?:$|[(=:<,;}])|\.` + word + `\s*(?::[^=]*)?=[^=]`)
+	definition := regexp.MustCompile(`(?:^|[^\w.$])` + word + `[?!]?\s*(?:$|[(=:<,;{}]|extends )|\.` + word + `\s*(?::[^=]*)?=[^=]`)
 	gained := 0
 	for _, file := range f.code() {
 		for _, line := range editedLines(file) {

@@ -82,10 +82,13 @@ func TestJudge(t *testing.T) {
 		"input that does not parse":    {halfOf(1, "SyntaxError: Unexpected end of JSON input\n"), halfOf(0, ""), proven},
 		"a script's new file":          {halfOf(2, "sh: 0: cannot open ./new.sh: No such file\n"), halfOf(0, ""), inconclusive},
 		"a file that the code misses":  {halfOf(1, "cat: rates.txt: No such file or directory\n"), halfOf(0, ""), proven},
-		"a collection error":           {halfOf(2, summary+"ERROR tests/test_a.py\n1 error in 0.01s\n"), halfOf(0, passed), inconclusive},
-		"a runner that never starts":   {halfOf(4, "ERROR: usage\n"), halfOf(0, passed), inconclusive},
-		"red on both sides":            {halfOf(1, failed("", "")), halfOf(1, failed("", "")), inconclusive},
-		"green by skipping":            {halfOf(1, failed("", "")), halfOf(0, "s    [100%]\n1 skipped in 0.01s\n"), inconclusive},
+		"one error for two unnamed tests": {
+			halfOf(1, "FF    [100%]\nE   AttributeError: 'Cart' object has no attribute 'new_total'\n2 failed in 0.01s\n"), halfOf(0, passed), inconclusive,
+		},
+		"a collection error":         {halfOf(2, summary+"ERROR tests/test_a.py\n1 error in 0.01s\n"), halfOf(0, passed), inconclusive},
+		"a runner that never starts": {halfOf(4, "ERROR: usage\n"), halfOf(0, passed), inconclusive},
+		"red on both sides":          {halfOf(1, failed("", "")), halfOf(1, failed("", "")), inconclusive},
+		"green by skipping":          {halfOf(1, failed("", "")), halfOf(0, "s    [100%]\n1 skipped in 0.01s\n"), inconclusive},
 		"one skipped, and another passed": {
 			halfOf(1, ".F    [100%]\n"+summary+"FAILED tests/test_a.py::test_a - assert 1 == 2\n1 failed, 1 passed in 0.01s\n"),
 			halfOf(0, ".s    [100%]\n1 passed, 1 skipped in 0.01s\n"), inconclusive,
