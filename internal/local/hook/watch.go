@@ -48,6 +48,10 @@ func notesOf(ctx context.Context, event agent.Event, l line) (notes, error) {
 }
 
 func (h Hook) returned(ctx context.Context, event agent.Event, l line, key string) error {
+	result, err := event.Call.Result()
+	if err != nil || !l.ranTests(result.Output) {
+		return err
+	}
 	notes, err := notesOf(ctx, event, l)
 	if err != nil {
 		return err
@@ -59,15 +63,10 @@ func (h Hook) returned(ctx context.Context, event agent.Event, l line, key strin
 	case errors.Is(err, errNoCall) && !l.mayEditAfterTests():
 		// Nothing after the tests edits, so the tree that is there now is the one that they ran on.
 		c = call{Dir: l.dir, Line: l.text}
-	case errors.Is(err, errNoCall) && l.guessed:
-		return nil
 	case err != nil:
 		return err
 	}
-	result, err := event.Call.Result()
 	switch {
-	case err != nil:
-		return err
 	case !result.Absent:
 		return h.record(ctx, event.Agent, c, result, false)
 	case result.Job == "" || c.Start.Tree == nil:
@@ -98,9 +97,6 @@ func (h Hook) collectJobs(ctx context.Context, event agent.Event, notes notes) (
 // record writes a receipt. late is set when the agent has worked on since the command ended.
 func (h Hook) record(ctx context.Context, by *agent.Agent, c call, result agent.Result, late bool) error {
 	l := parseLine(c.Dir, c.Line)
-	if !l.ranTests(result.Output) {
-		return nil
-	}
 	if result.Exit.Code != 0 && !result.Exit.Stopped() && !l.endsInTests() {
 		// It may be the code of a linter, or of a grep that found no failure.
 		result.Exit = receipt.Exit{Unknown: true}
