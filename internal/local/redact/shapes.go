@@ -3,7 +3,6 @@ package redact
 import (
 	"bytes"
 	"iter"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -21,11 +20,11 @@ type finder func(text []byte) []span
 // first group or, without one, the opening and the match.
 type shape struct {
 	opening string
-	rest    *regexp.Regexp
+	rest    lazyre.Regexp
 }
 
 func newShape(opening, rest string) shape {
-	return shape{opening, regexp.MustCompile(`^(?:` + rest + `)`)}
+	return shape{opening, lazyre.New(`^(?:` + rest + `)`)}
 }
 
 const credentials = `([\w.~+/-]{8,}=*)`

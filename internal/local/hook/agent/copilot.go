@@ -3,6 +3,7 @@ package agent
 import (
 	"cmp"
 	"encoding/json"
+	"slices"
 	"strings"
 	"time"
 
@@ -117,7 +118,7 @@ func (e copilotEvent) call(event Event) (_ Event, err error) {
 	if e.ToolResult == nil && e.Result == nil && e.Error == "" {
 		event.Kind = Starting
 	}
-	arguments := append(e.ToolArgs, e.Input...)
+	arguments := slices.Concat(e.ToolArgs, e.Input)
 	// Some releases wrap the arguments in a string.
 	var wrapped string
 	if json.Unmarshal(arguments, &wrapped) == nil {
