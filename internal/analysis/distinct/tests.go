@@ -119,8 +119,7 @@ func byFile(steps *analysis.Steps, runs []*evidence.Execution) evidence.Counts {
 		if chosen := selectionOf(steps, e); chosen.shard != "" || e.Counts.Deselected > 0 {
 			part = chosen
 		}
-		for _, file := range e.Files {
-			path := e.Path(file.Path)
+		for path, file := range e.FilesByPath() {
 			if files[path] == nil {
 				files[path] = parts{}
 			}

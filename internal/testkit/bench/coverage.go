@@ -88,16 +88,21 @@ func hugeCoverage(b *bench, format coverageFormat, dir string) error {
 	if err != nil {
 		return err
 	}
+	// It stands in for a runner that writes the report.
+	runner := filepath.Join(b.dir, "pytest")
+	if err := os.WriteFile(runner, []byte("#!/bin/sh\ntouch \"$1\"\nprintf %s '"+passedOneTest+"'\n"), 0o755); err != nil {
+		return err
+	}
 	checked, errCheck := checkCoverage(b, format, in)
 	recorded, errRun := b.measure(process{
 		name: in.label("greenproof", "run with "+format.name), dir: dir,
-		argv: []string{b.greenproof, "run", "--", "sh", "-c", `touch "$0"; printf %s "$1"`, in.path, passedOneTest},
+		argv: []string{b.greenproof, "run", "--", runner, in.path},
 	})
 	verified, errVerify := b.measure(process{
 		name: in.label("greenproof", "verify with "+format.name), argv: []string{b.greenproof, "verify", "--format", "json"}, dir: dir, want: wantExecuted,
 	})
 	b.atMost(format.name+" of 500 MB: peak MiB of check, run and verify", max(checked.peak, recorded.peak, verified.peak), 128)
-	return errors.Join(errCheck, errRun, errVerify, os.Remove(in.path), os.RemoveAll(filepath.Join(dir, ".greenproof")))
+	return errors.Join(errCheck, errRun, errVerify, os.Remove(in.path), os.RemoveAll(filepath.Join(dir, ".git", "greenproof-receipts")))
 }
 
 // checkCoverage measures a whole check, which downloads and unpacks the report.
