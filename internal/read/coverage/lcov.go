@@ -20,6 +20,8 @@ func parseLCOV(r io.Reader, b *Builder) error {
 	open := false
 	err := EachLine(r, func(line []byte) error {
 		switch {
+		case open && file == nil && line[0] != 'e' && line[0] != 'S':
+			// Most of a large report is about files that are not kept.
 		case text.HasPrefix(line, "DA:"):
 			if !open {
 				return errors.New("a DA: line comes before the SF: line that names its file")

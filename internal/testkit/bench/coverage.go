@@ -2,7 +2,6 @@ package main
 
 import (
 	"archive/zip"
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -107,13 +106,18 @@ func hugeCoverage(b *bench, format coverageFormat, dir string) error {
 
 // checkCoverage measures a whole check, which downloads and unpacks the report.
 func checkCoverage(b *bench, format coverageFormat, in input) (measurement, error) {
-	packed, err := zipOf(in.path)
+	packed, err := os.Create(filepath.Join(b.dir, "coverage.zip"))
+	if err != nil {
+		return measurement{}, err
+	}
+	defer func() { _ = packed.Close() }()
+	size, err := pack(in.path, packed)
 	if err != nil {
 		return measurement{}, err
 	}
 	hub := fakehub.New()
 	job := fakehub.ScriptJob("test", "pytest --cov", passedOneTest)
-	job.Artifacts = []fakehub.Artifact{{Name: "coverage", Raw: packed}}
+	job.Artifacts = []fakehub.Artifact{{Name: "coverage", Stream: packed, Size: size}}
 	hub.AddRun(fakehub.Run{SHA: hub.Push("fix", changedSources()), Jobs: []fakehub.Job{job}})
 	pull := hub.OpenPull(fakehub.Pull{Branch: "fix"})
 	apiURL, stop, err := hub.Listen()
@@ -127,19 +131,21 @@ func checkCoverage(b *bench, format coverageFormat, in input) (measurement, erro
 	})
 }
 
-func zipOf(path string) ([]byte, error) {
+// pack zips a file into another, and returns that one's size. What this process held would count towards its children's peaks.
+func pack(path string, packed *os.File) (int64, error) {
 	file, err := os.Open(path)
 	if err != nil {
-		return nil, err
+		return 0, err
 	}
-	var packed bytes.Buffer
-	archive := zip.NewWriter(&packed)
+	archive := zip.NewWriter(packed)
 	entry, err := archive.Create(filepath.Base(path))
 	if err == nil {
 		_, err = io.Copy(entry, file)
 	}
-	err = errors.Join(err, archive.Close(), file.Close())
-	return packed.Bytes(), err
+	if err = errors.Join(err, archive.Close(), file.Close()); err != nil {
+		return 0, err
+	}
+	return packed.Seek(0, io.SeekCurrent)
 }
 
 func (f coverageFormat) report(size int64) func(*printer) int {

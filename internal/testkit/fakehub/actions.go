@@ -188,6 +188,9 @@ func (h *Hub) stored(r *http.Request) answer {
 	}
 	r.SetPathValue("id", path.Base(r.URL.Path))
 	if artifact, found := h.artifact(pathID(r)); found && strings.HasPrefix(r.URL.Path, "/artifacts/") {
+		if artifact.Stream != nil {
+			return answer{status: http.StatusOK, rest: io.NewSectionReader(artifact.Stream, 0, artifact.Size)}
+		}
 		return answer{status: http.StatusOK, body: artifact.Raw}
 	}
 	if strings.HasPrefix(r.URL.Path, "/runs/") {

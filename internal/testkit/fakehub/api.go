@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
+	"io"
 	"net/http"
 	"slices"
 	"strconv"
@@ -19,6 +20,8 @@ type answer struct {
 	status int
 	header http.Header
 	body   []byte
+	// rest follows the body.
+	rest io.Reader
 }
 
 // endpoint answers a request while the Hub is locked.
@@ -129,7 +132,7 @@ func pathID(r *http.Request) int64 { return int64(positive(r.PathValue("id"), 0)
 func reply(status int, payload any) answer {
 	body, err := json.Marshal(payload)
 	must(err)
-	return answer{status, http.Header{"Content-Type": {"application/json; charset=utf-8"}}, body}
+	return answer{status: status, header: http.Header{"Content-Type": {"application/json; charset=utf-8"}}, body: body}
 }
 
 func ok(payload any) answer { return reply(http.StatusOK, payload) }

@@ -2,6 +2,7 @@ package fakehub
 
 import (
 	"cmp"
+	"io"
 	"slices"
 	"time"
 )
@@ -121,6 +122,8 @@ type Artifact struct {
 	// Files are zipped. Raw, if it is set, is served as it is instead.
 	Files Files
 	Raw   []byte
+	// Stream, if it is set, is served instead by Listen, for an upload too large to hold. It needs a Size.
+	Stream io.ReaderAt
 	// Size replaces the size that the listing gives.
 	Size    int64
 	Expired bool

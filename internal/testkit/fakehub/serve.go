@@ -103,6 +103,9 @@ func (a answer) send(w http.ResponseWriter) {
 	w.WriteHeader(a.status)
 	// A client that hung up needs no answer.
 	_, _ = w.Write(a.body)
+	if a.rest != nil {
+		_, _ = io.Copy(w, a.rest)
+	}
 }
 
 // recorder keeps what a handler writes.
