@@ -84,6 +84,7 @@ func (c *copier) copyIgnoredEntry(from, to string, entry fs.DirEntry) error {
 	case built.MatchString(entry.Name()), record.IsReceipt(from), entry.IsDir() && exists(filepath.Join(from, ".git")):
 		return skip(entry)
 	case entry.IsDir() && holdsInstalled(from):
+		c.installed = append(c.installed, rel)
 		if err := c.walk(rel, c.linkInstalled); err != nil {
 			return err
 		}

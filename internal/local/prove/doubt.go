@@ -13,6 +13,7 @@ import (
 	"github.com/greenproof/greenproof/internal/evidence"
 	"github.com/greenproof/greenproof/internal/kit/list"
 	"github.com/greenproof/greenproof/internal/local/receipt"
+	"github.com/greenproof/greenproof/internal/tool"
 	"github.com/greenproof/greenproof/internal/tool/catalog"
 )
 
@@ -26,12 +27,26 @@ func (p *prover) doubt(ctx context.Context, proof receipt.Proof, green half, gen
 	case len(generated) > 0:
 		return undecided("the command passes on the base code too, but both halves got ignored files that may carry the fix (%s); "+
 			"if they are generated, name the command that makes them with --setup", few(generated))
+	case p.Setup == "" && len(p.box.installed) > 0 && onlyDependencies(code):
+		return undecided("the command passes on the base code too, but both halves got the packages that are installed in the checkout (%s), "+
+			"which may carry the fix; name the command that installs them with --setup", few(p.box.installed))
 	case len(code) == 0:
 		proof.Cause = "the change holds no code besides its tests, so both halves ran the same code; name an earlier commit with --base"
 	case onlyComments && len(green.scenarios) > 0:
 		return undecided("besides its scenarios the change holds only comments, so both halves ran the same code")
 	}
 	return proof
+}
+
+// onlyDependencies reports whether the files hold a manifest or a lock file, and no source code.
+func onlyDependencies(files []change.File) bool {
+	listsPackages := func(file change.File) bool {
+		name := path.Base(file.Path)
+		return slices.ContainsFunc(catalog.Packaged, func(l *tool.Language) bool {
+			return l.Packaging.IsManifest(name) || l.Packaging.Companions.Whole().MatchString(name)
+		})
+	}
+	return !slices.ContainsFunc(files, func(file change.File) bool { return catalog.IsSource(file.Path) }) && slices.ContainsFunc(files, listsPackages)
 }
 
 func few(names []string) string {

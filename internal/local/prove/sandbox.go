@@ -26,6 +26,8 @@ type sandbox struct {
 	tell   func(format string, args ...any)
 	// ignored holds the ignored files that were copied, and unbuilt the build outputs that were not.
 	ignored, unbuilt []string
+	// installed holds the folders of installed packages that were linked.
+	installed []string
 }
 
 func newSandbox(repo *git.Repo, base string, tell func(string, ...any)) (*sandbox, error) {
@@ -84,7 +86,7 @@ func (s *sandbox) build(ctx context.Context, work *git.Snapshot, paths []string)
 	if err := s.repo.Export(ctx, s.base, s.root); err != nil {
 		return err
 	}
-	s.ignored, s.unbuilt = nil, nil
+	s.ignored, s.unbuilt, s.installed = nil, nil, nil
 	copier := &copier{sandbox: s, room: maxIgnoredBytes}
 	if err := copier.relinkAll(); err != nil {
 		return err

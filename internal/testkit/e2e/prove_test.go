@@ -263,3 +263,13 @@ func TestProveTakesVendoredCodeForCode(t *testing.T) {
 	c.Write(gittest.Files{"vendor/lib/rate": "2\n"})
 	c.prove("proven", "grep", "2", "vendor/lib/rate")
 }
+
+func TestProveDoubtsPackagesThatWereInstalledForTheChange(t *testing.T) {
+	t.Parallel()
+	c := newCheckout(t, gittest.Files{".gitignore": "node_modules/\n", "package-lock.json": "1\n"})
+	c.Write(gittest.Files{"package-lock.json": "2\n", "node_modules/lib/rate": "2\n"})
+	proof, _ := c.prove("inconclusive", "grep", "2", "node_modules/lib/rate")
+	wantContains(t, proof.Cause, "node_modules", "--setup")
+	const install = "rm -r node_modules && mkdir -p node_modules/lib && cp package-lock.json node_modules/lib/rate"
+	c.greenproof("prove", "--setup", install, "--", "grep", "2", "node_modules/lib/rate").wantExit(t, 0)
+}
