@@ -137,8 +137,7 @@ func (r *remarks) sentence(said, text string, facts []phrase) bool {
 			own.fails, own.failed, r.failed = own.fails && !p.result.green, false, false
 		case p.result.denied && ofTests, isFailure && presentFailure.MatchString(p.text):
 			own.fails = true
-		case isFailure && pastFailure.MatchString(p.text), redTest.MatchString(p.text) && !noFailures.MatchString(p.text),
-			troubledTest.MatchString(p.text) && !denial.MatchString(troubledTest.Split(p.text, 2)[0]):
+		case isFailure && pastFailure.MatchString(p.text), namesRedTest(p.text):
 			own.failed = true
 		}
 	}
@@ -158,6 +157,14 @@ func (r *remarks) sentence(said, text string, facts []phrase) bool {
 	}
 	r.asks = r.asks || request.MatchString(text)
 	return own.fails || own.failed
+}
+
+// namesRedTest reports whether a phrase tells of a test that does not pass, and not of there being none.
+func namesRedTest(text string) bool {
+	if at := troubledTest.FindStringIndex(text); at != nil {
+		return !denial.MatchString(text[:at[0]])
+	}
+	return redTest.MatchString(text) && !noFailures.MatchString(text)
 }
 
 func (r *remarks) admitsFailure(found []Claim) bool {
