@@ -27,10 +27,15 @@ func (rd *reader) coverageReader(name string, head []byte) readFunc {
 		return nil
 	}
 	return func(origin evidence.Origin, r io.Reader) evidence.Set {
-		if !found {
+		switch {
+		case found:
+			return evidence.Set{Coverage: []evidence.Coverage{format.Read(origin, r, rd.wanted)}}
+		case string(bytes.TrimSpace(head)) == "{}":
+			// What is written for a package whose tests load none of its files.
+			return evidence.Set{}
+		default:
 			return evidence.Set{Coverage: []evidence.Coverage{brokenPromise(origin, head)}}
 		}
-		return evidence.Set{Coverage: []evidence.Coverage{format.Read(origin, r, rd.wanted)}}
 	}
 }
 

@@ -95,6 +95,13 @@ func TestCoverageIsRead(t *testing.T) {
 	}
 }
 
+func TestAReportOfNoFilesIsNotBroken(t *testing.T) {
+	t.Parallel()
+	if set := File(evidence.Origin{File: "coverage-final.json"}, strings.NewReader("{}\n")); len(set.Coverage)+len(set.Problems) > 0 {
+		t.Errorf("got %+v", set)
+	}
+}
+
 func TestALargeReportKeepsTheChangedFiles(t *testing.T) {
 	t.Parallel()
 	const files = 3000

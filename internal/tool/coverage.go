@@ -14,6 +14,8 @@ type Measuring struct {
 	Languages []Measured
 	// Generated matches the names of the source files that its tools write.
 	Generated Pattern
+	// Raw matches the names of the data files that only its own tools can read.
+	Raw Pattern
 	// Artifacts are words in the names of artifacts that hold coverage, and Pages the folders of HTML reports.
 	Artifacts, Pages words.List
 }

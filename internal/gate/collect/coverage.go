@@ -78,7 +78,8 @@ func (s *survey) chooseCoverage(uploads, chosen []upload, unread evidence.Set, b
 	}
 	for _, u := range uploads {
 		isChosen := slices.ContainsFunc(chosen, func(other upload) bool { return other.ID == u.ID })
-		if isChosen || !u.namesCoverage() || u.isHTMLReport() || s.policy.Artifacts.Ignore.Matches(u.Name) {
+		isReadable := !u.isHTMLReport() && !list.SomeAndAll(u.declaredPaths(), catalog.IsNamedLikeRawCoverage)
+		if isChosen || !u.namesCoverage() || !isReadable || s.policy.Artifacts.Ignore.Matches(u.Name) {
 			continue
 		}
 		unread.Problems = slices.DeleteFunc(unread.Problems, func(p evidence.Problem) bool { return p.Origin == u.origin() && p.Kind == evidence.Unread })

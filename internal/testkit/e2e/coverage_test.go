@@ -212,10 +212,11 @@ func TestWhichCoverageIsDownloaded(t *testing.T) {
 	t.Parallel()
 	const workflow = "on: pull_request\njobs:\n  test:\n    runs-on: ubuntu-latest\n    steps:\n      - run: pytest --cov\n" +
 		"      - uses: actions/upload-artifact@v4\n        with: {name: 'coverage-report-${{ github.run_id }}', path: htmlcov/}\n" +
-		"      - uses: actions/upload-artifact@v4\n        with: {name: measurements, path: out/lcov.info}\n"
+		"      - uses: actions/upload-artifact@v4\n        with: {name: measurements, path: out/lcov.info}\n" +
+		"      - uses: actions/upload-artifact@v4\n        with: {name: coverage-data, path: '.coverage.*'}\n"
 	for name, downloads := range map[string]int{
 		"coverage": 1, "cov-3.12": 1, "lcov.info": 1, "jacoco": 1, "coverage-report": 1, "measurements": 1,
-		"htmlcov": 0, "coverage-html-report": 0, "lcov-report": 0, "coverage-report-7": 0, "discovery": 0,
+		"htmlcov": 0, "coverage-html-report": 0, "lcov-report": 0, "coverage-report-7": 0, "discovery": 0, "coverage-data": 0,
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

@@ -28,6 +28,7 @@ func CoverageFormats() []string {
 
 var (
 	coverageName  = lazyre.New(`^(?:` + strings.Join(list.Map(All.Coverage.Reports, func(f coverage.Format) string { return f.Usual }), "|") + `)$`)
+	rawName       = All.Coverage.Raw.Whole()
 	generatedName = All.Coverage.Generated.Whole()
 )
 
@@ -35,6 +36,9 @@ var (
 func IsNamedLikeCoverage(file string) bool {
 	return coverageName.MatchString(strings.ToLower(path.Base(file)))
 }
+
+// IsNamedLikeRawCoverage reports whether a file's name shows that it holds data from which a report is yet to be made.
+func IsNamedLikeRawCoverage(file string) bool { return rawName.MatchString(path.Base(file)) }
 
 // IsNamedLikeGenerated reports whether a file's name shows that a tool wrote it.
 func IsNamedLikeGenerated(file string) bool { return generatedName.MatchString(path.Base(file)) }

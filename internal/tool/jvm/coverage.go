@@ -17,6 +17,7 @@ var measuring = tool.Measuring{
 			return coverage.OpensWith(head, "report", words.List("sessioninfo group package").Has)
 		},
 	}},
+	Raw:       `.*\.exec`,
 	Artifacts: "jacoco kover",
 	Languages: []tool.Measured{{
 		Language:    Language,

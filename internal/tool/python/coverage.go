@@ -20,6 +20,7 @@ var measuring = tool.Measuring{
 		Language: Language, Statements: measuredLines,
 		Advice: printMissing, LocalAdvice: printMissing,
 	}},
+	Raw:       `\.coverage(?:[.*].*)?`,
 	Generated: `.*_pb2(?:_grpc)?\.py`,
 }
 
