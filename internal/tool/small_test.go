@@ -52,3 +52,14 @@ func TestSmallLogs(t *testing.T) {
 		}
 	}
 }
+
+// The failures go to standard error, which a job's log may show after standard output's summary.
+func TestVitestFailuresAfterTheSummaryAreNamed(t *testing.T) {
+	t.Parallel()
+	found := executionsIn(" RUN  v4.1.12 /a\n ❯ a.test.js (2 tests | 1 failed) 47ms\n" +
+		" Test Files  1 failed (1)\n      Tests  1 failed | 1 passed (2)\n   Start at  05:27:28\n   Duration  1.48s\n" +
+		"⎯⎯⎯ Failed Tests 1 ⎯⎯⎯\n FAIL  a.test.js > adds\nError: expected 2 to be 3\n")
+	if len(found) != 1 || len(found[0].Tests) != 1 || found[0].Tests[0].Name != "adds" || found[0].Counts.Failed != 1 {
+		t.Errorf("want one run whose one failure is named adds, got %+v", found)
+	}
+}

@@ -101,7 +101,9 @@ func (v *vitest) currentOrNew(l *console.Line) *vitestRun {
 	if r := v.current(); r != nil {
 		return r
 	}
-	return v.push(l.Place)
+	r := v.push(l.Place)
+	r.follows = v.ended
+	return r
 }
 
 func (v *vitest) push(at console.Place) *vitestRun {

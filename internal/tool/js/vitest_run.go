@@ -34,6 +34,8 @@ type vitestRun struct {
 	unexplained int
 	// brokenSuites counts files that did not load and hooks that failed.
 	brokenSuites int
+	// follows is the run that had ended when this one began without a header.
+	follows *console.Run
 
 	summary *vitestSummary
 }
@@ -237,10 +239,15 @@ func (r *vitestRun) readyFor(summary *vitestSummary) bool {
 }
 
 func (r *vitestRun) finish(out *console.Sink) {
+	if onlyFailures := r.summary == nil && !r.Headed && r.entries == 0; onlyFailures {
+		// They come through standard error, which may lag behind the summary.
+		if r.follows != nil && r.follows.Failed() {
+			r.follows.AddDetails(r.failures.Tests)
+		}
+		return
+	}
 	r.AddDetails(r.failures.Tests)
 	switch {
-	case r.summary == nil && !r.Headed && r.entries == 0:
-		return
 	case r.summary == nil:
 		r.Counts = r.FileCounts()
 		r.CutOff()
