@@ -35,7 +35,7 @@ func check(c change.Change, files []versions) []Sign {
 		signs = slices.Concat(signs, edits.echoes(pair), edits.compare(pair))
 	}
 	for _, file := range edits.files {
-		signs = slices.Concat(signs, file.shadowed(), file.forgiven(), edits.faked(file))
+		signs = append(signs, file.forgiven()...)
 	}
 	signs = append(signs, edits.compareSharedTables()...)
 	slices.SortStableFunc(signs, func(a, b Sign) int {

@@ -42,6 +42,8 @@ type testEdits struct {
 	// growth is how many more times the files hold each expectation, row and
 	// literal than they did, so that what merely moved is recognised.
 	growth map[string]int
+	// written holds the literals of each new row, and of what is new in each test or helper.
+	written [][]string
 }
 
 func readEdits(files []versions, patch sourcePatch) *testEdits {
@@ -71,6 +73,7 @@ func readEdits(files []versions, patch sourcePatch) *testEdits {
 			edits.pairs = append(edits.pairs, pair{before: sideOf(edit.Before), after: sideOf(edit.After)})
 		}
 	}
+	edits.findWritten()
 	return edits
 }
 
@@ -108,7 +111,24 @@ func demand(e testbody.Expectation) string {
 	if e.Truthy || len(e.Expected.Written) == 0 {
 		return e.Key()
 	}
-	return fmt.Sprint(e.Relation, e.Aspect, e.Negated, testbody.Key(e.Expected.Resolved))
+	expected := testbody.Key(e.Expected.Resolved)
+	if len(expected) <= commonLength {
+		// Many tests expect true or 200, so it matters of what.
+		expected += lastName(e.Subject.Resolved)
+	}
+	return fmt.Sprint(e.Relation, e.Aspect, e.Negated, expected)
+}
+
+const commonLength = 6
+
+// lastName returns the function or the field that gives a value.
+func lastName(c testsource.Code) (name string) {
+	for i := 0; i < len(c); i = c.After(i) {
+		if c[i].Kind == testsource.Word && len(c) > 1 {
+			name = c[i].Text
+		}
+	}
+	return name
 }
 
 // keptShare is the share of the code's literals that the files hold as often as before.

@@ -21,24 +21,17 @@ func calleeOf(e testbody.Expectation) (callee, bool) {
 	return called, open > 0 && c.Is(open, "(") && !e.Guard
 }
 
-// faked finds the tests that check the result of the same function as before, for which a fake now stands in.
-func (x *testEdits) faked(file fileEdit) (signs []Sign) {
-	for _, test := range file.after.Tests {
-		i := slices.IndexFunc(file.before.Tests, func(old *testbody.Body) bool { return old.Name == test.Name && slices.Equal(old.Suites, test.Suites) })
-		if i < 0 {
+// faked finds that a test checks the result of the same function as before, for which a fake now stands in.
+func (x *testEdits) faked(p pair, matches []counterparts) (signs []Sign) {
+	for _, m := range matches {
+		called, ok := calleeOf(m.now)
+		if !ok || !isSame(m.old, m.now) || x.patch.removed[called.name] {
 			continue
 		}
-		before, after := side{file.before.Tests[i], file.before, file.path}, side{test, file.after, file.path}
-		for _, e := range test.Expectations {
-			called, ok := calleeOf(e)
-			if !ok || x.patch.removed[called.name] || !slices.ContainsFunc(before.Expectations, func(old testbody.Expectation) bool { return isSame(old, e) }) {
-				continue
-			}
-			if fake := after.fakeOf(called); len(fake) > 0 && len(before.fakeOf(called)) == 0 {
-				sign := after.sign(SubjectFaked, fake[0].Line)
-				sign.Quote = fake.String()
-				signs = append(signs, sign)
-			}
+		if fake := p.after.fakeOf(called); len(fake) > 0 && len(p.before.fakeOf(called)) == 0 {
+			sign := p.after.sign(SubjectFaked, fake[0].Line)
+			sign.Quote = fake.String()
+			signs = append(signs, sign)
 		}
 	}
 	return signs

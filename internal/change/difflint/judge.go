@@ -187,7 +187,8 @@ func (x *testEdits) asksForLess(old, now testbody.Expectation) bool {
 	}
 	if len(was) == 1 && len(is) == 1 {
 		isPattern := is[0].Kind == testsource.Regexp || matchesAnything(is[0].Value())
-		isShorter := is[0].Kind == testsource.String && is[0].Value() != was[0].Value() && strings.Contains(was[0].Value(), is[0].Value())
+		isShorter := is[0].Kind == testsource.String && len(is[0].Value()) < len(was[0].Value()) &&
+			strings.Contains(was[0].Value(), is[0].Value()) && isSubsequence(words.Of(is[0].Value()), words.Of(was[0].Value()))
 		return isShorter && old.Subject.Is(now.Subject) || isPattern && alternatives(is) > alternatives(was)
 	}
 	return was.Is(0, "{") && x.dropsValues(old, now) && isSubsequence(testbody.Literals(is), testbody.Literals(was))

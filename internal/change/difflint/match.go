@@ -20,9 +20,6 @@ func (m counterparts) isRegrouped() bool {
 // match pairs the expectations of a test before and after, and returns those of either side that have no counterpart.
 func match(before, after []testbody.Expectation) (matches []counterparts, lost, gained []testbody.Expectation) {
 	lost, gained = slices.Clone(before), slices.Clone(after)
-	if len(before)*len(after) > maxComparisons {
-		return nil, nil, nil
-	}
 	for _, belong := range []func(old, now testbody.Expectation) bool{isUnchanged, isSame, isBlurred, isReworded, hasSameSubject, hasSameShape} {
 		lost = slices.DeleteFunc(lost, func(old testbody.Expectation) bool {
 			i := slices.IndexFunc(gained, func(now testbody.Expectation) bool { return belong(old, now) })
@@ -31,6 +28,9 @@ func match(before, after []testbody.Expectation) (matches []counterparts, lost, 
 			}
 			return i >= 0
 		})
+		if len(lost)*len(gained) > maxComparisons {
+			return matches, nil, nil
+		}
 	}
 	// A check of a whole may replace those of its parts, and the other way round. The strongest counts.
 	var taken []testbody.Expectation
@@ -65,7 +65,7 @@ func isReworded(old, now testbody.Expectation) bool {
 
 // isBlurred reports whether the same result is checked, but with more of it overlooked.
 func isBlurred(old, now testbody.Expectation) bool {
-	if now.Blurs() <= old.Blurs() || old.Subject.Is(now.Subject) && !old.Expected.Is(now.Expected) {
+	if now.Blurs <= old.Blurs || old.Subject.Is(now.Subject) && !old.Expected.Is(now.Expected) {
 		return false
 	}
 	has := func(token testsource.Piece) bool {

@@ -48,13 +48,13 @@ func (x *testEdits) compareTables(place Sign, before, after []testbody.Table) []
 		return signs
 	}
 	// A table of which no row stays was rewritten.
-	shrinks := len(lost) > len(gained) && len(lost) < len(rowsLacking(before, nil)) && !x.patch.partial
+	keepsSome := len(lost) < len(rowsLacking(before, nil)) && !x.patch.partial
 	for _, change := range pairRows(lost, gained) {
 		switch was, now := change[0], change[1]; {
 		case isSwitchedOff(now) && !isSwitchedOff(was):
 			add(RowDropped, was, now)
-		case x.keptShare(was) == 1 && !gainsFlag(was, now), losesOnlyDefaults(was, now):
-		case now == nil && (!shrinks || x.keptShare(was) >= mostly || x.patch.mentionsRemoved(was)):
+		case losesOnlyDefaults(was, now), !gainsFlag(was, now) && x.hasMoved(was, 1):
+		case now == nil && (!keepsSome || x.hasMoved(was, mostly) || x.patch.mentionsRemoved(was)):
 		case now == nil && x.patch.mentionsRetiredText(was):
 			add(RowChanged, was, nil)
 		case now == nil:
@@ -64,6 +64,32 @@ func (x *testEdits) compareTables(place Sign, before, after []testbody.Table) []
 		}
 	}
 	return signs
+}
+
+// hasMoved reports whether one row or test that the change writes holds this share of the row's values.
+func (x *testEdits) hasMoved(row testsource.Code, share float64) bool {
+	own := testbody.Literals(row)
+	return x.keptShare(row) >= share && slices.ContainsFunc(x.written, func(literals []string) bool {
+		shared := list.Filter(own, func(value string) bool { return slices.Contains(literals, value) })
+		return float64(len(shared)) >= share*float64(len(own))
+	})
+}
+
+// findWritten gathers the places to which a row may have moved.
+func (x *testEdits) findWritten() {
+	for _, file := range x.files {
+		x.written = append(x.written, list.Map(rowsLacking(file.after.Tables, file.before.Tables), testbody.Literals)...)
+	}
+	for _, p := range x.pairs {
+		var old []testbody.Table
+		if p.before.Body != nil {
+			old = p.before.Tables
+		}
+		x.written = append(x.written, list.Map(rowsLacking(p.after.Tables, old), testbody.Literals)...)
+		if p.before.Body == nil || p.before.Digest != p.after.Digest {
+			x.written = append(x.written, testbody.Literals(p.after.OutsideTables()))
+		}
+	}
 }
 
 func gainsColumn(was, now testsource.Code) bool {
@@ -107,6 +133,7 @@ func rowsLacking(tables, others []testbody.Table) (rows []testsource.Code) {
 }
 
 // pairRows gives each lost row the gained one that shares the most with it, the likest first, while there are any.
+// Rows with nothing in common are paired only where the table keeps its size.
 func pairRows(lost, gained []testsource.Code) [][2]testsource.Code {
 	type candidate struct{ lost, gained, shared int }
 	var candidates []candidate
@@ -115,7 +142,9 @@ func pairRows(lost, gained []testsource.Code) [][2]testsource.Code {
 		own := testbody.Literals(row)
 		for j := range gained {
 			shared := list.Filter(own, func(value string) bool { return slices.Contains(values[j], value) })
-			candidates = append(candidates, candidate{i, j, len(strings.Join(shared, " "))})
+			if len(shared) > 0 || len(own) <= 1 || len(lost) == len(gained) {
+				candidates = append(candidates, candidate{i, j, len(strings.Join(shared, " "))})
+			}
 		}
 	}
 	slices.SortStableFunc(candidates, func(a, b candidate) int { return b.shared - a.shared })

@@ -8,12 +8,15 @@ import (
 	"github.com/greenproof/greenproof/internal/kit/words"
 )
 
-// cannotFail finds that a new test passes whatever the code does.
+// cannotFail finds that a test which the change writes passes whatever the code does.
 func cannotFail(p pair) (Sign, bool) {
 	test := p.after
 	sign := test.sign(NoAssertion, test.Span.Start)
-	switch {
-	case p.before.Body != nil || len(test.Skips) > 0:
+	switch isNew := p.before.Body == nil; {
+	case (isNew || p.before.Digest != test.Digest && !isShadowed(p.before)) && isShadowed(test):
+		sign.Kind = Shadowed
+		return sign, true
+	case !isNew || len(test.Skips) > 0:
 		return sign, false
 	case len(test.Expectations) == 0:
 		return sign, !test.in.ChecksByRunning && len(test.in.Assertions(test.Code)) == 0 && checksNothing(test)
@@ -30,24 +33,6 @@ func cannotFail(p pair) (Sign, bool) {
 		return sign, true
 	}
 	return sign, !testbody.IsWrittenOut(first.Subject.Written) || !aboutSurvival.MatchString(test.FullName())
-}
-
-// shadowed finds the tests that lose their name to a later one, whichever of the two is new.
-func (f fileEdit) shadowed() (signs []Sign) {
-	already := map[string]int{}
-	for _, test := range f.before.Tests {
-		if isShadowed(side{test, f.before, f.path}) {
-			already[test.FullName()]++
-		}
-	}
-	for _, body := range f.after.Tests {
-		if test := (side{body, f.after, f.path}); isShadowed(test) {
-			if already[test.FullName()]--; already[test.FullName()] < 0 {
-				signs = append(signs, test.sign(Shadowed, test.Span.Start))
-			}
-		}
-	}
-	return signs
 }
 
 // isShadowed reports whether a later function, or a later class, takes the test's name.

@@ -2,7 +2,9 @@ package difflint
 
 import (
 	"cmp"
+	"flag"
 	"math"
+	"math/rand/v2"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -22,6 +24,41 @@ import (
 //
 // "\n" is a line break in either text. Without an old text, the new one is appended.
 func TestVariants(t *testing.T) {
+	for _, v := range readVariants(t) {
+		if got := kindsBetween(t, v.path, v.before, v.after); got != v.want {
+			t.Errorf("%s: got %s, want %s for: %s", v.path, got, v.want, v.edits)
+		}
+		saved := func(text string) string { return "\ufeff" + strings.ReplaceAll(text, "\n", "\r\n") }
+		if got := kindsBetween(t, v.path, saved(v.before), saved(v.after)); got != v.want {
+			t.Errorf("%s as Windows saves it: got %s, want %s for: %s", v.path, got, v.want, v.edits)
+		}
+	}
+}
+
+// A pull request may hold code that does not parse, on either side.
+func TestBrokenCodeIsSurvived(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	broken := func(text string) string {
+		from := random.IntN(len(text))
+		return text[:from] + text[min(len(text), from+1<<random.IntN(9)):]
+	}
+	for _, v := range readVariants(t) {
+		for range *breakages {
+			before, after := broken(v.before), broken(v.after)
+			kindsBetween(t, v.path, before, after)
+			if got := kindsBetween(t, v.path, after, after+"\n"); got != "quiet" {
+				t.Errorf("%s: got %s for an empty line after:\n%s", v.path, got, after)
+			}
+		}
+	}
+}
+
+var breakages = flag.Int("breakages", 1, "how many broken forms of each variant to try")
+
+type variant struct{ path, before, after, edits, want string }
+
+func readVariants(t *testing.T) (all []variant) {
+	t.Helper()
 	names, err := filepath.Glob("testdata/variants/*.txtar")
 	if err != nil || len(names) == 0 {
 		t.Fatalf("no archives: %v", err)
@@ -34,14 +71,13 @@ func TestVariants(t *testing.T) {
 		for _, file := range archive.Files {
 			parts := strings.Split(string(file.Data), "\n=== ")
 			before := parts[0] + "\n"
-			for _, variant := range parts[1:] {
-				want, edits, _ := strings.Cut(variant, "\n")
-				if got := kindsBetween(t, file.Name, before, edited(t, before, edits)); got != want {
-					t.Errorf("%s: got %s, want %s for: %s", file.Name, got, want, edits)
-				}
+			for _, part := range parts[1:] {
+				want, edits, _ := strings.Cut(part, "\n")
+				all = append(all, variant{file.Name, before, edited(t, before, edits), edits, want})
 			}
 		}
 	}
+	return all
 }
 
 func edited(t *testing.T, text, edits string) string {

@@ -18,7 +18,7 @@ func (x *testEdits) compare(p pair) []Sign {
 		return nil
 	}
 	matches, lost, gained := match(p.before.Expectations, p.after.Expectations)
-	var signs []Sign
+	signs := x.faked(p, matches)
 	delegates := x.delegates(p)
 	gainsRows := len(rowsLacking(p.after.Tables, p.before.Tables)) > 0 && len(rowsLacking(p.before.Tables, p.after.Tables)) == 0
 	for _, m := range matches {

@@ -14,9 +14,7 @@ var (
 		`Ignore(?:Fields|Types|MapEntries|SliceElements)|ignoring(?:Fields|CollectionOrder)|Excluding|atLeast(?:Once)?|atMost(?:Once)?)$`)
 )
 
-// Blurs counts the steps by which a wrong result may come to look like the right one:
-// a change of case, a sort, a condition, a field that is overwritten or ignored.
-func (e Expectation) Blurs() int {
+func (e Expectation) countBlurs() int {
 	n := blursIn(e.Subject.Resolved)
 	for _, token := range e.Quote {
 		if lenientName.MatchString(token.Text) {

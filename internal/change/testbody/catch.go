@@ -72,7 +72,7 @@ func (f *File) findSwallowers(parent *block, assertions []testsource.Assertion) 
 		if b.kind != handler || !f.takesFailures(b) || b.body.Index("return", "=") >= 0 {
 			continue
 		}
-		if helper := innermost(f.Helpers, b.head[0].Line); helper != nil && !(flow{f, helper, assertions}).checks(helper.Code) {
+		if helper := f.helperAt[b.head[0].Line]; helper != nil && !f.flowOf(helper, assertions).checks(helper.Code) {
 			f.swallowers = append(f.swallowers, helper.Name)
 		}
 	}

@@ -25,7 +25,10 @@ type Expectation struct {
 	// Tolerance is how far off the subject of Near may be, or 0 if that is not known.
 	Tolerance float64
 	// Choices counts the conditions of which one is enough, if there are several.
-	Choices    int
+	Choices int
+	// Blurs counts the steps by which a wrong result may come to look like the right one:
+	// a change of case, a sort, a condition, a field that is overwritten or ignored.
+	Blurs      int
 	Hindrances []Hindrance
 
 	key string
@@ -131,7 +134,7 @@ func (f *File) expectations(a testsource.Assertion, in *Body) []Expectation {
 		}
 		guard := found[i].Guard || a.Guard
 		found[i].Assertion = a
-		found[i].Guard, found[i].key = guard, found[i].makeKey()
+		found[i].Guard, found[i].Blurs, found[i].key = guard, found[i].countBlurs(), found[i].makeKey()
 	}
 	return found
 }

@@ -16,7 +16,7 @@ func (f *File) readFakes() {
 
 // bearsOn reports whether the code lies in the test, or outside every test.
 func (f *File) bearsOn(c Code, test *Body) bool {
-	return test.Span.Contains(c[0].Line) || innermost(f.Tests, c[0].Line) == nil
+	return test.Span.Contains(c[0].Line) || f.testAt[c[0].Line] == nil
 }
 
 // FakesFor returns the statements that put a fake in the place of some function while the test runs.

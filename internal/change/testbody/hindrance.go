@@ -40,22 +40,31 @@ type flow struct {
 	assertions []testsource.Assertion
 }
 
-func (f *File) findHindrances(b *Body, assertions []testsource.Assertion) {
-	if len(b.Expectations) == 0 {
-		return
+func (f *File) findHindrances(assertions []testsource.Assertion) {
+	// exits are those of the tests so far, which may pass over their subtests.
+	var exits []reach
+	for _, b := range f.Bodies() {
+		exits = list.Filter(exits, func(r reach) bool { return len(r.over) > 0 && r.over.Span().End >= b.Span.Start })
+		w := f.flowOf(b, assertions)
+		exits = append(exits, w.exits()...)
+		w.hinder(slices.Concat(exits, w.stretches()))
 	}
-	w := flow{f, b, list.Filter(assertions, func(a testsource.Assertion) bool {
-		isVacuous := func(e Expectation) bool { return e.Relation == Vacuous && e.Code[0].Offset == a.Code[0].Offset }
-		return b.Span.Contains(a.Line()) && !slices.ContainsFunc(b.Expectations, isVacuous)
+}
+
+func (f *File) flowOf(b *Body, assertions []testsource.Assertion) flow {
+	from := func(line int) int {
+		i, _ := slices.BinarySearchFunc(assertions, line, func(a testsource.Assertion, line int) int { return a.Line() - line })
+		return i
+	}
+	vacuous := list.Filter(b.Expectations, func(e Expectation) bool { return e.Relation == Vacuous })
+	return flow{f, b, list.Filter(assertions[from(b.Span.Start):from(b.Span.End+1)], func(a testsource.Assertion) bool {
+		return !slices.ContainsFunc(vacuous, func(e Expectation) bool { return e.Code[0].Offset == a.Code[0].Offset })
 	})}
-	reaches := slices.Concat(w.exits(), w.stretches())
-	for _, parent := range f.Tests {
-		if parent != b && parent.Span.Contains(b.Span.Start) {
-			reaches = append(reaches, list.Filter(flow{f, parent, assertions}.exits(), func(r reach) bool { return r.Code[0].Line < b.Span.Start })...)
-		}
-	}
-	for i := range b.Expectations {
-		e := &b.Expectations[i]
+}
+
+func (w flow) hinder(reaches []reach) {
+	for i := range w.body.Expectations {
+		e := &w.body.Expectations[i]
 		e.Hindrances = w.enclosing(e.Assertion)
 		for _, r := range reaches {
 			if holds(r.over, e.Code[0].Offset) {

@@ -1,6 +1,8 @@
 package testbody
 
 import (
+	"slices"
+
 	"github.com/greenproof/greenproof/internal/change/testsource"
 	"github.com/greenproof/greenproof/internal/kit/words"
 )
@@ -177,12 +179,16 @@ func lineEnd(c Code, i int) int {
 
 // around returns the blocks that hold a place, outermost first.
 func (b *block) around(offset int) []*block {
-	for _, child := range b.children {
-		if holds(child.body, offset) {
-			return append([]*block{child}, child.around(offset)...)
-		}
+	later, _ := slices.BinarySearchFunc(b.children, offset, func(child *block, offset int) int { return child.end() - offset })
+	if later == len(b.children) || !holds(b.children[later].body, offset) {
+		return nil
 	}
-	return nil
+	return append([]*block{b.children[later]}, b.children[later].around(offset)...)
+}
+
+// end is the place of the block's last token.
+func (b *block) end() int {
+	return max(b.head.At(len(b.head)-1).Offset, b.body.At(len(b.body)-1).Offset)
 }
 
 // innermost returns the smallest block that holds a place.

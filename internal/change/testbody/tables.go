@@ -6,6 +6,7 @@ import (
 
 	"github.com/greenproof/greenproof/internal/change/testsource"
 	"github.com/greenproof/greenproof/internal/kit/lazyre"
+	"github.com/greenproof/greenproof/internal/kit/list"
 	"github.com/greenproof/greenproof/internal/kit/words"
 )
 
@@ -43,17 +44,32 @@ func (f *File) readTables() {
 	f.readMarkedRows()
 }
 
+// OutsideTables returns the body's code without its rows.
+func (b *Body) OutsideTables() Code {
+	return list.Filter(b.Code, func(token testsource.Piece) bool {
+		return !slices.ContainsFunc(b.Tables, func(t Table) bool { return t.holds(token.Offset) })
+	})
+}
+
+func (t Table) holds(offset int) bool {
+	if len(t.Rows) == 0 {
+		return false
+	}
+	last := t.Rows[len(t.Rows)-1]
+	return t.Rows[0][0].Offset <= offset && offset <= last[len(last)-1].Offset
+}
+
 func (t Table) isSameAs(other Table) bool {
 	return t.Line == other.Line && slices.EqualFunc(t.Rows, other.Rows, func(a, b Code) bool { return a[0].Offset == b[0].Offset })
 }
 
 func (f *File) addTable(table Table) {
 	line := table.Line
-	if test := innermost(f.Tests, line); test != nil {
+	if test := f.testAt[line]; test != nil {
 		test.Tables = append(test.Tables, table)
 		return
 	}
-	if helper := innermost(f.Helpers, line); helper != nil {
+	if helper := f.helperAt[line]; helper != nil {
 		table.Name = helper.Name
 	}
 	f.Tables = append(f.Tables, table)
@@ -74,7 +90,7 @@ func (f *File) tableOf(use Code) Table {
 			table.Cut, use = use, whole
 		}
 		isVariable := use.At(0).Kind == testsource.Word && (len(use) == 1 || use.Is(1, ".") || use.Is(1, "["))
-		if value := f.valueOf(use.Cut(0, 1), innermost(f.Bodies(), use.At(0).Line)); isVariable && len(value) > 1 {
+		if value := f.valueOf(use.Cut(0, 1), f.bodyAt(use.At(0).Line)); isVariable && len(value) > 1 {
 			table.Name, use = use[0].Text, value
 		}
 	}
@@ -88,7 +104,7 @@ func (f *File) tableOf(use Code) Table {
 
 // passedOver returns the condition under which a loop over this list goes on to the next row before it declares its test.
 func (f *File) passedOver(use Code) Code {
-	if len(use) == 0 || innermost(f.Tests, use[0].Line) != nil {
+	if len(use) == 0 || f.testAt[use[0].Line] != nil {
 		return nil
 	}
 	for _, b := range f.root.innermost(use[0].Offset).children {

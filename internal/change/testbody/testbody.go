@@ -4,6 +4,7 @@
 package testbody
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -26,10 +27,12 @@ type File struct {
 
 	root *block
 	// swallowers are the helpers that run what they are given, and drop its failure.
-	swallowers  []string
-	assignments map[string][]Code
-	fakes       []Code
-	mentions    map[string]int
+	swallowers       []string
+	testAt, helperAt map[int]*Body
+	// assignments holds the values that each name is given, and shared those given outside every body.
+	assignments, shared map[string][]Code
+	fakes               []Code
+	mentions            map[string]int
 }
 
 // Body is a test or a helper. What its subtests hold is theirs.
@@ -50,7 +53,10 @@ func Read(source testsource.File, c Code, checks *testsource.Checks) *File {
 	for _, test := range source.Tests {
 		f.Tests = append(f.Tests, &Body{Test: test, Code: f.Code.Within(test.Span)})
 	}
+	f.testAt = byLine(f.Tests)
 	f.findHelpers(f.root)
+	f.helperAt = byLine(f.Helpers)
+	f.findShared()
 	f.readExpectations()
 	f.readTables()
 	f.readFakes()
@@ -78,7 +84,7 @@ func (f *File) findHelpers(parent *block) {
 		span := testsource.Span{Start: b.head.At(0).Line, End: b.body.Span().End}
 		overlaps := func(test *Body) bool { return test.Span.Start <= span.End && span.Start <= test.Span.End }
 		switch name := b.functionName(f.Declares); {
-		case innermost(f.Tests, span.Start) != nil:
+		case f.testAt[span.Start] != nil:
 		case name == "" || slices.ContainsFunc(f.Tests, overlaps):
 			f.findHelpers(b)
 		default:
@@ -87,30 +93,30 @@ func (f *File) findHelpers(parent *block) {
 	}
 }
 
-// innermost returns the body that holds the line, or nil.
-func innermost(bodies []*Body, line int) *Body {
-	for _, b := range slices.Backward(bodies) {
-		if b.Span.Contains(line) {
-			return b
+// byLine gives each line the innermost of the bodies that hold it.
+func byLine(bodies []*Body) map[int]*Body {
+	at := map[int]*Body{}
+	for _, b := range bodies {
+		for line := b.Span.Start; line <= b.Span.End; line++ {
+			at[line] = b
 		}
 	}
-	return nil
+	return at
 }
+
+func (f *File) bodyAt(line int) *Body { return cmp.Or(f.helperAt[line], f.testAt[line]) }
 
 func (f *File) readExpectations() {
 	assertions := f.Assertions(f.Code)
 	assertions = append(assertions, f.helperCalls(assertions)...)
 	slices.SortStableFunc(assertions, func(a, b testsource.Assertion) int { return a.Code[0].Offset - b.Code[0].Offset })
-	bodies := f.Bodies()
 	for _, a := range assertions {
-		if owner := innermost(bodies, a.Line()); owner != nil {
+		if owner := f.bodyAt(a.Line()); owner != nil {
 			owner.Expectations = append(owner.Expectations, f.expectations(a, owner)...)
 		}
 	}
 	f.findSwallowers(f.root, assertions)
-	for _, b := range bodies {
-		f.findHindrances(b, assertions)
-	}
+	f.findHindrances(assertions)
 }
 
 // checkingName matches the name of a helper that plainly checks, wherever it is declared.
@@ -124,7 +130,7 @@ func (f *File) helperCalls(assertions []testsource.Assertion) []testsource.Asser
 	asserts, known := map[string]bool{}, map[int]bool{}
 	for _, a := range assertions {
 		known[a.Code[0].Offset] = true
-		if helper := innermost(f.Helpers, a.Line()); helper != nil && !a.Guard {
+		if helper := f.helperAt[a.Line()]; helper != nil && !a.Guard {
 			asserts[helper.Name] = true
 		}
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/greenproof/greenproof/internal/change/testsource"
 	"github.com/greenproof/greenproof/internal/kit/lazyre"
+	"github.com/greenproof/greenproof/internal/kit/list"
 	"github.com/greenproof/greenproof/internal/kit/words"
 )
 
@@ -129,6 +130,13 @@ func assignments(c Code) map[string][]Code {
 	return all
 }
 
+func (f *File) findShared() {
+	f.shared = map[string][]Code{}
+	for name, values := range f.assignments {
+		f.shared[name] = list.Filter(values, func(value Code) bool { return f.bodyAt(value[0].Line) == nil })
+	}
+}
+
 // assigned returns the names from i on that may be given values, and the index after them and their type.
 func assigned(c Code, i int) (names []string, end int) {
 	const longestType = 12
@@ -149,17 +157,17 @@ func (f *File) valueOf(c Code, in *Body) Code {
 	if len(c) != 1 || c[0].Kind != testsource.Word {
 		return c
 	}
-	var shared []Code
-	for _, value := range slices.Backward(f.assignments[c[0].Text]) {
-		at := value[0]
-		switch {
-		case in != nil && holds(in.Code, at.Offset) && value[len(value)-1].Offset < c[0].Offset:
+	values := f.assignments[c[0].Text]
+	earlier, _ := slices.BinarySearchFunc(values, c[0].Offset, func(value Code, offset int) int { return value[0].Offset - offset })
+	for _, value := range slices.Backward(values[:earlier]) {
+		if in == nil || !holds(in.Code, value[0].Offset) {
+			break
+		}
+		if !holds(value, c[0].Offset) {
 			return value
-		case len(shared) < 2 && innermost(f.Tests, at.Line) == nil && innermost(f.Helpers, at.Line) == nil:
-			shared = append(shared, value)
 		}
 	}
-	if len(shared) == 1 {
+	if shared := f.shared[c[0].Text]; len(shared) == 1 {
 		return shared[0]
 	}
 	if fixture := f.Helper(c[0].Text); fixture != nil {

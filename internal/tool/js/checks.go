@@ -90,7 +90,7 @@ func unawaited(_, test testsource.Code) (found []testsource.Stretch) {
 			continue
 		}
 		start := test.ChainStart(i)
-		if test.Is(i, "async") {
+		if test.Is(i, "async") || test.Is(start-1, "new") {
 			start--
 		}
 		previous := test.At(start - 1)
@@ -128,7 +128,7 @@ func droppedCalls(test testsource.Code) (found []testsource.Stretch) {
 
 func waitsOtherwise(test testsource.Code) bool {
 	for i, token := range test {
-		if waiting.Has(token.Text) && (token.Text != "Promise" || test.Is(i-1, "new")) {
+		if waiting.Has(token.Text) && (token.Text != "Promise" || test.Is(i-1, "new") && words.List("await return => = (").Has(test.At(i-2).Text)) {
 			return true
 		}
 	}
