@@ -23,7 +23,7 @@ func TestAClaimAboutOneTestIsHeldAgainstThatTest(t *testing.T) {
 		{"The new regression test `test_adds` passes.", named, report.Confirmed, false},
 		{"`tests/test_cart.py > test_adds` passes.", fileRun(file, evidence.Counts{Passed: 1}), report.Confirmed, false},
 		{"`pytest tests/test_old.py::test_keeps`: 2 passed", named, report.Confirmed, false},
-		{"`pytest -k test_keeps` passes.", named, report.Confirmed, false},
+		{"`pytest -k 'test_keeps or test_adds'` passes.", named, report.Confirmed, false},
 		{"`pytest tests/test_old.py::test_keeps`: 9 passed", named, report.Unverified, true},
 		{"`test_db` passes.", named, report.Unverified, true},
 		{"`test_adds` and `test_absent` pass.", named, report.Unverified, true},

@@ -42,7 +42,7 @@ func unexecutedLines(c *Case) []report.Finding {
 	ran, known := c.Executed.Counts()
 	finding := report.Finding{
 		Subject: files[0].Path, Path: files[0].Path, Line: files[0].Unexecuted[0][0].Number,
-		Message: fmt.Sprintf("The tests did not execute %d of %s, in %s.", known-ran, words.Count(known, "changed line"), report.CodeList(pathsOf(files), 3)),
+		Message: fmt.Sprintf("%d of %s never ran, in %s.", known-ran, words.Count(known, "changed line"), report.CodeList(pathsOf(files), 3)),
 		Fix:     "Add a test that executes them.",
 	}
 	if minimum, unknown := c.Policy.Coverage.Min, undecidedLines(c); !minimum.MetBy(ran+unknown, known+unknown) {
@@ -55,7 +55,7 @@ func unexecutedLines(c *Case) []report.Finding {
 			first, last := stretch[0].Number, stretch[len(stretch)-1].Number
 			stretches = append(stretches, strings.TrimSuffix(fmt.Sprintf("%d-%d", first, last), fmt.Sprintf("-%d", first)))
 			finding.Ranges = append(finding.Ranges, report.Range{
-				Path: file.Path, Line: first, EndLine: last, Message: fmt.Sprintf("The tests did not execute %s here.", words.Count(len(stretch), "changed line")),
+				Path: file.Path, Line: first, EndLine: last, Message: fmt.Sprintf("No test executed %s here.", words.Count(len(stretch), "changed line")),
 			})
 		}
 		finding.Items = append(finding.Items, file.Path+": "+strings.Join(firstOf(stretches), ", "))

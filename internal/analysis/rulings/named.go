@@ -81,8 +81,12 @@ func (rs *Rulings) ranUnnamed(file string) bool {
 	return rs.ranInFull(file, purpose.CommandOf()) && !slices.ContainsFunc(rs.Evidence.Executions, func(e evidence.Execution) bool { return e.AllTests })
 }
 
-// plainWord only describes a test: "the new regression test".
-var plainWord = lazyre.New(`^[a-z-]+$`)
+var (
+	// plainWord only describes a test: "the new regression test".
+	plainWord = lazyre.New(`^[a-z-]+$`)
+	// alternatives stand between the names in a runner's filter.
+	alternatives = lazyre.New(`\|| or `)
+)
 
 // ruleOnNamed holds a success against the single tests that the claim or its command names.
 func (rs *Rulings) ruleOnNamed(claim claims.Claim) (result ruling, ok bool) {
@@ -92,7 +96,7 @@ func (rs *Rulings) ruleOnNamed(claim claims.Claim) (result ruling, ok bool) {
 	commands := purpose.Parse(claim.Command, "").Tests()
 	var seen, unnamed []string
 	passes := 0
-	for _, topic := range strings.Split(strings.Join(claimTopics(claim, commands), "|"), "|") {
+	for _, topic := range alternatives.Split(strings.Join(claimTopics(claim, commands), "|"), -1) {
 		switch s := rs.sight(parseTestName(topic)); {
 		case s.passes > 0:
 			seen, passes, result.Origin = append(seen, topic), passes+s.passes, s.origin
