@@ -13,11 +13,11 @@ go run ./cmd/greenproof demo --format markdown >"$scratch/demo.md"
 sed -n '/^## ❌/,/^<sub>greenproof/p' "$scratch/demo.md" >"$scratch/comment.md"
 {
   echo '<!doctype html><meta charset="utf-8"><link rel="stylesheet" href="node_modules/github-markdown-css/github-markdown-light.css">'
-  echo '<body class="markdown-body" style="margin: 8px; padding: 16px; font-size: 14px; border: 1px solid #d1d9e0; border-radius: 6px">'
+  echo '<body class="markdown-body" style="margin: 24px; font-size: 14px">'
   "$scratch/node_modules/.bin/marked" --gfm --breaks --input "$scratch/comment.md"
 } >"$scratch/comment.html"
 
 flags=(--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update --disable-sync)
 [ "$(id -u)" != 0 ] || flags+=(--no-sandbox)
-chromium "${flags[@]}" --user-data-dir="$scratch/profile" --hide-scrollbars --window-size=900,"${HEIGHT:-640}" \
+chromium "${flags[@]}" --user-data-dir="$scratch/profile" --hide-scrollbars --window-size=900,"${HEIGHT:-675}" \
   --screenshot="$out" "file://$scratch/comment.html"
