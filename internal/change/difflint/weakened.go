@@ -30,8 +30,8 @@ func (x *testEdits) compare(p pair) []Sign {
 			kind = ""
 		}
 		hindered, isHindered := p.hindered(m)
-		switch {
-		case isHindered && kind.Family() != Weakening && !(gainsRows && p.setsNewRowsApart(hindered)):
+		switch isForNewRows := gainsRows && p.setsNewRowsApart(hindered); {
+		case isHindered && kind.Family() != Weakening && !isForNewRows:
 			signs = append(signs, hindered)
 		case kind != "":
 			signs = append(signs, p.changed(kind, m))
