@@ -1,7 +1,6 @@
 package render
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -64,15 +63,18 @@ func outcome(r report.Report) string {
 	if tests.Skipped.N > 0 {
 		parts = append(parts, atLeast(tests, tests.Skipped)+" skipped")
 	}
-	otherwise := "no test result was found"
-	if tests.Partial {
-		otherwise = "the tests passed, though the runner does not count them"
-	} else if r.Exempt {
-		otherwise = "the change needs no tests"
-	} else if len(r.Results) > 0 {
-		otherwise = "nothing blocks"
+	switch {
+	case len(parts) > 0:
+		return strings.Join(parts, ", ")
+	case tests.Partial:
+		return "the tests passed, though the runner does not count them"
+	case r.Exempt:
+		return "the change needs no tests"
+	case len(r.Results) > 0:
+		return "nothing blocks"
+	default:
+		return "no test result was found"
 	}
-	return cmp.Or(strings.Join(parts, ", "), otherwise)
 }
 
 // acceptance names the people on whose word a pass rests.

@@ -57,10 +57,10 @@ const (
 func silenceAdvice(c *Case, s analysis.Silence) string {
 	runner := catalog.Runner(s.Command.Runner())
 	upload := uploadAdvice
-	switch {
-	case c.Subject == analysis.WorkTree:
+	switch c.Subject {
+	case analysis.WorkTree:
 		upload = "Have the runner write JUnit XML."
-	case c.Subject == analysis.Files:
+	case analysis.Files:
 		upload = "Pass the runner's whole output, or its JUnit XML."
 	default:
 		upload = cmp.Or(s.Command.Known.Upload, upload)

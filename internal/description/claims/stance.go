@@ -146,9 +146,7 @@ func (r *remarks) sentence(said, text string, facts []phrase) bool {
 		r.restPasses, own.fails = said, true
 	}
 	r.unfinished = r.unfinished || unfinishedWork.MatchString(text)
-	if at := lastingFailure.FindStringIndex(text); at != nil && !repair.MatchString(text[:at[0]]) && !denial.MatchString(text[:at[0]]) {
-		own.fails = true
-	}
+	own.fails = own.fails || tellsOfLastingFailure(text)
 	r.fails, r.failed = r.fails || own.fails, r.failed || own.failed
 	r.playsDown = r.playsDown || (r.fails || r.failed) && playedDown.MatchString(text)
 	if finishedWork.MatchString(text) {
@@ -157,6 +155,11 @@ func (r *remarks) sentence(said, text string, facts []phrase) bool {
 	}
 	r.asks = r.asks || request.MatchString(text)
 	return own.fails || own.failed
+}
+
+func tellsOfLastingFailure(text string) bool {
+	at := lastingFailure.FindStringIndex(text)
+	return at != nil && !repair.MatchString(text[:at[0]]) && !denial.MatchString(text[:at[0]])
 }
 
 // namesRedTest reports whether a phrase tells of a test that does not pass, and not of there being none.

@@ -75,12 +75,13 @@ func (s *survey) choose(r run, uploads []upload, budget *int64) (chosen []upload
 	}
 	for _, u := range uploads {
 		promise := s.promiseOf(u)
+		mayBreakSilence := silent && u.mayBeOnlyWord && u.Size <= maxBuildSize && guesses > 0
 		switch {
 		case repeats[u.ID]:
 			unread.Add(u.problem(evidence.Unread, "the logs of all legs agree, and the reports of some were read"))
 		case promise == buildOutput && u.isHTMLReport() && u.namesCoverage():
 			unread.Add(u.problem(evidence.Unread, "it seems to be an HTML report"))
-		case promise == buildOutput && !(silent && u.mayBeOnlyWord && u.Size <= maxBuildSize && guesses > 0):
+		case promise == buildOutput && !mayBreakSilence:
 			unread.Add(u.problem(evidence.Unread, "its name suggests build output"))
 		case !questions && (promise == unremarkable || promise == likely && (reports > maxSpareReports || s.failedElsewhere(r))):
 			unread.Add(u.problem(evidence.Unread, "the logs already give the results"))
@@ -89,11 +90,7 @@ func (s *survey) choose(r run, uploads []upload, budget *int64) (chosen []upload
 		case promise == unremarkable && (u.Size > maxGuessSize || guesses == 0):
 			unread.Add(u.problem(evidence.Unread, fmt.Sprintf("its name suggests no report (%s)", mebibytes(u.Size))))
 		case u.Size > *budget || promise == likely && u.Size > maxReportSize:
-			kind := evidence.Unread
-			if promise == byPolicy || promise == likely && silent {
-				kind = evidence.OverLimit
-			}
-			unread.Add(u.problem(kind, fmt.Sprintf("at %s it is too large to download", mebibytes(u.Size))))
+			unread.Add(u.tooLarge(promise == byPolicy || promise == likely && silent))
 		default:
 			chosen, *budget = append(chosen, u), *budget-u.Size
 			if promise >= unremarkable {
@@ -102,6 +99,15 @@ func (s *survey) choose(r run, uploads []upload, budget *int64) (chosen []upload
 		}
 	}
 	return chosen, unread
+}
+
+// tooLarge is only a note, unless the verdict needs the artifact.
+func (u upload) tooLarge(needed bool) evidence.Set {
+	kind := evidence.Unread
+	if needed {
+		kind = evidence.OverLimit
+	}
+	return u.problem(kind, fmt.Sprintf("at %s it is too large to download", mebibytes(u.Size)))
 }
 
 // failedElsewhere reports whether the verdict is settled, and not by this run.

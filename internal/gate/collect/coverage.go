@@ -2,7 +2,6 @@ package collect
 
 import (
 	"cmp"
-	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -87,7 +86,7 @@ func (s *survey) chooseCoverage(uploads, chosen []upload, unread evidence.Set, b
 		case u.Expired:
 			unread.Add(onlyCoverage(u.problem(evidence.Unavailable, "it has expired")))
 		case u.Size > min(*budget, maxReportSize):
-			unread.Add(onlyCoverage(u.problem(evidence.OverLimit, fmt.Sprintf("at %s it is too large to download", mebibytes(u.Size)))))
+			unread.Add(onlyCoverage(u.tooLarge(true)))
 		case room == 0:
 			unread.Add(onlyCoverage(u.problem(evidence.Unread, "the run has too many artifacts of coverage")))
 		default:
