@@ -57,8 +57,6 @@ type Start struct {
 	// Example is the command as anybody can type it in the repository's root. It is empty
 	// when there is no such form, or the command runs only some of the tests.
 	Example string
-	// isVerbatim is set when Example is the command word for word.
-	isVerbatim bool
 }
 
 // Suite is the runs of one runner in a workflow.
@@ -164,7 +162,7 @@ func (w *Workflow) add(suite Suite) {
 // merits rank the commands: a short one that runs everything comes first.
 func (s Start) merits() []int {
 	isWhole, isUnit := claims.ScopeOf(s.Command) == claims.Suite, slices.Contains(words.Of(s.Command), "unit")
-	return []int{score(s.Example != ""), score(isWhole), score(s.isVerbatim), score(isUnit), score(purpose.NamesTests(s.Job)), -len(s.Command)}
+	return []int{score(s.Example != ""), score(isWhole), score(isUnit), score(purpose.NamesTests(s.Job)), -len(s.Command)}
 }
 
 // merits rank the workflows: the repository's main tests come first.

@@ -64,7 +64,6 @@ func (j *job) traceStep(key string, step purpose.Step) (doubtful string) {
 		start := Start{Job: key, Command: typed(command)}
 		if dir == "." && step.Dir == "" && step.Uses == "" {
 			start.Example = example(command)
-			start.isVerbatim = start.Example == command.String()
 		}
 		t := trail{job: j, start: start, callers: []string{start.Command}, seen: map[tool.Script]bool{}}
 		before := len(j.runs)
