@@ -20,7 +20,7 @@ func (m counterparts) isRegrouped() bool {
 // match pairs the expectations of a test before and after, and returns those of either side that have no counterpart.
 func match(before, after []testbody.Expectation) (matches []counterparts, lost, gained []testbody.Expectation) {
 	lost, gained = slices.Clone(before), slices.Clone(after)
-	for _, belong := range []func(old, now testbody.Expectation) bool{isUnchanged, isSame, isBlurred, isReworded, hasSameSubject, hasSameShape} {
+	for _, belong := range []func(old, now testbody.Expectation) bool{isVerbatim, isUnchanged, isSame, isBlurred, isReworded, hasSameSubject, hasSameShape} {
 		lost = slices.DeleteFunc(lost, func(old testbody.Expectation) bool {
 			i := slices.IndexFunc(gained, func(now testbody.Expectation) bool { return belong(old, now) })
 			if i >= 0 {
@@ -52,6 +52,10 @@ func match(before, after []testbody.Expectation) (matches []counterparts, lost, 
 const maxComparisons = 1 << 20
 
 func isSame(old, now testbody.Expectation) bool { return old.Key() == now.Key() }
+
+func isVerbatim(old, now testbody.Expectation) bool {
+	return isUnchanged(old, now) && slices.EqualFunc(old.Quote, now.Quote, func(a, b testsource.Piece) bool { return a.Text == b.Text })
+}
 
 func isUnchanged(old, now testbody.Expectation) bool {
 	return isSame(old, now) && len(old.Hindrances) == len(now.Hindrances) && old.Expected.Is(now.Expected)

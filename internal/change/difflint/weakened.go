@@ -73,12 +73,12 @@ func (x *testEdits) unreplaced(p pair, lost, gained []testbody.Expectation) []Si
 // something is there, or of a type, shows as well where its parts are checked.
 func (p pair) isMissed(e testbody.Expectation) bool {
 	switch {
-	case !e.Counts() || e.Subject.Is(e.Expected) && len(e.Subject.Written) > 0:
+	case !e.Counts() || e.Subject.Is(e.Expected) && len(e.Subject.Written) > 0 && !testbody.IsWrittenOut(e.Expected.Written):
 		return false
 	case e.Guard:
-		return p.ignoresError(e)
+		return p.isHelper && len(p.after.Expectations) == 0 || p.ignoresError(e)
 	}
-	if !isToken(e) && e.Aspect != testbody.Type {
+	if !isToken(e) || e.Relation == testbody.Fails {
 		return true
 	}
 	isUsed := occurrences(p.after.Code, e.Subject.Written.At(0).Text) > 0
@@ -89,7 +89,9 @@ func (p pair) isMissed(e testbody.Expectation) bool {
 
 // ignoresError reports whether the test still gets the error that a guard looked at, or throws it away.
 func (p pair) ignoresError(guard testbody.Expectation) bool {
-	if len(guard.Subject.Written) != 1 || slices.ContainsFunc(p.after.Expectations, func(e testbody.Expectation) bool { return len(e.Hindrances) > 0 }) {
+	exits := func(s side) int { return occurrences(s.Code, "return") + occurrences(s.Code, "continue") }
+	// A new exit is told of as such.
+	if len(guard.Subject.Written) != 1 || exits(p.after) > exits(p.before) {
 		return false
 	}
 	name := guard.Subject.Written[0].Text

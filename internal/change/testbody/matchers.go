@@ -274,7 +274,7 @@ func (m matcher) fails() bool {
 
 func (r reader) truthOf(m matcher, negated bool) []Expectation {
 	condition := m.operands[0]
-	if r.MessageFirst && len(m.operands) == 2 && condition.At(0).Kind == testsource.String && m.operands[1].At(0).Kind != testsource.String {
+	if r.MessageFirst && len(m.operands) == 2 && condition.At(0).Kind == testsource.String && condition.Index(".") != 1 {
 		condition = m.operands[1]
 	}
 	found := r.condition(condition, negated, 0)

@@ -165,6 +165,10 @@ func rowsOf(c Code) []Code {
 			return rows
 		}
 	}
+	if len(rows) == 1 && rows[0].Is(0, "new") && rows[0].Index("{") > 0 {
+		// The list only wraps an array.
+		return rowsOf(rows[0].From(rows[0].Index("{")))
+	}
 	return slices.DeleteFunc(rows, func(row Code) bool { return len(row) == 0 })
 }
 

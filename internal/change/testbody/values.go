@@ -137,6 +137,20 @@ func (f *File) findShared() {
 	}
 }
 
+// sharedAt returns the value that a name is given outside every body: its only one, or else the only one in the nearest block around it.
+func (f *File) sharedAt(name testsource.Piece) Code {
+	values := f.shared[name.Text]
+	for _, b := range f.root.around(name.Offset) {
+		if inside := list.Filter(values, func(value Code) bool { return holds(b.body, value[0].Offset) }); len(inside) > 0 {
+			values = inside
+		}
+	}
+	if len(values) != 1 {
+		return nil
+	}
+	return values[0]
+}
+
 // assigned returns the names from i on that may be given values, and the index after them and their type.
 func assigned(c Code, i int) (names []string, end int) {
 	const longestType = 12
@@ -167,8 +181,8 @@ func (f *File) valueOf(c Code, in *Body) Code {
 			return value
 		}
 	}
-	if shared := f.shared[c[0].Text]; len(shared) == 1 {
-		return shared[0]
+	if value := f.sharedAt(c[0]); len(value) > 0 {
+		return value
 	}
 	if fixture := f.Helper(c[0].Text); fixture != nil {
 		if value := fixture.Code.From(fixture.Code.Index("return") + 1); IsWrittenOut(value) {
@@ -189,7 +203,7 @@ func looksExpected(c Code) int {
 		return token.Kind == testsource.Word && expectedName.MatchString(token.Text)
 	}):
 		return 3
-	case c.Is(0, "[") || c.Is(0, "{") || c.Is(0, "new") || c.Is(0, "&"):
+	case c.Is(0, "[") || c.Is(0, "{") || c.Is(0, "new") || c.Is(0, "&") || c.At(0).Kind == testsource.Number:
 		return 2
 	case len(NamedValues(c)) == 1 && len(c) <= 3 && !c.Is(1, "."), len(c) > 0 && unicode.IsUpper(rune(c[0].Text[0])) && !c.Is(len(c)-1, ")"):
 		return 1

@@ -129,7 +129,7 @@ func (k *Checks) Assertions(c Code) []Assertion {
 		if all = append(all, a); a.Whole {
 			i += len(a.Code) - 1
 		} else {
-			i += a.Code.Find(0, func(j int) bool { return a.Code.Is(j+1, "(") || j == len(a.Code)-1 })
+			i += min(len(a.Code)-1, a.Code.Find(0, func(j int) bool { return a.Code.Is(j+1, "(") }))
 		}
 	}
 	return all

@@ -61,7 +61,7 @@ func expectsException(test testsource.Code) []testsource.Stretch {
 
 func providesRows(function testsource.Code) bool {
 	header := function.Cut(0, function.Index("{"))
-	return header.Index("Arguments", "Parameters", "DataProvider") >= 0 || header.Index("static") >= 0 && header.Index("Stream") >= 0
+	return header.Index("Arguments", "Parameters", "DataProvider") >= 0 || header.Index("static") >= 0 && header.Index("Stream", "Object") >= 0
 }
 
 // focusMarks finds Spock's @IgnoreRest, munit's "name".only and Kotest's "f:name" {.

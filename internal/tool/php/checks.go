@@ -46,5 +46,6 @@ func row(c testsource.Code, i int) testsource.Code {
 var providerName = lazyre.New(`(?i)provide|data|cases`)
 
 func providesRows(function testsource.Code) bool {
-	return providerName.MatchString(function.At(function.Index("function") + 1).Text)
+	returnsRows := function.Is(function.Index("{")+1, "return", "[", "[")
+	return returnsRows || providerName.MatchString(function.At(function.Index("function") + 1).Text)
 }
