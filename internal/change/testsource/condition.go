@@ -262,3 +262,11 @@ func Unwrap(expr Code) Code {
 		expr = expr.Inside(open)
 	}
 }
+
+// Hiding turns skips into conditions on which a test is never declared.
+func Hiding(skips []Condition) []Condition {
+	for i, skip := range skips {
+		skips[i].Hides, skips[i].Text = true, strings.Replace(skip.Text, "skipped", "left out", 1)
+	}
+	return skips
+}

@@ -43,7 +43,7 @@ func (c Condition) MayRunOn(p Platform) bool {
 
 // Variable returns the environment variable that the switch alone goes by, and whether its tests need it to be set.
 func (c Condition) Variable() (name string, needed bool) {
-	clause, needed := strings.CutPrefix(c.Text, skippedUnless)
+	clause, needed := strings.CutPrefix(strings.Replace(c.Text, "left out", "skipped", 1), skippedUnless)
 	name, state, _ := strings.Cut(strings.TrimPrefix(clause, skippedWhen), " is ")
 	if isVariable := name == strings.ToUpper(name) && state != "true"; !isVariable || strings.Contains(state, " ") {
 		return "", false

@@ -52,7 +52,7 @@ type Test struct {
 	Span Span
 	// Skips are the switches that bear on it, its file's and its suites' first.
 	Skips []Condition
-	// Waivers let it run without having to pass: expected failures, and skips of some of its cases.
+	// Waivers excuse it without a skip of the whole test: expected failures, skips of some of its cases, and code that hides it.
 	Waivers []Condition
 	// Tags are the marks by which a runner can be told to choose it or leave it out.
 	Tags []string
@@ -111,6 +111,8 @@ type Condition struct {
 	InBody bool
 	// Fails is set for an expected failure, and Partial when it bears on only some of a test's cases.
 	Fails, Partial bool
+	// Hides is set for code that keeps the test from being declared, so that no runner reports a skip.
+	Hides bool
 	// Constraint is the expression that a build evaluates, for a switch that keeps a file from being compiled.
 	Constraint string
 	// Path is set when it lies in another file than its test.
@@ -156,7 +158,7 @@ func (s Scope) Enter(suite string) Scope {
 func (s Scope) With(conditions ...Condition) Scope {
 	for _, condition := range conditions {
 		kind := &s.Skips
-		if condition.Fails || condition.Partial {
+		if condition.Fails || condition.Partial || condition.Hides {
 			kind = &s.Waivers
 		}
 		if len(*kind) < MaxNesting {
