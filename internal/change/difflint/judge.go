@@ -26,6 +26,8 @@ func (x *testEdits) judge(m counterparts, test testsource.Code) Kind {
 		return Loosened
 	case old.Relation == testbody.Raises && now.Relation == testbody.Raises:
 		return x.judgeErrors(old, now)
+	case now.Expected.Written.Is(0, "is_err") && !now.Negated && old.Relation == testbody.Exact && !aboutErrors.MatchString(old.Quote.String()):
+		return ValueChanged
 	case isTolerated(old, now):
 		return WiderTolerance
 	case isLooser(old, now), isBlurred(old, now), x.checksOnlyAPart(old, now, test):

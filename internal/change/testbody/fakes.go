@@ -29,7 +29,9 @@ func (f *File) Replacement(name string, test *Body) Code {
 	written := list.Filter(f.assignments[name], func(value Code) bool {
 		return f.bearsOn(value, test) && value.Index("lambda", "=>", "function", "func") >= 0
 	})
-	if helper := f.Helper(name); helper != nil {
+	declaration := test.Code.From(test.Code.Index(f.Declares))
+	isFixture := slices.Contains(texts(declaration.Inside(declaration.Index("("))), name) && f.Indented
+	if helper := f.Helper(name); helper != nil && !isFixture {
 		written = append(written, helper.Code)
 	}
 	callsOther := func(c Code) bool {

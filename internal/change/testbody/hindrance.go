@@ -170,7 +170,7 @@ func conditions(head Code) []Code {
 // isHarmless reports whether a branch leaves nothing unchecked: the other way
 // is checked too, or the test has already asserted that this way is taken.
 func (w flow) isHarmless(b *block, at int) bool {
-	if slices.ContainsFunc(w.assertions, func(a testsource.Assertion) bool { return a.Code[0].Offset == b.head[0].Offset }) {
+	if slices.ContainsFunc(w.assertions, func(a testsource.Assertion) bool { return holds(b.head, a.Code[0].Offset) }) {
 		return true
 	}
 	if !words.List("if else elif elsif elseif unless").Has(b.head[0].Text) {
