@@ -10,9 +10,6 @@ import (
 	"github.com/greenproof/greenproof/internal/rules"
 )
 
-// ReasonPlaceholder stands in the line to paste for what its writer must fill in.
-const ReasonPlaceholder = "REASON"
-
 // decisions applies people's acceptances to the findings.
 type decisions struct {
 	c *rules.Case
@@ -45,7 +42,7 @@ func (d *decisions) settle(rule rules.Rule, finding report.Finding) report.Findi
 		if d.c.Policy.Accept.By == policy.Others {
 			who += ", other than the author,"
 		}
-		finding.Fix += fmt.Sprintf(" If it is meant, %s comments `/greenproof accept %s %s` on the pull request.", who, finding.ID, ReasonPlaceholder)
+		finding.Fix += fmt.Sprintf(" If it is meant, %s comments `/greenproof accept %s %s` on the pull request.", who, finding.ID, report.ReasonPlaceholder)
 	}
 	return finding
 }

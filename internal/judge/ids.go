@@ -13,9 +13,6 @@ import (
 	"github.com/greenproof/greenproof/internal/rules"
 )
 
-// IDLength is the number of hex digits in a finding's id.
-const IDLength = 8
-
 // passing matches what differs between two commits although a finding says the same: places in files, jobs and logs.
 var passing = lazyre.New(`(?i)\b(?:lines?|run|rerun) \d+|:\d+\b`)
 
@@ -36,5 +33,5 @@ func idOf(c *rules.Case, finding report.Finding) string {
 	}
 	slices.Sort(said)
 	digest := sha256.Sum256(fmt.Appendf(nil, "%s%q", finding.Rule, said))
-	return hex.EncodeToString(digest[:])[:IDLength]
+	return hex.EncodeToString(digest[:])[:report.IDLength]
 }

@@ -91,3 +91,10 @@ func CodeList(names []string, limit int) string {
 
 // ShortSHA abbreviates a commit for a sentence.
 func ShortSHA(sha string) string { return sha[:min(len(sha), 7)] }
+
+const (
+	// IDLength is the number of hex digits in a finding's id.
+	IDLength = 8
+	// ReasonPlaceholder stands in the line that accepts a finding for what its writer must fill in.
+	ReasonPlaceholder = "REASON"
+)

@@ -169,7 +169,7 @@ func namesAdvice(runner evidence.Runner) string {
 	return cmp.Or(catalog.Runner(runner).Advice.Names, "Upload the runner's JUnit report, which names each test.")
 }
 
-// possibleSkip warns of written tests that have a switch, where the evidence does not show them running.
+// possibleSkip tells of written tests that have a switch, where no runner reports a skip. It blocks if nothing can turn them on.
 func possibleSkip(entries []ledger.Entry) (report.Finding, bool) {
 	tests := list.Filter(entries, func(e ledger.Entry) bool {
 		return e.IsWritten() && e.Fate == ledger.Skipped && e.Skip == nil && !e.Allowed
@@ -177,12 +177,15 @@ func possibleSkip(entries []ledger.Entry) (report.Finding, bool) {
 	if len(tests) == 0 {
 		return report.Finding{}, false
 	}
+	level, ending, fix := report.Warn, "with a switch (%s), and the evidence does not show which of them ran.", tests[0].NamesAdvice()
+	if sure := list.Filter(tests, func(e ledger.Entry) bool { return !e.Doubted }); len(sure) > 0 {
+		tests, level, ending, fix = sure, report.Block, "that no job ran: %s.", "Turn the tests on, and make them pass."
+	}
 	first := tests[0]
 	return at(first.Origin, report.Finding{
-		Level: report.Warn, Subject: first.Path, Path: first.Cause.Path, Line: first.Cause.Line, Fix: first.NamesAdvice(),
+		Level: level, Subject: first.Path, Path: first.Cause.Path, Line: first.Cause.Line, Fix: fix,
 		Items: list.Map(tests, func(e ledger.Entry) string { return e.Name }), About: aboutEntries(tests),
-		Message: fmt.Sprintf("This change adds or edits %s in %s with a switch (%s), and the evidence does not show which of them ran.",
-			words.Count(len(tests), "test"), report.Code(first.Path), first.Why),
+		Message: fmt.Sprintf("This change adds or edits %s in %s "+ending, words.Count(len(tests), "test"), report.Code(first.Path), first.Why),
 	}), true
 }
 

@@ -23,8 +23,12 @@ type Selection struct {
 	// Settings reads a file whose name Files matches.
 	Files    Pattern
 	Settings func(name string, src []byte) []Filter
+	// Defaults returns what the program leaves out by itself, unless its command line or the settings' filters say otherwise.
+	Defaults func(args Args, settings []Filter) []Filter
 	// Settles reports whether a command line lets the tests behind a switch run, where it alone decides that.
 	Settles func(Args, testsource.Condition) (runs, decided bool)
+	// Switches is set with Settles, and spells out the flags that it goes by.
+	Switches func(Args) string
 }
 
 // Filter is one way in which tests are left out.
@@ -189,7 +193,10 @@ func (a Args) Last(flags words.List) string {
 	return values[len(values)-1]
 }
 
-var namesTests = lazyre.New(`(?:^|[/._-])(?:tests?|specs?|__tests__)(?:$|[/._-])`)
+var (
+	namesTests = lazyre.New(`(?:^|[/._-])(?:tests?|specs?|__tests__)(?:$|[/._-])`)
+	bareFlag   = lazyre.New(`^-(?:[qvx]+|-verbose|-quiet|race|short|json)$`)
+)
 
 // Places returns the operands that tell a runner where to look, or none if they may all be values of flags.
 func (a Args) Places(valued, subcommands words.List) (places []string) {
@@ -202,9 +209,9 @@ func (a Args) Places(valued, subcommands words.List) (places []string) {
 		if strings.HasPrefix(arg, "-") || valued.Has(previous) || subcommands.Has(arg) {
 			continue
 		}
-		mayBeValue := strings.HasPrefix(previous, "-") && previous != "--" && !strings.Contains(previous, "=")
+		mayBeValue := strings.HasPrefix(previous, "-") && previous != "--" && !strings.Contains(previous, "=") && !bareFlag.MatchString(previous)
 		isShortFlag := !strings.HasPrefix(previous, "--")
-		certain = certain || !mayBeValue || namesTests.MatchString(arg) && (isShortFlag || path.Ext(arg) != ".xml" && path.Ext(arg) != ".json")
+		certain = certain || !mayBeValue || strings.HasSuffix(arg, "/...") || namesTests.MatchString(arg) && (isShortFlag || path.Ext(arg) != ".xml" && path.Ext(arg) != ".json")
 		places = append(places, arg)
 	}
 	if !certain {

@@ -12,6 +12,7 @@ import (
 	"github.com/greenproof/greenproof/internal/change"
 	"github.com/greenproof/greenproof/internal/change/selection"
 	"github.com/greenproof/greenproof/internal/change/testdiff"
+	"github.com/greenproof/greenproof/internal/evidence"
 	"github.com/greenproof/greenproof/internal/kit/list"
 	"github.com/greenproof/greenproof/internal/kit/slash"
 	"github.com/greenproof/greenproof/internal/report"
@@ -27,7 +28,8 @@ func (k *keeper) account(s subject, v Verdict) {
 	hasLeft := oldPath != s.file.Path || old.FullName() != s.test().FullName()
 	switch {
 	case v.Fate == SwitchedOff && v.Doubted:
-		// The comparison may prove it.
+		// The comparison of the skips may prove it.
+		k.gone.Add(oldPath, old)
 	case v.Fate != "":
 		k.gone.Add(oldPath, old)
 		k.skipped.Add(s.file.Path, s.test())
@@ -60,7 +62,9 @@ func (k *keeper) addsTestsTo(file string) bool {
 }
 
 func (k *keeper) enterGap(pair reach.Comparison, gap reach.Gap, v Verdict) {
-	if !v.Doubted {
+	if !v.Doubted && k.confirm(gap, v) {
+		return
+	} else if !v.Doubted {
 		// It settles what the source left in doubt.
 		k.entries = slices.DeleteFunc(k.entries, func(e Entry) bool {
 			isVague := e.Doubted && !e.IsWritten() || e.Count == 0 && e.Cause == k.focus
@@ -72,6 +76,20 @@ func (k *keeper) enterGap(pair reach.Comparison, gap reach.Gap, v Verdict) {
 		e.Group = pair.Title
 	}
 	k.entries = append(k.entries, e)
+}
+
+// confirm lets a nameless gap prove the doubted entries that have the same cause, if they lie behind one switch or match its count.
+func (k *keeper) confirm(gap reach.Gap, v Verdict) bool {
+	isAlike := func(e Entry) bool { return e.Doubted && e.Name != "" && e.Fate == v.Fate && e.Cause.Path == v.Cause.Path }
+	alike := list.Filter(k.entries, isAlike)
+	shareSwitch := list.SomeAndAll(alike, func(e Entry) bool { return e.Cause == alike[0].Cause && e.Path == e.Cause.Path })
+	if gap.Test.Name != "" || len(alike) != gap.Count && !shareSwitch {
+		return false
+	}
+	for i, e := range k.entries {
+		k.entries[i].Doubted = e.Doubted && !isAlike(e)
+	}
+	return true
 }
 
 // whyVanished is sure only where the runs name what is gone, and the change edits a file that can have caused that.
@@ -174,7 +192,21 @@ func firstChangedLine(file change.File) int {
 // addedNothingToTheCount reports whether the change only adds tests to a package, and no more ran there than before.
 func (k *keeper) addedNothingToTheCount(r *reach.TestFile) bool {
 	reshapes := len(k.Removals) > 0 || slices.ContainsFunc(k.Records().Files, func(other *reach.TestFile) bool {
-		return slices.ContainsFunc(other.Edits, func(edit testdiff.Edit) bool { return edit.Kind == testdiff.Edited })
+		return slices.ContainsFunc(other.Edits, func(edit testdiff.Edit) bool { return edit.Kind == testdiff.Edited || len(edit.NewSwitches()) > 0 })
 	})
-	return !reshapes && !catalog.LanguageOf(r.Path).ByFolder() && slices.ContainsFunc(k.Comparisons(), func(pair reach.Comparison) bool { return pair.IsUnchangedCountOf(r.Owner) })
+	return !reshapes && k.countsHold(r, func(base, head evidence.Counts) bool { return head.Total() == base.Total() })
+}
+
+// skipsNoMoreThanBase reports whether both commits count the skips of a file's package, and their number has not grown.
+func (k *keeper) skipsNoMoreThanBase(r *reach.TestFile) bool {
+	return k.countsHold(r, func(base, head evidence.Counts) bool { return head.Skipped <= base.Skipped })
+}
+
+// countsHold reports whether both commits count the tests of each run that may have collected a file, and the counts satisfy holds.
+func (k *keeper) countsHold(r *reach.TestFile, holds func(base, head evidence.Counts) bool) bool {
+	pairs := list.Filter(k.Comparisons(), func(pair reach.Comparison) bool { return pair.BearsOn(r) })
+	return !catalog.LanguageOf(r.Path).ByFolder() && list.SomeAndAll(pairs, func(pair reach.Comparison) bool {
+		base, head, whole := pair.Counts()
+		return whole && holds(base, head)
+	})
 }

@@ -71,6 +71,8 @@ const (
 	Skipped Fate = "skipped"
 	// SwitchedOff is for a test that ran before, and is now skipped or expected to fail.
 	SwitchedOff Fate = "switched off"
+	// StillOff is for a test that the base branch had switched off, and that the change only keeps up to date.
+	StillOff Fate = "still off"
 	// Lost is for a test that is gone, or left out of the run, while the code that it tested stays.
 	Lost Fate = "lost"
 	// Retired is for a test that went for a reason: with its code, or because other tests took its place.

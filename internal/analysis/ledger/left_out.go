@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/greenproof/greenproof/internal/analysis/reach"
+	"github.com/greenproof/greenproof/internal/change"
 	"github.com/greenproof/greenproof/internal/change/selection"
 	"github.com/greenproof/greenproof/internal/change/testsource"
 	"github.com/greenproof/greenproof/internal/evidence"
@@ -66,7 +67,8 @@ func (k *keeper) refusalIn(f reach.PlacedRun, r *reach.TestFile, test *testsourc
 
 func (k *keeper) refusalsIn(f reach.PlacedRun, r *reach.TestFile, test *testsource.Test) (all []selection.Refusal) {
 	var standing []selection.Refusal
-	for _, s := range k.standingFor(f, r.Path) {
+	settings := k.standingFor(f, r.Path)
+	for _, s := range settings {
 		standing = append(standing, s.Refusals(r.Path, test)...)
 	}
 	commands := k.commandsOf(f)
@@ -75,6 +77,10 @@ func (k *keeper) refusalsIn(f reach.PlacedRun, r *reach.TestFile, test *testsour
 		all = list.Filter(standing, func(refusal selection.Refusal) bool { return refusal.Topic == "" })
 	}
 	for _, command := range commands {
+		// The settings around a file are read when it comes to a new place, and the run names no files.
+		if hasNewPlace := r.Status == change.Added || r.Status == change.Renamed; hasNewPlace && len(f.Files) == 0 && !f.AllTests {
+			command = command.WithDefaults(settings)
+		}
 		own := slices.Concat(command.Refusals(r.Path, test), list.Filter(standing, func(refusal selection.Refusal) bool { return !command.Replaces(refusal.Filter) }))
 		if len(own) == 0 {
 			return nil
@@ -83,7 +89,7 @@ func (k *keeper) refusalsIn(f reach.PlacedRun, r *reach.TestFile, test *testsour
 	}
 	// A run that counts tests in the file has collected it, whatever a filter seems to say.
 	counts, ofFile := r.CountsIn(f)
-	ranAll := ofFile && counts.Total() >= len(r.Tests) && f.Counts.Deselected == 0
+	ranAll := ofFile && counts.Executed()-counts.XFailed >= len(r.Tests) && f.Counts.Deselected == 0
 	return list.Filter(all, func(refusal selection.Refusal) bool {
 		return refusal.Partial || !ranAll && (refusal.File == nil || !ofFile)
 	})

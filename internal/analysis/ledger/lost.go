@@ -1,12 +1,15 @@
 package ledger
 
 import (
+	"cmp"
 	"fmt"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/greenproof/greenproof/internal/analysis"
 	"github.com/greenproof/greenproof/internal/analysis/reach"
+	"github.com/greenproof/greenproof/internal/change"
 	"github.com/greenproof/greenproof/internal/change/selection"
 	"github.com/greenproof/greenproof/internal/change/testdiff"
 	"github.com/greenproof/greenproof/internal/change/testsource"
@@ -14,6 +17,7 @@ import (
 	"github.com/greenproof/greenproof/internal/kit/list"
 	"github.com/greenproof/greenproof/internal/report"
 	"github.com/greenproof/greenproof/internal/tool"
+	"github.com/greenproof/greenproof/internal/tool/catalog"
 )
 
 // enterRemovals enters the tests that have no later self. A subtest goes with its parent.
@@ -65,7 +69,7 @@ func (k *keeper) enterLoneFocus(r *reach.TestFile) {
 func (k *keeper) narrowedOut(s subject) Verdict {
 	test := s.test()
 	refusal, narrowed := k.Settings.Changed.Narrowing(s.file.Path, &test)
-	if narrowed && s.ran() && !refusal.Partial {
+	if narrowed && s.ran() && !refusal.Partial && !s.file.WasExpectedToFail(s.index) {
 		return Verdict{}
 	}
 	return k.narrowing(s.file, &test)
@@ -94,7 +98,9 @@ func (k *keeper) narrowing(r *reach.TestFile, test *testsource.Test) Verdict {
 			v.Doubted = true
 		}
 	}
-	if wasOut {
+	// Where the command that ran the test is gone, the others leave it out as they always did.
+	isDropped := k.isOld(refusal) && selection.IsWorkflow(refusal.Path)
+	if wasOut && !isDropped || !wasOut && k.isOld(refusal) {
 		return Verdict{}
 	}
 	k.matched[refusal.Text] = true
@@ -135,6 +141,23 @@ func (k *keeper) movedOut(s subject) Verdict {
 	}
 	v.Fate, v.Why, v.Doubted = Lost, "it was renamed, moved or tagged, and now "+v.Why, k.DoubtOfAbsence(r) != ""
 	return v
+}
+
+// leftWithoutHeirs finds that a test's class now runs only through those that extend it, and the change brings none.
+func (k *keeper) leftWithoutHeirs(s subject) Verdict {
+	r := s.file
+	if s.Before.In == nil || s.Before.In.Exports || !r.Exports || !catalog.LanguageOf(r.Path).Naming.Classes || s.ran() {
+		return Verdict{}
+	}
+	class := cmp.Or(s.test().Suites...)
+	extends := func(file change.File) bool {
+		return slices.ContainsFunc(file.Lines(change.Addition, change.Context), func(line change.Line) bool {
+			return strings.Contains(line.Text, class) && !strings.Contains(line.Text, "class "+class)
+		})
+	}
+	return only(!slices.ContainsFunc(k.Facts.Change.Files, extends), Verdict{
+		Fate: Lost, Why: "its class is now abstract, and the change extends it nowhere", Cause: Place{r.Path, s.test().Span.Start},
+	})
 }
 
 // ranBefore reports whether a test that the runs leave out would have run in its old place.

@@ -5,6 +5,7 @@ import (
 	"path"
 	"slices"
 
+	"github.com/greenproof/greenproof/internal/analysis"
 	"github.com/greenproof/greenproof/internal/analysis/reach"
 	"github.com/greenproof/greenproof/internal/change"
 	"github.com/greenproof/greenproof/internal/change/testdiff"
@@ -63,7 +64,7 @@ func (k *keeper) givenUp(s subject) (Verdict, bool) {
 	if s.Kind == testdiff.Added || s.Before.IsOff() || s.Before.In == nil && s.After.IsOff() {
 		return Verdict{}, false
 	}
-	for _, ask := range []func(subject) Verdict{k.switchedOff, k.outOfFocus, k.narrowedOut, k.movedOut} {
+	for _, ask := range []func(subject) Verdict{k.switchedOff, k.switchedOffByCommand, k.outOfFocus, k.narrowedOut, k.movedOut, k.leftWithoutHeirs} {
 		if v := ask(s); v.Fate != "" && !k.leftOutOnBase(s) {
 			return v, true
 		}
@@ -74,6 +75,9 @@ func (k *keeper) givenUp(s subject) (Verdict, bool) {
 // outcome is what the runs made of a test that the change writes or moves.
 func (k *keeper) outcome(s subject) Verdict {
 	r := s.file
+	if s.Before.IsOff() && reach.IsAlwaysSkipped(s.test()) && !s.GainsValues() {
+		return Verdict{Fate: StillOff, Why: "it was switched off already, and the edit gives it nothing new to check"}
+	}
 	if skip := r.SkippedBy[s.index]; skip != nil {
 		if k.runsOnAnotherPlatform(s) {
 			return Verdict{Fate: Unknown, Why: "it is for a platform whose job does not name its tests"}
@@ -105,8 +109,15 @@ func (k *keeper) absence(s subject) Verdict {
 	if s.ran() || tool.IsExample(path.Dir(r.Path)) {
 		return Verdict{}
 	}
+	if i := slices.IndexFunc(test.Switches(), isNeverDeclared); i >= 0 {
+		return Verdict{Fate: NotRun, Why: "it is " + report.Code(test.Switches()[i].Text), Cause: placeOf(r, test.Switches()[i])}
+	}
 	v := k.leftOutByAll(r, &test)
 	switch doubt := k.DoubtOfAbsence(r); {
+	case k.Subject != analysis.Commit && slices.ContainsFunc(test.Skips, testsource.Condition.IsOfPlatform):
+		// CI may have a job of that platform.
+		v.Doubted = v.Fate != ""
+		return v
 	case v.Fate == "" || doubt == "":
 		return v
 	case r.IsForAnotherRunner() && s.Kind != testdiff.Added:
@@ -115,6 +126,8 @@ func (k *keeper) absence(s subject) Verdict {
 		return Verdict{Fate: NotRun, Why: doubt, Doubted: true}
 	}
 }
+
+func isNeverDeclared(c testsource.Condition) bool { return c.Always && c.Hides }
 
 // suspicion finds what points to it that a test did not run, where the evidence cannot tell.
 func (k *keeper) suspicion(s subject) Verdict {
@@ -126,7 +139,7 @@ func (k *keeper) suspicion(s subject) Verdict {
 	case len(open) > 0 && open[0].Constraint != "":
 		return Verdict{Fate: NotRun, Why: "it is " + report.Code(open[0].Text) + ", and the evidence does not show that a job meets that", Doubted: true, Cause: placeOf(r, open[0])}
 	case len(open) > 0 && !slices.ContainsFunc(r.Collectors, r.RanInFull):
-		return Verdict{Fate: Skipped, Why: report.Code(open[0].Text), Doubted: true, Cause: placeOf(r, open[0])}
+		return Verdict{Fate: Skipped, Why: report.Code(open[0].Text), Doubted: !open[0].Always || open[0].Path != "", Cause: placeOf(r, open[0])}
 	case s.Kind != testdiff.Added:
 	case r.IsForAnotherRunner() && r.IsUnseen():
 		return doubted(NotRun, "no run of its runner was found for its package")

@@ -3,6 +3,7 @@ package ledger
 import (
 	"cmp"
 	"maps"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -11,6 +12,7 @@ import (
 	"github.com/greenproof/greenproof/internal/change/selection"
 	"github.com/greenproof/greenproof/internal/change/testsource"
 	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/kit/lazyre"
 	"github.com/greenproof/greenproof/internal/kit/list"
 	"github.com/greenproof/greenproof/internal/kit/words"
 	"github.com/greenproof/greenproof/internal/report"
@@ -52,10 +54,22 @@ func (k *keeper) switchedOff(s subject) (worst Verdict) {
 	return worst
 }
 
+// switchedOffByCommand finds that an edit to a command turns off a switch that the test had already.
+func (k *keeper) switchedOffByCommand(s subject) Verdict {
+	for _, c := range s.test().Skips {
+		if k.Settings.Changed.TurnsOff(s.file.Path, c) && !s.ran() && k.stateOf(s.file, c) == off {
+			return Verdict{Fate: SwitchedOff, Why: "it is " + report.Code(c.Text) + ", and no command lets it run any more", Cause: placeOf(s.file, c)}
+		}
+	}
+	return Verdict{}
+}
+
 // effectOf goes by what the runs show of the test, and then by what the switch says.
 func (k *keeper) effectOf(c testsource.Condition, s subject) state {
 	r := s.file
-	if c.Fails || c.Partial {
+	if c.Hides {
+		return k.effectOfGuard(c, s)
+	} else if c.Fails || c.Partial {
 		return k.effectOfWaiver(c, s)
 	}
 	switch skip := r.SkippedBy[s.index]; {
@@ -74,10 +88,26 @@ func (k *keeper) effectOf(c testsource.Condition, s subject) state {
 		return off
 	case c.Constraint == "" && slices.ContainsFunc(r.Collectors, r.RanInFull):
 		return on
-	case said == undecided && k.needsUnknownVariable(c):
-		return off
-	default:
+	case said != undecided:
 		return said
+	case k.skipsNoMoreThanBase(r):
+		return on
+	default:
+		return k.stateByUnknownVariable(c)
+	}
+}
+
+// effectOfGuard is for a switch under which the test is missing from the run, and not skipped.
+func (k *keeper) effectOfGuard(c testsource.Condition, s subject) state {
+	switch r, test := s.file, s.test(); {
+	case s.ran():
+		return on
+	case c.Always, k.leftOutByAll(r, &test).Fate != "", r.Uncounted() > 0, k.stateByUnknownVariable(c) == off:
+		return off
+	case r.Passed(s.index):
+		return on
+	default:
+		return k.stateOf(r, c)
 	}
 }
 
@@ -159,18 +189,23 @@ func (k *keeper) settledByCommands(f reach.PlacedRun, c testsource.Condition) st
 	return best
 }
 
-// needsUnknownVariable reports whether a switch waits for a variable that no workflow, script or command names.
-func (k *keeper) needsUnknownVariable(c testsource.Condition) bool {
+var setEverywhere = lazyre.New(`^(?:HOME|PATH|PWD|USER|SHELL|LANG|TERM|(?:GITHUB|RUNNER)_.*)?$`)
+
+// stateByUnknownVariable takes it that a variable is not set if no workflow, script or command names it.
+func (k *keeper) stateByUnknownVariable(c testsource.Condition) state {
 	name, needed := c.Variable()
 	texts := slices.Concat(slices.Collect(maps.Values(k.Settings.Texts)), list.Map(k.Evidence.Steps, func(step evidence.Step) string { return step.Script }))
-	return needed && k.Settings.Whole && !slices.ContainsFunc(texts, func(text string) bool { return strings.Contains(text, name) })
+	if !k.Settings.Whole || setEverywhere.MatchString(name) || slices.ContainsFunc(texts, func(text string) bool { return strings.Contains(text, name) }) {
+		return undecided
+	}
+	return stateOf(!needed)
 }
 
-// platformOf goes by the job's name, and then by the shell that ran the step. It is empty outside CI.
+// platformOf goes by the job's name, and then by the shell that ran the step. A receipt is from this machine.
 func (k *keeper) platformOf(f reach.PlacedRun) testsource.Platform {
 	switch named, shell := testsource.PlatformsIn(f.Origin.Job.Name), k.StepAt(f.Origin).Step.Shell; {
 	case k.Subject != analysis.Commit:
-		return ""
+		return cmp.Or(testsource.PlatformsIn(runtime.GOOS)...)
 	case len(named) == 1:
 		return named[0]
 	case strings.Contains(shell, `:\`):

@@ -171,8 +171,16 @@ func (p Comparison) sharedJobs() (base, head evidence.Counts, jobs int) {
 	return base, head, jobs
 }
 
-// IsUnchangedCountOf reports whether the comparison is of this package, and both commits count as many tests in it.
-func (p Comparison) IsUnchangedCountOf(owner *tool.Package) bool {
+// BearsOn reports whether the comparison holds a run that may have collected the file.
+func (p Comparison) BearsOn(r *TestFile) bool {
+	isOwn := p.Head.owner == r.Owner || p.Head.owner == nil
+	return isOwn && slices.ContainsFunc(p.Head.Runs, func(f PlacedRun) bool {
+		return slices.ContainsFunc(r.Collectors, func(collector PlacedRun) bool { return collector.Execution == f.Execution })
+	})
+}
+
+// Counts returns both commits' counts. whole is set when the base commit had each of the head's jobs.
+func (p Comparison) Counts() (base, head evidence.Counts, whole bool) {
 	base, head, jobs := p.sharedJobs()
-	return p.Head.owner == owner && jobs > 0 && jobs == len(p.Head.byJob) && head.Total() == base.Total()
+	return base, head, jobs > 0 && jobs == len(p.Head.byJob)
 }

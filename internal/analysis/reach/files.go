@@ -280,15 +280,20 @@ func (r *TestFile) RanInFull(f PlacedRun) bool {
 	return f.Ran() && !f.Uncounted && !f.AllTests && f.Counts.Skipped == 0
 }
 
+// WasExpectedToFail reports whether a run names the test as an expected failure.
+func (r *TestFile) WasExpectedToFail(test int) bool {
+	isIt := func(ran *evidence.Test) bool {
+		return ran.Outcome == evidence.XFailed && slices.Contains(r.finder.findAll(*ran), test)
+	}
+	return slices.ContainsFunc(r.Collectors, func(f PlacedRun) bool {
+		return slices.ContainsFunc(f.tests[r.Path], isIt) || slices.ContainsFunc(f.tests[""], isIt)
+	})
+}
+
 // Passed reports whether a test is known to have run, by its name or by its
 // file's counts, and nothing that may have collected it went wrong.
 func (r *TestFile) Passed(test int) bool {
-	expectedToFail := func(ran *evidence.Test) bool {
-		return ran.Outcome == evidence.XFailed && slices.Contains(r.finder.findAll(*ran), test)
-	}
-	if slices.ContainsFunc(r.Collectors, func(f PlacedRun) bool {
-		return !f.Clean() || slices.ContainsFunc(f.tests[r.Path], expectedToFail) || slices.ContainsFunc(f.tests[""], expectedToFail)
-	}) {
+	if r.WasExpectedToFail(test) || slices.ContainsFunc(r.Collectors, func(f PlacedRun) bool { return !f.Clean() }) {
 		return false
 	}
 	return r.Ran[test] || slices.ContainsFunc(r.Collectors, func(f PlacedRun) bool {

@@ -48,7 +48,8 @@ func (r *TestFile) ranUnderOtherName() bool {
 func (r *TestFile) IsUnlistedBy(f PlacedRun) bool {
 	_, named := f.files[r.Path]
 	listsAll := f.listsEveryFile() || f.NoTestFiles || len(r.Tests) > 0 && f.listsExecutedFiles()
-	return listsAll && !named && catalog.IsTestFile(r.Path) && r.IsUnseen()
+	isCollectable := catalog.IsTestFile(r.Path) || catalog.LanguageOf(r.Path).Naming.Classes && len(r.Tests) > 0
+	return listsAll && !named && isCollectable && r.IsUnseen()
 }
 
 var plainTitle = lazyre.New(`^[\w ,.'-]+$`)

@@ -3,11 +3,16 @@ package inspect
 import (
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/greenproof/greenproof/internal/analysis"
 	"github.com/greenproof/greenproof/internal/change"
 	"github.com/greenproof/greenproof/internal/change/testdiff"
+	"github.com/greenproof/greenproof/internal/change/testsource"
+	"github.com/greenproof/greenproof/internal/evidence"
 	"github.com/greenproof/greenproof/internal/kit/list"
+	"github.com/greenproof/greenproof/internal/kit/slash"
+	"github.com/greenproof/greenproof/internal/kit/words"
 	"github.com/greenproof/greenproof/internal/tool/catalog"
 )
 
@@ -35,6 +40,60 @@ func (r *sourceReader) followHelpers(revisions []testdiff.Revision) []testdiff.R
 		rev.After.Follow(helpers)
 	}
 	return revisions
+}
+
+// maxHelperReads is how many unchanged files are searched for the helpers that old tests come to use.
+const maxHelperReads = 4
+
+// borrowOldHelpers finds the tests that come to use a helper which could skip already.
+func (r *sourceReader) borrowOldHelpers(edits []testdiff.Edit) {
+	if !slices.ContainsFunc(r.facts.Evidence.Executions, mayHaveExcusedTests) {
+		return
+	}
+	limit, helpers := min(maxSourceReads, len(r.fetched)+maxHelperReads), map[*testdiff.Version][]testdiff.Helper{}
+	for i, edit := range edits {
+		names, tests := edit.NewNames(), edit.After.In
+		if _, known := helpers[tests]; !known && len(names) > 0 {
+			helpers[tests] = r.helpersAround(tests, limit)
+		}
+		for _, h := range helpers[tests] {
+			if slices.Contains(names, h.Name) {
+				edits[i].Borrow(h)
+			}
+		}
+	}
+}
+
+func mayHaveExcusedTests(e evidence.Execution) bool {
+	return e.Uncounted || e.Counts.Skipped+e.Counts.XFailed > 0
+}
+
+// helpersAround reads the files of helpers that a test file imports, or that lie in its folder or above it.
+func (r *sourceReader) helpersAround(tests *testdiff.Version, limit int) (found []testdiff.Helper) {
+	language := catalog.LanguageOf(tests.Path)
+	isHelper := func(file string) bool {
+		return catalog.IsSupport(file) && catalog.LanguageOf(file) == language && !catalog.IsFixture(file)
+	}
+	isImported := func(file string) bool {
+		name := slash.Stem(file)
+		if language.ByFolder() {
+			name = path.Dir(file)
+		}
+		return slices.ContainsFunc(tests.Imports, func(imported string) bool { return strings.Contains(imported, name) })
+	}
+	isAbove := func(file string) bool { return slash.Within(tests.Path, path.Dir(file)) && !isImported(file) }
+	files := list.Filter(r.paths, isHelper)
+	// Where a folder is compiled as one, any of its test files may hold helpers.
+	beside := r.likeliestFirst(list.Filter(r.paths, func(file string) bool {
+		return language.ByFolder() && path.Dir(file) == path.Dir(tests.Path) && catalog.IsTestFile(file) && file != tests.Path
+	}), func(file string) bool { return slices.ContainsFunc(words.Split(slash.Stem(file)), testsource.NamesHelper) })
+	for _, file := range slices.Concat(list.Filter(files, isImported), list.Filter(files, isAbove), beside) {
+		src, _ := r.fetch(treeFile{path: file}, limit)
+		for _, helper := range catalog.Parse(file, src).Helpers {
+			found = append(found, testdiff.Helper{Helper: helper, Path: file})
+		}
+	}
+	return found
 }
 
 func (r *sourceReader) unchangedTests() []string {

@@ -52,7 +52,7 @@ func (r *sourceReader) selectorsIn(file string, src []byte) []selection.Selector
 // readLeftOut reads the test files that a new filter leaves out, or in which it may leave out some tests.
 func (r *sourceReader) readLeftOut() {
 	changed := r.facts.Settings.Changed
-	filters := changed.NewFilters()
+	filters, resets := changed.NewFilters(), changed.ResetsSwitches()
 	if len(changed.After) == 0 {
 		return
 	}
@@ -62,7 +62,8 @@ func (r *sourceReader) readLeftOut() {
 	}
 	byName := list.Filter(filters, func(f selection.Refusal) bool { return f.File == nil })
 	candidates := list.Filter(r.unchangedTests(), func(file string) bool {
-		return isLeftOut(file) || slices.ContainsFunc(byName, func(f selection.Refusal) bool { return f.BearsOn(file) })
+		mayHoldSwitch := resets && slices.ContainsFunc(changed.After, func(s selection.Selector) bool { return s.BearsOn(file) })
+		return isLeftOut(file) || mayHoldSwitch || slices.ContainsFunc(byName, func(f selection.Refusal) bool { return f.BearsOn(file) })
 	})
 	for _, file := range r.likeliestFirst(candidates, func(file string) bool {
 		return isLeftOut(file) || slices.ContainsFunc(byName, func(f selection.Refusal) bool { return strings.Contains(f.Text, slash.Stem(file)) })
@@ -73,7 +74,7 @@ func (r *sourceReader) readLeftOut() {
 
 // readStandingSettings spends requests only on the few changes whose tests may be left out by settings that it leaves alone.
 func (r *sourceReader) readStandingSettings() {
-	folders, needsCommands := map[string]bool{}, false
+	folders, needsCommands := map[string]bool{}, r.facts.Settings.Changed.ResetsSwitches()
 	for file, source := range r.facts.Sources {
 		switched, tagged := restsOnSettings(source)
 		unplaced := source.Status != "" && source.Status != change.Modified && !r.named[file] && !catalog.LanguageOf(file).ByFolder()

@@ -53,7 +53,9 @@ func readTestSources(ctx context.Context, facts *analysis.Facts, trees Trees, pa
 	r := sourceReader{ctx: ctx, facts: facts, trees: trees, packages: map[*tool.Package]bool{}, fetched: map[treeFile]bool{}}
 	r.byOwner, r.paths, r.named = map[*tool.Package][]change.File{}, paths, namedFiles(facts)
 	if facts.Change != nil {
-		r.files = slices.DeleteFunc(slices.Clone(facts.Change.Files), func(f change.File) bool { return facts.Policy.Exempt.Matches(f.Path) })
+		r.files = slices.DeleteFunc(slices.Clone(facts.Change.Files), func(f change.File) bool {
+			return facts.Policy.Exempt.Matches(f.Path) && facts.Policy.Exempt.Matches(f.PathBefore())
+		})
 	}
 	for _, file := range r.files {
 		owner := facts.Workspace.Owner(file.Path)
@@ -228,5 +230,7 @@ func (r *sourceReader) mayBeAbout(test string, imports []string) []change.File {
 func (r *sourceReader) mayHoldTests(file string) bool {
 	language := catalog.LanguageOf(file)
 	isRun := r.named[file] && language != tool.Unknown
-	return catalog.IsTestFile(file) || isRun || language.InlineTests != "" && !catalog.IsSupport(file)
+	// Some runners find a class by its annotations, whatever it is called.
+	mayBeClass := language.Naming.Classes && testsource.AmongTests(file) && !catalog.IsFixture(file)
+	return catalog.IsTestFile(file) || isRun || mayBeClass || language.InlineTests != "" && !catalog.IsSupport(file)
 }

@@ -41,6 +41,7 @@ func (r *sourceReader) readChangedTests(skipped []string) {
 	}
 	revisions = r.followHelpers(revisions)
 	edits := testdiff.Compare(revisions)
+	r.borrowOldHelpers(edits)
 	if slices.ContainsFunc(edits, func(edit testdiff.Edit) bool { return edit.Kind == testdiff.Removed }) {
 		testdiff.Explain(edits, revisions, r.surroundings(partial))
 	}

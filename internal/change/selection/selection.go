@@ -5,6 +5,7 @@ package selection
 import (
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/greenproof/greenproof/internal/change/testsource"
 	"github.com/greenproof/greenproof/internal/evidence"
@@ -51,6 +52,16 @@ func (s Selector) Refusals(file string, test *testsource.Test) (found []Refusal)
 	return found
 }
 
+// WithDefaults adds what a command's program leaves out by itself under these settings.
+func (s Selector) WithDefaults(settings []Selector) Selector {
+	if s.Program.Selection == nil || s.Program.Selection.Defaults == nil {
+		return s
+	}
+	set := slices.Concat(list.Map(settings, func(standing Selector) []tool.Filter { return standing.Filters })...)
+	s.Filters = slices.Concat(s.Filters, s.Program.Selection.Defaults(s.Args, set))
+	return s
+}
+
 // Replaces reports whether a command sets aside a filter of the runner's settings.
 func (s Selector) Replaces(standing tool.Filter) bool {
 	hasOwnSettings := s.Args.HasFlag("-c --config --config-file --configuration --override-ini")
@@ -93,7 +104,7 @@ func (r Revision) Narrowing(file string, test *testsource.Test) (Refusal, bool) 
 		return Refusal{}, false
 	case len(after.bySettings) > 0:
 		return after.bySettings[0], true
-	case after.admitting < before.admitting && after.refusing > before.refusing:
+	case after.admitting < before.admitting && after.refusing > before.refusing, before.admitting > 0 && after.admitting == 0 && after.refusing > 0:
 		isNew := func(refusal Refusal) bool {
 			return countOf(r.After, refusal.Filter) > countOf(r.Before, refusal.Filter)
 		}
@@ -101,6 +112,31 @@ func (r Revision) Narrowing(file string, test *testsource.Test) (Refusal, bool) 
 	default:
 		return Refusal{}, false
 	}
+}
+
+// ResetsSwitches reports whether the change takes away a way of setting the flags that turn switches in the source on and off.
+func (r Revision) ResetsSwitches() bool {
+	flagsOf := func(selectors []Selector) []string {
+		return list.Map(list.Filter(selectors, Selector.hasSwitches), func(s Selector) string {
+			return s.Program.Selection.Switches(s.Args)
+		})
+	}
+	now := flagsOf(r.After)
+	return len(now) > 0 && slices.ContainsFunc(flagsOf(r.Before), func(flags string) bool { return !slices.Contains(now, flags) })
+}
+
+func (s Selector) hasSwitches() bool { return s.Program.Selection != nil && s.Program.Selection.Settles != nil }
+
+// TurnsOff reports whether an edited command let the tests behind a switch run, and none does any more.
+func (r Revision) TurnsOff(file string, c testsource.Condition) bool {
+	turnsOn := func(s Selector) bool {
+		if !s.hasSwitches() || !s.BearsOn(file) || s.Standing || len(s.Refusals(file, nil)) > 0 {
+			return false
+		}
+		runs, decided := s.Program.Selection.Settles(s.Args, c)
+		return runs && decided
+	}
+	return slices.ContainsFunc(r.Before, turnsOn) && !slices.ContainsFunc(r.After, turnsOn)
 }
 
 // verdicts is what some selectors make of one test.
@@ -127,9 +163,9 @@ func verdictsOn(selectors []Selector, file string, test *testsource.Test) (v ver
 	return v
 }
 
-// dirOf returns the folder whose tests a file's commands and settings bear on.
+// dirOf returns the folder whose tests a file's commands and settings bear on. Those in a hidden folder at the top bear on all.
 func dirOf(file string) string {
-	if holdsShell(file) || slash.Under(file, ".github .mvn") {
+	if holdsShell(file) || strings.HasPrefix(file, ".") {
 		return "."
 	}
 	return path.Dir(file)

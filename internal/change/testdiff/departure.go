@@ -2,7 +2,6 @@ package testdiff
 
 import (
 	"cmp"
-	"path"
 	"slices"
 
 	"github.com/greenproof/greenproof/internal/change/testsource"
@@ -62,7 +61,10 @@ type explainer struct {
 func (e explainer) explain(old Site) Departure {
 	after := e.successor[old.In]
 	if slices.ContainsFunc(after.Tests, func(test testsource.Test) bool {
-		return test.Digest == old.Digest && slices.Equal(test.Suites, old.Suites)
+		// A suite may set its tests up otherwise, but one that lies deeper has the set-up of those around it.
+		depth := len(old.Suites)
+		isWithin := len(test.Suites) == depth || len(test.Suites) > depth && test.Name == old.Name
+		return test.Digest == old.Digest && isWithin && slices.Equal(test.Suites[:depth], old.Suites)
 	}) {
 		return Departure{Why: "another test has the same code", Explained: true}
 	}
@@ -76,11 +78,14 @@ func (e explainer) explain(old Site) Departure {
 		return Departure{Why: "it went with " + report.Code(code), Explained: true}
 	}
 	heir, score := e.heirOf(old)
+	if heir == after.Path && isOrphaned(old, after) {
+		score = 0
+	}
 	if score >= alike {
 		return Departure{Why: "tests in " + report.Code(heir) + " took its place", Explained: true}
 	}
 	gone := Departure{Why: howItWent(old, after), Doubted: true}
-	switch i := slices.IndexFunc(e.retired, func(r retirement) bool { return r.whole && e.IsAbout(old.In, r.path) }); {
+	switch i := slices.IndexFunc(e.retired, func(r retirement) bool { return e.IsAbout(old.In, r.path) && r.mayLieBehind(old) }); {
 	case score >= akin:
 		gone.Why += ", though new tests in " + report.Code(heir) + " resemble it"
 	case i >= 0:
@@ -93,12 +98,24 @@ func (e explainer) explain(old Site) Departure {
 	return gone
 }
 
+// isOrphaned reports whether a test's function stays under its name, with nothing that calls it or inherits it.
+func isOrphaned(old Site, after *Version) bool {
+	heads := 0
+	for i, token := range after.Code {
+		if token.Text == old.Name && (after.Code.Is(i+1, "(") || after.Code.Is(i+1, ",") || after.Code.Is(i+1, ")")) {
+			heads++
+		}
+	}
+	isInherited := slices.ContainsFunc(after.declared(), func(d testsource.Declaration) bool { return d.Name == old.Name && d.Owner != "" })
+	return len(old.Suites) == 0 && heads == 1 && !isInherited && after.stillHolds(old)
+}
+
 func howItWent(old Site, after *Version) string {
 	switch {
 	case after.Path == "":
 		return "its file was deleted"
 	case after.Path != old.In.Path && len(after.Tests) == 0:
-		return "its file was renamed to " + report.Code(path.Base(after.Path)) + ", which is no test file's name"
+		return "its file became " + report.Code(after.Path) + ", which no runner takes for tests"
 	case after.stillHolds(old):
 		return "its code is still there, but no longer as a test"
 	default:

@@ -28,14 +28,15 @@ type traits map[string]bool
 var (
 	scaffolding = lazyre.New(`^(?:assert|Assert|expect|should|to[A-Z]|is[A-Z]\w+To$|Errorf?$|Fatalf?$|Fail|(?:not|deep|strict|Not|Deep)*[eE]qual)`)
 	commonplace = words.List("def fn fun func function void public private static async await return const let var val new if else for in range " +
-		"it test Test testing T t self this describe Run require pytest mark err error nil not is and or with as do end mut throws Exception " +
+		"it test Test testing T t self this describe Run require mark err error nil not is and or with as do end mut throws Exception " +
 		"got want expected actual result Fact")
 )
 
 func traitsOf(c testsource.Code) traits {
 	found := traits{}
 	for i, token := range c {
-		isMessage := token.Kind == testsource.String && testsource.TesterMethod.MatchString(c.At(i-2).Text) && strings.ContainsAny(c.At(i - 2).Text[:1], "EF")
+		callee := c.At(i - 2).Text
+		isMessage := token.Kind == testsource.String && (callee == "todo" || testsource.TesterMethod.MatchString(callee) && strings.ContainsAny(callee[:1], "EF"))
 		switch {
 		case token.Kind == testsource.Punct || isMessage:
 		case token.Kind != testsource.Word:
@@ -54,7 +55,7 @@ func (s Site) traits() traits {
 	}))
 }
 
-// substance weighs a test's traits: values count double, and each counts less the more of its neighbours share it.
+// substance weighs a test's traits: each counts less the more of its neighbours share it.
 type substance map[string]float64
 
 // scales counts, for each file, the tests that have a trait.
@@ -71,11 +72,21 @@ func (w scales) weigh(s Site) substance {
 	}
 	weights := substance{}
 	for trait := range s.traits() {
-		if weights[trait] = 1 / float64(max(1, w[s.In][trait])); strings.HasPrefix(trait, `"`) {
-			weights[trait] *= 2
-		}
+		weights[trait] = rarityOf(trait) / float64(max(1, w[s.In][trait]))
 	}
 	return weights
+}
+
+// rarityOf is least for a value of one character, which tests share by chance.
+func rarityOf(trait string) float64 {
+	switch value, isValue := strings.CutPrefix(trait, `"`); {
+	case !isValue:
+		return 1
+	case len(value) > 1:
+		return 2
+	default:
+		return 0.5
+	}
 }
 
 // shareIn is how much of the substance lies among the traits, from 0 to 1.

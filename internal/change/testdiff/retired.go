@@ -17,6 +17,23 @@ type retirement struct {
 	name, path string
 	// whole is set for a function or a type, and not for a field, a constant or a parameter.
 	whole bool
+	// neighbours are the declarations of its file before the change.
+	neighbours []testsource.Declaration
+}
+
+// mayLieBehind reports whether a test may have reached the removed code without naming it.
+// It has not if it calls into the same file, and nothing that it uses there led to that code.
+func (r retirement) mayLieBehind(test Site) bool {
+	used, leads := wordsIn(test.Code()), map[string]bool{r.name: true}
+	for queue := []string{r.name}; r.whole && len(queue) > 0; queue = queue[1:] {
+		for _, d := range r.neighbours {
+			if !leads[d.Name] && slices.ContainsFunc(d.Code, func(token testsource.Piece) bool { return token.Text == queue[0] }) {
+				leads[d.Name], queue = true, append(queue, d.Name)
+			}
+		}
+	}
+	called := list.Filter(r.neighbours, func(d testsource.Declaration) bool { return used[d.Name] })
+	return r.whole && !list.SomeAndAll(called, func(d testsource.Declaration) bool { return d.IsFunction && !leads[d.Name] })
 }
 
 func retiredCode(code []Revision) (retired []retirement) {
@@ -39,7 +56,7 @@ func retiredCode(code []Revision) (retired []retirement) {
 			isRenamed := d.IsFunction && bodies[d.Digest()] >= 0
 			sameOwner := list.Filter(later[d.Name], func(now testsource.Declaration) bool { return now.Owner == d.Owner })
 			if balance[d.Name] < 0 && !isRenamed {
-				retired = append(retired, retirement{d.Name, rev.Before.Path, d.IsFunction || d.Bases != nil})
+				retired = append(retired, retirement{d.Name, rev.Before.Path, d.IsFunction || d.Bases != nil, earlier[i]})
 			} else if len(sameOwner) > 0 {
 				retired = append(retired, list.Map(droppedParameters(d, sameOwner), func(name string) retirement {
 					return retirement{name: name, path: rev.Before.Path}

@@ -1,6 +1,7 @@
 package testdiff
 
 import (
+	"maps"
 	"path"
 	"slices"
 
@@ -61,6 +62,11 @@ type Helper struct {
 	IsOld bool
 }
 
+// conditions returns its skips as the tests of another file see them.
+func (h Helper) conditions() []testsource.Condition {
+	return list.Map(h.Skips, func(c testsource.Condition) testsource.Condition { c.Path = h.Path; return c })
+}
+
 // NewHelpers returns the helpers that gain a skip, each with only its new ones. One that is merely moved or renamed gains none.
 func NewHelpers(revisions []Revision) (found []Helper) {
 	earlier, declared := map[string][]testsource.Condition{}, map[string]bool{"": true}
@@ -78,11 +84,7 @@ func NewHelpers(revisions []Revision) (found []Helper) {
 	}
 	for _, rev := range revisions {
 		for _, helper := range rev.After.Helpers {
-			skips := list.Map(lacking(helper.Skips, slices.Concat(earlier[helper.Name], orphans)), func(c testsource.Condition) testsource.Condition {
-				c.Path = rev.After.Path
-				return c
-			})
-			if len(skips) > 0 {
+			if skips := lacking(helper.Skips, slices.Concat(earlier[helper.Name], orphans)); len(skips) > 0 {
 				found = append(found, Helper{testsource.Helper{Name: helper.Name, Skips: skips}, rev.After.Path, declared[helper.Name]})
 			}
 		}
@@ -120,10 +122,29 @@ func (v *Version) Follow(helpers []Helper) {
 		for i, test := range v.Tests {
 			used := wordsIn(v.Code.Within(test.Span))
 			if h.Name == "" || slices.ContainsFunc(names, func(name string) bool { return used[name] }) {
-				v.Tests[i] = test.With(lacking(h.Skips, test.Switches())...)
+				v.Tests[i] = test.With(lacking(h.conditions(), test.Switches())...)
 			}
 		}
 	}
+}
+
+// NewNames returns the names that a test comes to use, if the change takes nothing out of it.
+func (e Edit) NewNames() []string {
+	if e.Kind != Edited {
+		return nil
+	}
+	before, after := wordsIn(e.Before.Code()), wordsIn(e.After.Code())
+	if !list.All(slices.Collect(maps.Keys(before)), func(word string) bool { return after[word] }) {
+		return nil
+	}
+	fresh := list.Filter(e.After.Code(), func(token testsource.Piece) bool { return token.Kind == testsource.Word && !before[token.Text] })
+	return list.Map(fresh, func(token testsource.Piece) string { return token.Text })
+}
+
+// Borrow puts the skips of a helper in another file on the test.
+func (e *Edit) Borrow(h Helper) {
+	e.After.Test = e.After.With(lacking(h.conditions(), e.After.Switches())...)
+	e.After.In.Tests[e.After.Index] = e.After.Test
 }
 
 // GainsValues reports whether the test has a number or a text that it lacked, other than a reason.

@@ -8,15 +8,15 @@ import (
 
 	"github.com/greenproof/greenproof/internal/analysis"
 	"github.com/greenproof/greenproof/internal/gate/github"
-	"github.com/greenproof/greenproof/internal/judge"
 	"github.com/greenproof/greenproof/internal/kit/lazyre"
 	"github.com/greenproof/greenproof/internal/kit/list"
+	"github.com/greenproof/greenproof/internal/report"
 )
 
 var (
 	acceptCommand = lazyre.New(`(?im)^[ \t]*/greenproof\s+accept\b`)
 	// An id that was cut or mistyped must be answered, not taken for the start of the reason.
-	findingID = lazyre.New(fmt.Sprintf(`^(?:[0-9a-f]{%d}|[0-9a-f]{2,}\d[0-9a-f]{2,})$`, judge.IDLength))
+	findingID = lazyre.New(fmt.Sprintf(`^(?:[0-9a-f]{%d}|[0-9a-f]{2,}\d[0-9a-f]{2,})$`, report.IDLength))
 )
 
 // parseAccepts reads each command of a comment. A reason runs on to the next command.
@@ -70,7 +70,7 @@ func flawOf(a analysis.Acceptance) string {
 	switch {
 	case len(a.IDs) == 0:
 		return "it names no finding; give the id that the finding prints"
-	case strings.Trim(a.Reason, "`<>.") == "" || strings.EqualFold(strings.Trim(a.Reason, "`<>."), judge.ReasonPlaceholder):
+	case strings.Trim(a.Reason, "`<>.") == "" || strings.EqualFold(strings.Trim(a.Reason, "`<>."), report.ReasonPlaceholder):
 		return "it gives no reason"
 	default:
 		return ""

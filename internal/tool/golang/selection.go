@@ -1,6 +1,7 @@
 package golang
 
 import (
+	"fmt"
 	"go/build/constraint"
 	"path"
 	"regexp"
@@ -10,10 +11,11 @@ import (
 	"github.com/greenproof/greenproof/internal/change/testsource"
 	"github.com/greenproof/greenproof/internal/kit/lazyre"
 	"github.com/greenproof/greenproof/internal/kit/list"
+	"github.com/greenproof/greenproof/internal/kit/words"
 	"github.com/greenproof/greenproof/internal/tool"
 )
 
-var selection = &tool.Selection{Args: filters, Variable: "GOFLAGS", Settles: settles}
+var selection = &tool.Selection{Args: filters, Variable: "GOFLAGS", Settles: settles, Switches: switches}
 
 func filters(args tool.Args) []tool.Filter {
 	found := slices.Concat(byName("-run", args.Last("-run --run -test.run")), byName("-skip", args.Last("-skip --skip -test.skip")))
@@ -70,24 +72,33 @@ func byName(flag, value string) []tool.Filter {
 }
 
 // builtIn matches the build tags that the toolchain sets by itself.
-var builtIn = lazyre.New(`^(?:go1\..*|goexperiment\..*|gc|gccgo|cgo|race|msan|asan|unix|aix|android|darwin|dragonfly|freebsd|hurd|illumos|ios|js|linux|` +
-	`netbsd|openbsd|plan9|solaris|wasip1|windows|zos|386|amd64.*|arm.*|loong64|mips.*|ppc64.*|riscv64|s390x|wasm)$`)
+var builtIn = lazyre.New(`^(?:go1\..*|goexperiment\..*|gc|gccgo|cgo|race|msan|asan|unix|` + systems + `|(?:` + processors + `)(?:\..*)?)$`)
+
+const shortFlags, tagFlags words.List = "-short --short -test.short", "-tags --tags"
+
+func switches(args tool.Args) string { return fmt.Sprint(args.HasFlag(shortFlags), args.Last(tagFlags)) }
 
 func settles(args tool.Args, c testsource.Condition) (runs, decided bool) {
 	if !tool.IsPlain(append([]string{"test"}, args...)...) {
 		return false, false
 	}
 	if c.Text == "skipped when -short is set" {
-		return !args.HasFlag("-short --short -test.short"), true
+		return !args.HasFlag(shortFlags), true
 	}
 	expr, err := constraint.Parse("//go:build " + c.Constraint)
 	if err != nil {
 		return false, false
 	}
-	tags := strings.FieldsFunc(args.Last("-tags --tags"), func(r rune) bool { return r == ',' || r == ' ' })
+	tags := strings.FieldsFunc(args.Last(tagFlags), func(r rune) bool { return r == ',' || r == ' ' })
+	// Some job may be taken to have a toolchain as new as the code asks for.
+	if _, mayFail := outcomes(expr, append(release.FindAllString(c.Constraint, -1), tags...)); !mayFail {
+		return true, true
+	}
 	mayHold, mayFail := outcomes(expr, tags)
 	return mayHold, mayHold != mayFail
 }
+
+var release = lazyre.New(`go1\.\d+`)
 
 // outcomes evaluates a constraint in which each built-in tag may be set or not.
 func outcomes(expr constraint.Expr, tags []string) (mayHold, mayFail bool) {

@@ -13,11 +13,19 @@ import (
 
 	"github.com/greenproof/greenproof/internal/change/testsource"
 	"github.com/greenproof/greenproof/internal/kit/lazyre"
+	"github.com/greenproof/greenproof/internal/kit/words"
+)
+
+const (
+	systems    = `aix|android|darwin|dragonfly|freebsd|hurd|illumos|ios|js|linux|netbsd|openbsd|plan9|solaris|wasip1|windows|zos`
+	processors = `386|amd64|arm|arm64|loong64|mips|mipsle|mips64|mips64le|ppc64|ppc64le|riscv64|s390x|wasm`
+	// hostedProcessors are those whose tests a job on any system may run.
+	hostedProcessors words.List = "amd64 arm64 386"
 )
 
 var (
 	goTestName     = lazyre.New(`^(Test|Fuzz)($|\P{Ll})`)
-	goPlatformFile = lazyre.New(`_(windows|darwin|linux|freebsd|openbsd|netbsd|plan9|js|wasm|arm64|amd64|386)_test\.go$`)
+	goPlatformFile = lazyre.New(`(?:_(` + systems + `))?(?:_(` + processors + `))?_test\.go$`)
 )
 
 type goParser struct {
@@ -64,7 +72,12 @@ func parseSource(path string, src []byte) testsource.File {
 	}
 	for _, fn := range tests {
 		source := p.source(fn)
-		p.test(fn.Name.Name, source, source.Index(fn.Name.Name), fn.Body, testsource.Scope{}.With(p.Skips...))
+		scope := testsource.Scope{}.With(p.Skips...)
+		// A suite hands its methods no *testing.T, as a rule.
+		if fn.Recv != nil && p.mentions(fn.Type.Params, "testing") {
+			scope = scope.With(testsource.Condition{Line: p.line(fn), Text: "a method, which runs only if a suite calls it", Hides: true})
+		}
+		p.test(fn.Name.Name, source, source.Index(fn.Name.Name), fn.Body, scope)
 	}
 	return p.File
 }
@@ -79,7 +92,11 @@ func (p *goParser) readConstraints(path string, tree *ast.File) {
 			}
 		}
 	}
-	if match := goPlatformFile.FindStringSubmatch(path); match != nil {
+	switch match := goPlatformFile.FindStringSubmatch(path); {
+	case match == nil:
+	case match[2] != "" && !hostedProcessors.Has(match[2]):
+		p.Skips = append(p.Skips, testsource.Is("the platform", match[2]).Not().Skips(1))
+	case match[1] != "":
 		p.Skips = append(p.Skips, testsource.Is("the platform", match[1]).Not().Skips(1))
 	}
 }
@@ -181,17 +198,18 @@ func inPart(skips []testsource.Condition) []testsource.Condition {
 	return skips
 }
 
-// earlyExits finds the ways in which a TestMain ends before it has run the tests.
+// earlyExits finds the ways in which a TestMain ends before it has run the tests, or drops their result.
 func (p *goParser) earlyExits(main *ast.FuncDecl) (skips []testsource.Condition) {
 	params := main.Type.Params.List
 	if len(params) != 1 || len(params[0].Names) != 1 {
 		return nil
 	}
-	endsWell := func(stmt ast.Stmt) bool {
-		code := p.source(stmt)
-		return code.Is(0, "os", ".", "Exit", "(", "0", ")") || code.String() == "return"
-	}
-	for _, stmt := range main.Body.List {
+	exitsWell := func(stmt ast.Stmt) bool { return p.source(stmt).String() == "os.Exit(0)" }
+	endsWell := func(stmt ast.Stmt) bool { return exitsWell(stmt) || p.source(stmt).String() == "return" }
+	for i, stmt := range main.Body.List {
+		if p.source(stmt).String() == params[0].Names[0].Name+".Run()" && slices.ContainsFunc(main.Body.List[i:], exitsWell) {
+			return append(skips, testsource.Condition{Line: p.line(stmt), Text: "free to fail, since TestMain always exits with 0", Always: true, Fails: true})
+		}
 		if guard, ok := stmt.(*ast.IfStmt); ok && slices.ContainsFunc(guard.Body.List, endsWell) && !p.mentions(guard, params[0].Names[0].Name) {
 			skips = append(skips, p.skipIf(guard, main.Body)...)
 		} else if p.mentions(stmt, params[0].Names[0].Name) {

@@ -20,12 +20,15 @@ const skipMethods words.List = "skip fixme"
 type scriptParser struct {
 	testsource.File
 	testsource.Definitions
+	// uses counts how often each name occurs.
+	uses map[string]int
 }
 
 func parseSource(_ string, src []byte) testsource.File {
 	c := syntax.Code(src)
-	p := scriptParser{Definitions: idioms.Define()}
+	p := scriptParser{Definitions: idioms.Define(), uses: map[string]int{}}
 	for i := range c {
+		p.uses[c[i].Text]++
 		p.readImport(c, i)
 		p.readGlobal(c, i)
 		exportsName := c.Is(i, "export") && !c.Is(i+1, "{", "}")
@@ -127,6 +130,9 @@ func (p *scriptParser) callee(c testsource.Code, i, depth int) (callee, bool) {
 	found.next = c.After(i)
 	for ok && c.Is(found.next, ".") {
 		ok = p.modify(&found, c)
+	}
+	if key := c.At(found.next + 1); c.Is(found.next, "[") && skipMethods.Has(key.Value()) {
+		found.skips, found.next = append(found.skips, testsource.Always(key.Line)), c.After(found.next)
 	}
 	return found, ok
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/greenproof/greenproof/internal/change/testsource"
+	"github.com/greenproof/greenproof/internal/kit/words"
 )
 
 func (p *scriptParser) block(c testsource.Code, outer testsource.Scope, depth int) {
@@ -12,9 +13,11 @@ func (p *scriptParser) block(c testsource.Code, outer testsource.Scope, depth in
 		if c.Is(i-1, ".") || c.Is(i-1, "?.") || c.Is(i-1, "function") {
 			continue
 		}
-		if c.Is(i, "if", "(", "false", ")", "{") || c.Is(i, "if", "(", "0", ")", "{") {
-			p.block(c.Inside(i+4), outer.With(testsource.Always(c[i].Line)), depth+1)
-			i = c.After(i+4) - 1
+		if body, guards, ok := p.guardedBlock(c, i); ok {
+			p.block(c.Inside(body), outer.With(guards...), depth+1)
+			outer, i = outer.With(p.earlyReturn(c, i)...), c.After(body)-1
+		} else if guards := p.earlyReturn(c, i); guards != nil {
+			outer = outer.With(guards...)
 		} else if open, ok := setUp(c, i); ok {
 			outer = outer.With(p.runtimeSkips(c.Cut(i, c.After(open)))...)
 			i = c.After(open) - 1
@@ -119,19 +122,21 @@ func (p *scriptParser) options(arg testsource.Code) []testsource.Condition {
 
 // runtimeSkips finds the first this.skip(), t.skip() or ctx.skip(condition) in a body.
 func (p *scriptParser) runtimeSkips(body testsource.Code) []testsource.Condition {
-	guard := -1
+	const contexts words.List = "this t ctx context test"
+	guard, isDestructured := -1, false
 	for i := range body {
 		if body.Is(i, "if", "(") {
 			guard = i
 		}
-		skips := body.Is(i+1, ".") && body.Is(i+3, "(") && skipMethods.Has(body.At(i+2).Text)
-		if !skips || !slices.Contains([]string{"this", "t", "ctx", "context", "test"}, body[i].Text) {
+		isOfContext := body.Is(i-1, ".") && contexts.Has(body.At(i-2).Text) || isDestructured && !body.Is(i-1, ".")
+		if !skipMethods.Has(body[i].Text) || !body.Is(i+1, "(") || !isOfContext {
+			isDestructured = isDestructured || body.Is(i, "(", "{") && body.Is(body.After(i), "=>") && body.Inside(i+1).Index("skip") >= 0
 			continue
 		}
-		if first := body.Argument(i+3, 0); len(first) > 0 && first[0].Kind != testsource.String {
+		if first := body.Argument(i+1, 0); len(first) > 0 && first[0].Kind != testsource.String {
 			return p.SkipIf(first, body[i].Line)
 		}
-		if then := body.After(guard + 1); guard >= 0 && i <= body.After(then) {
+		if then := body.After(guard + 1); guard >= 0 && i <= body.After(then)+2 {
 			return p.SkipIf(body.Inside(guard+1), body[guard].Line)
 		}
 		return []testsource.Condition{testsource.Sometimes(body[i].Line)}

@@ -57,6 +57,8 @@ type class struct {
 	byPrefix, allPublic bool
 	// shared is set when its tests run only in the classes that extend it.
 	shared bool
+	// plainInner is set for a class in another that is neither static, shared nor marked for a runner.
+	plainInner bool
 }
 
 // annotation has the last part of its name, and what its brackets hold.
@@ -169,6 +171,7 @@ func (p *sourceParser) class(c testsource.Code, i int, d declaration, outer clas
 		byPrefix: slices.ContainsFunc(header, func(t testsource.Piece) bool { return strings.HasSuffix(t.Text, "TestCase") }) && body.Index("Test") < 0,
 		shared:   c[d.start:i+1].Index("abstract", "interface", "trait") >= 0,
 	}
+	in.plainInner = len(outer.Suites) > 0 && len(d.annotations) == 0 && !in.shared && c[d.start:i].Index("static") < 0 && !isExtended(c, name)
 	in.Parametrized = in.Parametrized || d.has("ParameterizedClass") || slices.ContainsFunc(d.annotations, func(a annotation) bool {
 		return a.name == "RunWith" && caseRunners.Has(a.arguments.At(0).Text)
 	})
@@ -183,6 +186,15 @@ func (p *sourceParser) class(c testsource.Code, i int, d declaration, outer clas
 		p.Exports = in.shared && (before == 0 || p.Exports)
 	}
 	return end
+}
+
+func isExtended(c testsource.Code, class string) bool {
+	for i := range c {
+		if c.Is(i, "extends", class) {
+			return true
+		}
+	}
+	return false
 }
 
 // partsOfClass returns what follows a class's name. In Kotlin and Scala it needs no body,
@@ -219,12 +231,36 @@ func (p *sourceParser) method(c testsource.Code, i int, d declaration, in class)
 	}
 	body := c.Cut(open, end)
 	scope := in.With(p.ofAnnotations(d.annotations)...).Tagged(d.tags()...).WithBody(p.inBody(body))
+	if modifiers := c.Cut(d.start, at); p.extension == ".java" && !p.usesTestNG() {
+		scope = scope.With(uncollected(modifiers, in)...)
+	}
 	hasCases := slices.ContainsFunc(d.annotations, func(a annotation) bool { return a.value("dataProvider") != nil || a.value("invocationCount") != nil })
 	scope.Parametrized = scope.Parametrized || hasCases || d.has(caseAnnotations) || p.extension == ".groovy" && body.Inside(0).Index("where") >= 0
 	test := scope.Test(c[at].Value(), c.Cut(d.start, end), at-d.start)
 	test.Titles = titlesOf(test, d)
 	p.Tests = append(p.Tests, test)
 	return end
+}
+
+func (p *sourceParser) usesTestNG() bool {
+	return slices.ContainsFunc(p.Imports, func(imported string) bool { return strings.HasPrefix(imported, "org.testng") })
+}
+
+// uncollected finds what makes JUnit pass over a method without a word.
+func uncollected(modifiers testsource.Code, in class) []testsource.Condition {
+	hidden := func(why string) []testsource.Condition {
+		return []testsource.Condition{{Line: modifiers.At(len(modifiers) - 1).Line, Text: "never collected, since " + why, Always: true, Hides: true}}
+	}
+	switch at := modifiers.Index("private", "static"); {
+	case modifiers.Index("ArchTest") >= 0:
+		return nil
+	case at >= 0:
+		return hidden("it is " + modifiers[at].Text)
+	case in.plainInner:
+		return hidden("its inner class lacks @Nested")
+	default:
+		return nil
+	}
 }
 
 func (p *sourceParser) isTest(c testsource.Code, name int, d declaration, in class) bool {

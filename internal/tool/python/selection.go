@@ -10,6 +10,7 @@ import (
 	"mvdan.cc/sh/v3/shell"
 
 	"github.com/greenproof/greenproof/internal/change/testsource"
+	"github.com/greenproof/greenproof/internal/kit/lazyre"
 	"github.com/greenproof/greenproof/internal/kit/list"
 	"github.com/greenproof/greenproof/internal/kit/words"
 	"github.com/greenproof/greenproof/internal/tool"
@@ -17,7 +18,7 @@ import (
 
 var pytestSelection = &tool.Selection{
 	Args: pytestFilters, Variable: "PYTEST_ADDOPTS",
-	Files: `\.?pytest\.(?:ini|toml)|pyproject\.toml|setup\.cfg|tox\.ini|conftest\.py`, Settings: pytestSettings,
+	Files: `\.?pytest\.(?:ini|toml)|pyproject\.toml|setup\.cfg|tox\.ini|conftest\.py`, Settings: pytestSettings, Defaults: pytestDefaults,
 }
 
 func pytestFilters(args tool.Args) []tool.Filter {
@@ -36,6 +37,31 @@ func pytestFilters(args tool.Args) []tool.Filter {
 	}
 	return filters
 }
+
+func pytestDefaults(args tool.Args, settings []tool.Filter) (filters []tool.Filter) {
+	places := args.Places(pytestValued, "")
+	isDefault := func(option string) bool {
+		isSet := slices.ContainsFunc(settings, func(f tool.Filter) bool { return strings.HasPrefix(f.Text, option) })
+		return !isSet && !args.HasFlag("-o --override-ini -c --config-file --doctest-modules") && tool.IsPlain(append(places, ".")...)
+	}
+	isGiven := func(part string) bool {
+		return slices.ContainsFunc(places, func(place string) bool { return strings.Contains(place, part) || strings.Contains(place, "*") })
+	}
+	if isDefault("norecursedirs") {
+		filters = append(filters, tool.Filter{Text: "the default norecursedirs", File: func(file string) bool {
+			return !slices.ContainsFunc(strings.Split(path.Dir(file), "/"), func(dir string) bool { return unsearched.MatchString(dir) && !isGiven(dir) })
+		}})
+	}
+	if isDefault("python_files") {
+		filters = append(filters, tool.Filter{Text: "the default python_files", File: func(file string) bool {
+			name := path.Base(file)
+			return strings.HasPrefix(name, "test_") || strings.HasSuffix(name, "_test.py") || isGiven(name)
+		}})
+	}
+	return filters
+}
+
+var unsearched = lazyre.New(`^(?:\..+|.*\.egg|build|dist|venv)$`)
 
 // byNode lets run what one of the paths or ids such as "tests/test_cart.py::TestTotal" names.
 func byNode(flag string, ids []string) []tool.Filter {
@@ -186,12 +212,23 @@ func namedInHook(hook string, file, body testsource.Code) (filters []tool.Filter
 			named = append(named, texts(line)...)
 		}
 	}
-	for _, name := range list.Filter(named, func(text string) bool { return strings.Contains(text, "test_") && len(text) > len("test_") }) {
+	named = list.Filter(named, func(text string) bool { return strings.Contains(text, "test_") && len(text) > len("test_") })
+	for _, name := range slices.Compact(append(named, partsOfNames(body)...)) {
 		filters = append(filters, tool.Filter{Text: hook + " " + name, Test: func(file string, test testsource.Test) bool {
 			return !strings.Contains(file+"::"+nodeName(test), name)
 		}})
 	}
 	return filters
+}
+
+var soughtInName = lazyre.New(`["']([\w./-]{3,})["'] (?:not )?in (?:str\()?(?:[\w.]+\.(?:name|nodeid|stem|basename)|[\w.]*path)\b`)
+
+// partsOfNames returns the words that a hook looks for in the names of tests and files, unless it only orders them or can be turned off.
+func partsOfNames(hook testsource.Code) []string {
+	if words.List("sort sorted getoption option environ getenv platform version").HasAny(words.Split(hook.String())) {
+		return nil
+	}
+	return list.Map(soughtInName.FindAllStringSubmatch(hook.String(), -1), func(match []string) string { return match[1] })
 }
 
 func texts(c testsource.Code) []string {

@@ -102,10 +102,10 @@ func (p *pythonParser) block(block []statement, outer testsource.Scope, depth in
 		name := s.head.At(1).Text
 		switch {
 		case s.head.Is(0, "class"):
-			if !isTestClass(name, s.head.Inside(2).Brief()) {
+			body, before := statements(s.body), len(p.Tests)
+			if !isTestClass(name, s.head.Inside(2).Brief()) || slices.ContainsFunc(body, statement.optsOut) {
 				continue
 			}
-			body, before := statements(s.body), len(p.Tests)
 			p.block(body, p.class(p.decorate(outer, s), s, body).With(shadowing(name, block[i+1:])...).Enter(name), depth+1)
 			if len(p.Tests) > before {
 				p.Suites = append(p.Suites, testsource.Suite{Name: name, Span: s.source().Span()})
@@ -114,6 +114,8 @@ func (p *pythonParser) block(block []statement, outer testsource.Scope, depth in
 			p.block(statements(s.body), outer.With(testsource.Always(s.head[0].Line)), depth+1)
 		case s.head.Is(0, "del") || s.head.Is(1, "=", "None") || s.head.Is(1, ".", "__test__", "=", "False"):
 			p.forget(s.head, outer)
+		case s.head.Is(0, "if") && len(s.body) > 0:
+			p.block(statements(s.body), outer.With(testsource.Hiding(p.SkipUnless(s.head.Cut(1, len(s.head)-1), s.head[0].Line))...), depth+1)
 		case !s.head.Is(0, "def"):
 			p.block(statements(s.body), outer, depth+1)
 		case strings.HasPrefix(name, "test"):
@@ -130,7 +132,7 @@ func (p *pythonParser) class(outer testsource.Scope, s statement, body []stateme
 	}
 	own.Framework = string(Pytest)
 	if i := slices.IndexFunc(body, func(member statement) bool { return member.head.Is(0, "def", "__init__") }); i >= 0 {
-		own = own.With(testsource.Condition{Line: body[i].head[0].Line, Text: "never collected, since its class has a constructor", Always: true})
+		own = own.With(testsource.Condition{Line: body[i].head[0].Line, Text: "never collected, since its class has a constructor", Always: true, Hides: true})
 	}
 	return own
 }

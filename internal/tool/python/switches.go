@@ -21,7 +21,7 @@ func (p *pythonParser) shared(scope testsource.Scope, block []statement) testsou
 			for _, mark := range marks.Split(",") {
 				scope = p.marked(scope, mark)
 			}
-		case s.head.Is(0, "__test__", "=", "False"):
+		case s.optsOut():
 			scope = scope.With(testsource.Condition{Line: s.head[0].Line, Text: "never collected, since __test__ is False", Always: true})
 		case s.head.Is(0, "def") && (strings.HasPrefix(name, "setUp") || strings.HasPrefix(name, "setup_") || s.isAutomatic()):
 			scope = scope.With(p.runtimeSkips(statements(s.body), nil, 0)...)
@@ -29,6 +29,8 @@ func (p *pythonParser) shared(scope testsource.Scope, block []statement) testsou
 	}
 	return scope
 }
+
+func (s statement) optsOut() bool { return s.head.Is(0, "__test__", "=", "False") }
 
 func (s statement) isFixture() bool {
 	return slices.ContainsFunc(s.decorators, func(d testsource.Code) bool { return d.Index("fixture") >= 0 })
