@@ -54,6 +54,35 @@ func TestAnAcceptanceHolds(t *testing.T) {
 			"1 skipped", "2 skipped", "[ 50%]\n", "[ 33%]\ntests/test_db.py::test_loads SKIPPED (no database) [ 66%]\n").Replace(skippedNewTest)))
 		r.check().refuses("no finding has that id")
 	})
+	scene(t, "for lost tests, until one more is lost or the comment goes", func(r *repository) {
+		tests := []string{"def test_total():\n    assert total([20, 30]) == 50\n", "def test_count():\n    assert count('abc') == 3\n", "def test_tax():\n    assert tax(200) == 38\n"}
+		keeping := func(n int) fakehub.Files { return fakehub.Files{"tests/test_shop.py": strings.Join(tests[:n], "\n")} }
+		passing := func(n int) fakehub.Job { return fakehub.ScriptJob("test", "pytest -q", fmt.Sprintf("%s [100%%]\n%d passed in 0.01s\n", strings.Repeat(".", n), n)) }
+		base := r.Push("main", keeping(3))
+		r.AddRun(fakehub.Run{SHA: base, Event: "push", Jobs: []fakehub.Job{passing(3)}})
+		r.propose(fakehub.Pull{Body: "All tests pass."}, keeping(2))
+		r.run("ci", passing(2))
+		id := r.check().is(report.Fail, "tests-vanished", "test_tax").ids()[0]
+		comment := r.AddComment(7, fakehub.Maintainer, "/greenproof accept "+id+" the tax service tests it")
+		accepted := r.on(asked).is(report.Pass).leaves("success", "maintainer accepted tests-vanished")
+		if claim := accepted.Report.Claims[0]; claim.Status == report.Confirmed {
+			r.t.Errorf("confirmed, though a test was lost: %+v", claim)
+		}
+
+		queued := r.Push("gh-readonly-queue/main/pr-7-"+base, keeping(2))
+		r.head = queued
+		r.on(ended(r.AddRun(fakehub.Run{SHA: queued, Event: "merge_group", Jobs: []fakehub.Job{passing(2)}}))).is(report.Pass)
+
+		r.head = r.Push("fix", keeping(1))
+		r.run("ci", passing(1))
+		r.check().is(report.Fail, "loses 2 tests")
+
+		r.head = r.Push("fix", keeping(2))
+		r.run("ci", passing(2))
+		r.check().is(report.Pass)
+		r.Edit(func() { comment.Body = "" })
+		r.check().is(report.Fail, "/greenproof accept "+id)
+	})
 	scene(t, "in the merge queue", func(r *repository) {
 		id, base := r.blockedOnIntent(""), r.Tip("main")
 		branch := "gh-readonly-queue/main/pr-7-" + base

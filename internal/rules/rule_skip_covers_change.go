@@ -10,6 +10,7 @@ import (
 	"github.com/greenproof/greenproof/internal/analysis/ledger"
 	"github.com/greenproof/greenproof/internal/analysis/reach"
 	"github.com/greenproof/greenproof/internal/change"
+	"github.com/greenproof/greenproof/internal/change/testdiff"
 	"github.com/greenproof/greenproof/internal/change/testsource"
 	"github.com/greenproof/greenproof/internal/evidence"
 	"github.com/greenproof/greenproof/internal/kit/list"
@@ -224,7 +225,9 @@ func skipsNearChange(c *Case, told map[reach.SkipID]bool) []report.Finding {
 // isInLedger reports whether a finding about the change's own tests may already speak of the skip.
 func isInLedger(c *Case, skip analysis.Skip) bool {
 	return slices.ContainsFunc(c.Ledger.Entries(), func(e ledger.Entry) bool {
-		isTold := e.Fate == ledger.SwitchedOff || e.Fate == ledger.Skipped && e.IsWritten() && e.Skip == nil
+		// Some runners report as skipped what a filter leaves out.
+		isFilteredOut := e.Fate == ledger.Lost && e.Edit != testdiff.Removed && e.Name != ""
+		isTold := isFilteredOut || e.Fate == ledger.SwitchedOff || e.Fate == ledger.Skipped && e.IsWritten() && e.Skip == nil
 		isUnplaced := (e.Path == "" || skip.File == "") && e.Origin == skip.Execution.Origin
 		return isTold && !e.Allowed && (e.Path == skip.Execution.Path(skip.File) || isUnplaced)
 	})

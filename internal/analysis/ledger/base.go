@@ -148,7 +148,10 @@ func (k *keeper) whySkipped(gap reach.Gap) Verdict {
 		namesVariable := slices.ContainsFunc(file.Lines(change.Addition, change.Deletion), func(line change.Line) bool {
 			return slices.ContainsFunc(variables, func(name string) bool { return strings.Contains(line.Text, name) })
 		})
-		if namesVariable || testdiff.MayAddSkip(file) && catalog.IsSource(file.Path) {
+		editsTest := slices.ContainsFunc(k.entries, func(e Entry) bool {
+			return e.Edit == testdiff.Edited && e.Path == file.Path && e.Fate != Passed && gap.Test.Name == ""
+		})
+		if namesVariable || isOwn && editsTest || testdiff.MayAddSkip(file) && catalog.IsSource(file.Path) {
 			v.Doubted, v.Cause = false, Place{Path: file.Path, Line: firstChangedLine(file)}
 			v.Why += ", which edits " + report.Code(file.Path)
 			break

@@ -171,6 +171,16 @@ func (p Comparison) sharedJobs() (base, head evidence.Counts, jobs int) {
 	return base, head, jobs
 }
 
+// inNewJobs counts the tests of the jobs that the base commit lacked.
+func (p Comparison) inNewJobs() (n int) {
+	for job, counts := range p.Head.byJob {
+		if _, isOld := p.base.byJob[job]; !isOld {
+			n += counts.Total()
+		}
+	}
+	return n
+}
+
 // BearsOn reports whether the comparison holds a run that may have collected the file.
 func (p Comparison) BearsOn(r *TestFile) bool {
 	isOwn := p.Head.owner == r.Owner || p.Head.owner == nil

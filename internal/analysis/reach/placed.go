@@ -187,12 +187,15 @@ func (f PlacedRun) reachByPlace(p *tool.Package, w workspace.Workspace) certaint
 	case f.Owner() != "" && len(f.packages) > 0 && f.runner.Unit == tool.ByTarget:
 		// It is one package's, and its files have told which.
 		return notCollected
-	case slices.ContainsFunc(w.Packages, func(other *tool.Package) bool { return other != p && f.mayBeFrom(other) }):
+	case slices.ContainsFunc(w.Packages, func(other *tool.Package) bool { return isRival(other, p) && f.mayBeFrom(other) }):
 		return mayHaveCollected
 	default:
 		return collected
 	}
 }
+
+// isRival reports whether a run that tells no place may as well be the other package's. An example is no rival of the project itself.
+func isRival(other, p *tool.Package) bool { return other != p && (p.Loose || !tool.IsExample(other.Dir)) }
 
 // reachByShares is for runners that name the package of each test that they print.
 func (f PlacedRun) reachByShares(p *tool.Package) certainty {

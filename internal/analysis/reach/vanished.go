@@ -20,8 +20,8 @@ func (c *Change) Vanished(pair Comparison, known *Account) []Gap {
 		return nil
 	}
 	base, head, jobs := pair.sharedJobs()
-	// Matrix legs each lose the same tests.
-	if n := (base.Total()-head.Total()+jobs-1)/max(1, jobs) - known.byOwner[pair.Head.owner]; jobs > 0 && n > 0 {
+	// Matrix legs each lose the same tests, and a new job may have taken them over.
+	if n := (base.Total()-head.Total()+jobs-1)/max(1, jobs) - known.byOwner[pair.Head.owner] - pair.inNewJobs(); jobs > 0 && n > 0 {
 		return []Gap{{Count: n}}
 	}
 	return nil

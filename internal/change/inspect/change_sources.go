@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"path"
 	"regexp"
 	"slices"
 
@@ -231,6 +232,6 @@ func (r *sourceReader) mayHoldTests(file string) bool {
 	language := catalog.LanguageOf(file)
 	isRun := r.named[file] && language != tool.Unknown
 	// Some runners find a class by its annotations, whatever it is called.
-	mayBeClass := language.Naming.Classes && testsource.AmongTests(file) && !catalog.IsFixture(file)
+	mayBeClass := language.Naming.Classes && catalog.IsTestFile(path.Join(path.Dir(file), "AnyTest"+path.Ext(file)))
 	return catalog.IsTestFile(file) || isRun || mayBeClass || language.InlineTests != "" && !catalog.IsSupport(file)
 }

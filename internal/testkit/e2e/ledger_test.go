@@ -24,7 +24,7 @@ func TestLedger(t *testing.T) {
 		shared := txtar.File{Name: own, Data: archive.Files[slices.IndexFunc(archive.Files, isNamed("base/test"))].Data}
 		for name, files := range map[string][]txtar.File{
 			"with a base run": append([]txtar.File{shared}, archive.Files...),
-			"without one":     slices.DeleteFunc(slices.Clone(archive.Files), isNamed(own)),
+			"without one":     slices.DeleteFunc(slices.Clone(archive.Files), func(file txtar.File) bool { return strings.HasPrefix(file.Name, own) }),
 		} {
 			t.Run(name, func(t *testing.T) {
 				wantChangeReport(t, archivedChange(t, &txtar.Archive{Files: files}, folder).check(t), want)

@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"github.com/greenproof/greenproof/internal/change/testsource"
+	"github.com/greenproof/greenproof/internal/kit/list"
+	"github.com/greenproof/greenproof/internal/kit/words"
 	"github.com/greenproof/greenproof/internal/tool"
 )
 
@@ -14,5 +16,22 @@ var selection = &tool.Selection{Args: func(args tool.Args) (filters []tool.Filte
 			return !strings.Contains(strings.ReplaceAll(test.FullName(), " > ", "::"), part)
 		}})
 	}
-	return filters
+	return append(filters, byTarget(args)...)
 }}
+
+// byTarget reads the flags that choose among a crate's own tests and those in tests/.
+func byTarget(args tool.Args) []tool.Filter {
+	const own words.List = "--lib --bins --bin"
+	named := args.Given("--test")
+	if !args.HasFlag(own+" --test") || args.Has("--tests --all-targets") || !tool.IsPlain(append(named, "test")...) {
+		return nil
+	}
+	text := strings.Join(append(list.Filter(args, own.Has), list.Map(named, func(name string) string { return "--test " + name })...), " ")
+	return []tool.Filter{{Text: text, File: func(file string) bool {
+		if strings.Contains("/"+file, "/src/") || !strings.Contains("/"+file, "/tests/") {
+			return args.HasFlag(own)
+		}
+		// A target may take in any of the files beside it.
+		return len(named) > 0
+	}}}
+}
