@@ -7,6 +7,7 @@ import (
 	"github.com/greenproof/greenproof/internal/kit/slash"
 	"github.com/greenproof/greenproof/internal/kit/words"
 	"github.com/greenproof/greenproof/internal/read/console"
+	"github.com/greenproof/greenproof/internal/tool/js/listing"
 )
 
 var jestLog = &console.Format{
@@ -26,7 +27,7 @@ type jestRun struct {
 	currentFile string
 	// listing is set while a file's tests are listed under it, until a blank line.
 	listing bool
-	suites  outline
+	suites  listing.Outline
 	// repeating is set once jest prints all failures a second time.
 	repeating bool
 	// testFiles counts the files that are named as tests. Scripts print "PASS x.js" too.
@@ -101,7 +102,7 @@ func (j *jest) marginLine(l *console.Line) bool {
 		}
 	case 'N':
 		if l.Starts("No tests found, exiting with code ") || l.Starts("No tests found related to files changed") {
-			r := begin(j.out, Jest, l.Place)
+			r := listing.Begin(j.out, Jest, l.Place)
 			r.NoTestFiles, r.Filtered = l.Ends("code 0"), l.Has("related to")
 			j.out.Add(r)
 		}
@@ -111,7 +112,7 @@ func (j *jest) marginLine(l *console.Line) bool {
 
 func (j *jest) current(l *console.Line) *jestRun {
 	if j.open == nil {
-		j.open = &jestRun{Run: begin(j.out, Jest, l.Place)}
+		j.open = &jestRun{Run: listing.Begin(j.out, Jest, l.Place)}
 		j.open.failures = j.open.Scratch()
 	}
 	return j.open
@@ -122,8 +123,8 @@ func (j *jest) fileLine(l *console.Line, failed bool) bool {
 	if !l.Has(".") {
 		return false
 	}
-	text, _ := cutDuration(l.After("PASS "))
-	if !isScript(text) {
+	text, _ := listing.CutDuration(l.After("PASS "))
+	if !listing.IsScript(text) {
 		return false
 	}
 	// A project's name may stand before the path.
@@ -138,7 +139,7 @@ func (j *jest) fileLine(l *console.Line, failed bool) bool {
 	}
 	r := j.current(l)
 	r.currentFile, r.listing, r.suites, r.reported = slash.From(file), !r.repeating, r.suites[:0], nil
-	if !r.repeating && isTestScript(file) {
+	if !r.repeating && listing.IsTestScript(file) {
 		r.testFiles++
 	}
 	r.Headed = r.Headed || r.First == l.Seq && r.testFiles > 0
@@ -170,14 +171,14 @@ func (r *jestRun) listed(l *console.Line) bool {
 	for _, known := range jestMarks {
 		if l.Starts(known.mark) {
 			test := evidence.Test{File: r.currentFile, Outcome: known.outcome}
-			test.Name, _ = cutDuration(l.After(known.mark))
-			test.Suite, _ = r.suites.suite(depth)
+			test.Name, _ = listing.CutDuration(l.After(known.mark))
+			test.Suite, _ = r.suites.Suite(depth)
 			r.RecordInFile(test.File, test.Outcome)
 			r.AddTest(test)
 			return true
 		}
 	}
-	r.suites.enter(depth, l.String())
+	r.suites.Enter(depth, l.String())
 	return false
 }
 
@@ -200,7 +201,7 @@ func (r *jestRun) failure(title string) {
 		return
 	}
 	test := evidence.Test{File: r.currentFile, Outcome: evidence.Failed}
-	test.Suite, test.Name = splitTitles(strings.ReplaceAll(title, " › ", console.SuiteSeparator))
+	test.Suite, test.Name = listing.SplitTitles(strings.ReplaceAll(title, " › ", console.SuiteSeparator))
 	if title == "Test suite failed to run" {
 		test.Name, test.Outcome = r.currentFile, evidence.Errored
 		r.unloaded++

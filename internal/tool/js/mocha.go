@@ -7,6 +7,7 @@ import (
 	"github.com/greenproof/greenproof/internal/evidence"
 	"github.com/greenproof/greenproof/internal/read/console"
 	"github.com/greenproof/greenproof/internal/read/text"
+	"github.com/greenproof/greenproof/internal/tool/js/listing"
 )
 
 var mochaLog = &console.Format{
@@ -26,7 +27,7 @@ type mocha struct {
 
 type mochaRun struct {
 	*console.Run
-	suites outline
+	suites listing.Outline
 	// listed counts the listing's lines, and latest is the position of the newest.
 	listed evidence.Counts
 	latest int
@@ -100,7 +101,7 @@ func (m *mocha) marginLine(l *console.Line) {
 		}
 	case 'E':
 		if l.Starts("Exception during run: ") {
-			r := begin(m.out, Mocha, l.Place)
+			r := listing.Begin(m.out, Mocha, l.Place)
 			r.Counts.Errors = 1
 			r.Fault(evidence.Failure, "mocha could not load its tests: %s", l.After("Exception during run: "))
 			m.out.Add(r)
@@ -109,7 +110,7 @@ func (m *mocha) marginLine(l *console.Line) {
 }
 
 func (m *mocha) begin(l *console.Line) *mochaRun {
-	m.open = &mochaRun{Run: begin(m.out, Mocha, l.Place), latest: l.Seq}
+	m.open = &mochaRun{Run: listing.Begin(m.out, Mocha, l.Place), latest: l.Seq}
 	m.open.details = m.open.Scratch()
 	return m.open
 }
@@ -133,7 +134,7 @@ func (m *mocha) title(l *console.Line) {
 		return
 	}
 	if l.Indent > 2 || l.Gap > 0 || l.Seq == r.latest+1 {
-		r.suites.enter(l.Indent/2-1, l.String())
+		r.suites.Enter(l.Indent/2-1, l.String())
 	}
 }
 
@@ -177,7 +178,7 @@ func parseMochaTest(l *console.Line) (evidence.Test, bool) {
 	if name[0] == ' ' {
 		return test, false
 	}
-	test.Name, _ = cutDuration(string(name))
+	test.Name, _ = listing.CutDuration(string(name))
 	// The list reporter writes "finds: 40ms".
 	if before, elapsed, ok := console.CutLast(test.Name, ": "); ok && strings.TrimLeft(elapsed, "0123456789") == "ms" {
 		test.Name = before
@@ -188,7 +189,7 @@ func parseMochaTest(l *console.Line) (evidence.Test, bool) {
 func (r *mochaRun) list(test evidence.Test, l *console.Line) {
 	r.latest = l.Seq
 	r.listed.Record(test.Outcome)
-	test.Suite, _ = r.suites.suite(l.Indent/2 - 1)
+	test.Suite, _ = r.suites.Suite(l.Indent/2 - 1)
 	if test.Outcome != evidence.Failed {
 		r.AddTest(test)
 	}
@@ -196,7 +197,7 @@ func (r *mochaRun) list(test evidence.Test, l *console.Line) {
 
 // totals takes "5 passing (28ms)".
 func (m *mocha) totals(l *console.Line) bool {
-	text, timed := cutDuration(l.String())
+	text, timed := listing.CutDuration(l.String())
 	passing, rest, ok := console.CutNumber(text)
 	if !ok || !timed || rest != " passing" {
 		return false

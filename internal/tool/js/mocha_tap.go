@@ -3,6 +3,7 @@ package js
 import (
 	"github.com/greenproof/greenproof/internal/evidence"
 	"github.com/greenproof/greenproof/internal/read/console"
+	"github.com/greenproof/greenproof/internal/tool/js/listing"
 )
 
 var mochaTAPLog = &console.Format{
@@ -52,7 +53,7 @@ func (m *mochaTAP) point(l *console.Line) {
 		return
 	}
 	if m.open == nil || l.Starts("ok 1 ") || l.Starts("not ok 1 ") {
-		m.open = begin(m.out, Mocha, l.Place)
+		m.open = listing.Begin(m.out, Mocha, l.Place)
 	}
 	m.open.Counts.Record(point.outcome)
 	m.open.AddTest(evidence.Test{Name: point.name, Outcome: point.outcome})

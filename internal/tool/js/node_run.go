@@ -8,6 +8,7 @@ import (
 	"github.com/greenproof/greenproof/internal/kit/slash"
 	"github.com/greenproof/greenproof/internal/kit/words"
 	"github.com/greenproof/greenproof/internal/read/console"
+	"github.com/greenproof/greenproof/internal/tool/js/listing"
 )
 
 // nodeKind tells describe blocks from tests. The spec reporter prints them alike.
@@ -170,7 +171,7 @@ func (r *nodeRun) sortOutSuites(suites int) bool {
 // count takes the points that lie outside any test.
 func (r *nodeRun) count(points []*nodePoint, file, suite string) {
 	for _, p := range points {
-		isFile := p.depth == 0 && isScript(p.name) && (evidence.IsAbs(slash.From(p.name)) || !strings.Contains(p.name, " "))
+		isFile := p.depth == 0 && listing.IsScript(p.name) && (evidence.IsAbs(slash.From(p.name)) || !strings.Contains(p.name, " "))
 		switch {
 		case p.kind == nodeSuite || p.kind == nodeUnknown && len(p.children) > 0:
 			r.countSuite(p, file, suite)

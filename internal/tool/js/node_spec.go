@@ -8,6 +8,7 @@ import (
 	"github.com/greenproof/greenproof/internal/evidence"
 	"github.com/greenproof/greenproof/internal/kit/slash"
 	"github.com/greenproof/greenproof/internal/read/console"
+	"github.com/greenproof/greenproof/internal/tool/js/listing"
 )
 
 var nodeSpecLog = &console.Format{
@@ -104,7 +105,7 @@ func (n *nodeSpec) point(l *console.Line, mark string, outcome evidence.Outcome)
 	}
 	n.inFailures, n.listing = false, false
 	if n.open == nil {
-		n.open = &nodeRun{Run: begin(n.out, NodeTest, l.Place)}
+		n.open = &nodeRun{Run: listing.Begin(n.out, NodeTest, l.Place)}
 		n.open.Headed = true
 	}
 	point.depth, point.at = l.Indent/2, l.Place
@@ -131,7 +132,7 @@ func parseSpecPoint(text string, outcome evidence.Outcome) (point nodePoint, pre
 			point.message = ""
 		}
 	}
-	if point.name, timed = cutDuration(titled); !timed {
+	if point.name, timed = listing.CutDuration(titled); !timed {
 		return point, false, false
 	}
 	_, decimals, _ := strings.Cut(titled[len(point.name):], ".")
@@ -189,14 +190,14 @@ func (n *nodeSpec) info(text []byte, at console.Place) bool {
 	r := n.open
 	n.open = nil
 	if r == nil {
-		r = &nodeRun{Run: begin(n.out, NodeTest, n.summary.at)}
+		r = &nodeRun{Run: listing.Begin(n.out, NodeTest, n.summary.at)}
 	} else if inner := r.splitOffLast(n.summary.points(), n.out); inner != nil {
 		// The earlier lines are those of a run that died, that prints beside this one, or whose test printed it.
 		inner.Parallel = inner.points > 0
 		n.open, r, inner.guessed = r, inner, r.guessed
 	} else if surplus := r.points - n.summary.points(); surplus > 0 {
 		// The lines of two runs are mixed, and the other still owes its summary.
-		n.open = &nodeRun{Run: begin(n.out, NodeTest, n.summary.at), points: surplus, dropped: true}
+		n.open = &nodeRun{Run: listing.Begin(n.out, NodeTest, n.summary.at), points: surplus, dropped: true}
 	}
 	r.finish(n.summary, n.out)
 	n.ended, n.inFailures, n.listing, n.explained = r.Run, false, false, 0

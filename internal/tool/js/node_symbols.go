@@ -5,6 +5,7 @@ import (
 
 	"github.com/greenproof/greenproof/internal/evidence"
 	"github.com/greenproof/greenproof/internal/read/console"
+	"github.com/greenproof/greenproof/internal/tool/js/listing"
 )
 
 // lostSymbols are what a console prints for a symbol that its code page lacks, once or for each byte.
@@ -28,7 +29,7 @@ func (n *nodeSpec) lostSymbol(l *console.Line) bool {
 		outcome = evidence.Failed
 		// A suite whose hook failed is in no total.
 		if n.ended != nil && !n.ended.Failed() && !l.Has("ms) # ") {
-			name, _ := cutDuration(string(text))
+			name, _ := listing.CutDuration(string(text))
 			n.ended.Fault(evidence.Failure, "node lists %s as failing", name)
 		}
 	case l.Has("ms) # "):

@@ -6,6 +6,7 @@ import (
 
 	"github.com/greenproof/greenproof/internal/evidence"
 	"github.com/greenproof/greenproof/internal/read/console"
+	"github.com/greenproof/greenproof/internal/tool/js/listing"
 )
 
 var nodeTAPLog = &console.Format{
@@ -69,7 +70,7 @@ func (n *nodeTAP) header(l *console.Line) {
 	justBegun := n.open != nil && n.introduced && !n.planned && n.open.points == 1
 	if !n.unfinished() && !justBegun {
 		n.Close()
-		n.open = &nodeRun{Run: begin(n.out, NodeTest, l.Place)}
+		n.open = &nodeRun{Run: listing.Begin(n.out, NodeTest, l.Place)}
 		n.open.Headed = true
 		return
 	}
@@ -109,7 +110,7 @@ func (n *nodeTAP) comment(l *console.Line) bool {
 		return true
 	}
 	if n.open == nil && bytes.HasPrefix(text, []byte("Subtest: ")) {
-		n.open = &nodeRun{Run: begin(n.out, NodeTest, l.Place)}
+		n.open = &nodeRun{Run: listing.Begin(n.out, NodeTest, l.Place)}
 	}
 	// Before the plan a comment is a test's output.
 	if n.open != nil && !n.planned {
@@ -127,7 +128,7 @@ func (n *nodeTAP) comment(l *console.Line) bool {
 	if complete {
 		r := n.open
 		if r == nil {
-			r = &nodeRun{Run: begin(n.out, NodeTest, n.summary.at)}
+			r = &nodeRun{Run: listing.Begin(n.out, NodeTest, n.summary.at)}
 		}
 		r.finish(n.summary, n.out)
 		*n = nodeTAP{out: n.out, ended: r.Run}

@@ -8,6 +8,7 @@ import (
 	"github.com/greenproof/greenproof/internal/evidence"
 	"github.com/greenproof/greenproof/internal/kit/slash"
 	"github.com/greenproof/greenproof/internal/read/console"
+	"github.com/greenproof/greenproof/internal/tool/js/listing"
 )
 
 var vitestLog = &console.Format{
@@ -77,7 +78,7 @@ func (v *vitest) underFloor(l *console.Line) {
 	if r := v.current(); r != nil {
 		v.ended = r.Run
 	} else if v.ended == nil {
-		v.ended = begin(v.out, Vitest, l.Place)
+		v.ended = listing.Begin(v.out, Vitest, l.Place)
 		v.out.Add(v.ended)
 	}
 	v.ended.Fault(evidence.Failure, "coverage is under the floor: %s", l.After("ERROR:"))
@@ -111,7 +112,7 @@ func (v *vitest) push(at console.Place) *vitestRun {
 		v.open[0].finish(v.out)
 		v.open = slices.Delete(v.open, 0, 1)
 	}
-	r := &vitestRun{Run: begin(v.out, Vitest, at)}
+	r := &vitestRun{Run: listing.Begin(v.out, Vitest, at)}
 	r.failures = r.Scratch()
 	v.open = append(v.open, r)
 	return r

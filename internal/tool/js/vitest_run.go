@@ -7,6 +7,7 @@ import (
 	"github.com/greenproof/greenproof/internal/evidence"
 	"github.com/greenproof/greenproof/internal/kit/words"
 	"github.com/greenproof/greenproof/internal/read/console"
+	"github.com/greenproof/greenproof/internal/tool/js/listing"
 )
 
 // vitestRun is one run of vitest.
@@ -23,7 +24,7 @@ type vitestRun struct {
 
 	// currentFile is the file whose tests are being listed under it.
 	currentFile string
-	suites      outline
+	suites      listing.Outline
 	// suitesHidden is set when a listed test's suite was left out.
 	suitesHidden bool
 
@@ -73,7 +74,7 @@ func parseVitestEntry(text []byte, outcome evidence.Outcome) (vitestEntry, bool)
 		return vitestEntry{}, false
 	}
 	rest := cutVitestProject(string(text))
-	if file, titles, ok := strings.Cut(rest, console.SuiteSeparator); ok && isScript(file) {
+	if file, titles, ok := strings.Cut(rest, console.SuiteSeparator); ok && listing.IsScript(file) {
 		test := parseVitestTest(titles, outcome)
 		test.File = file
 		return vitestEntry{Test: test}, true
@@ -153,7 +154,7 @@ func parseVitestTest(text string, outcome evidence.Outcome) evidence.Test {
 			text = before
 		}
 	}
-	test.Suite, test.Name = splitTitles(strings.TrimSpace(text))
+	test.Suite, test.Name = listing.SplitTitles(strings.TrimSpace(text))
 	return test
 }
 
@@ -181,7 +182,7 @@ func (r *vitestRun) nestedLine(l *console.Line, outcome evidence.Outcome, text s
 	depth := (l.Indent - len("   ")) / 2
 	if title, inside, ok := console.CutLast(text, " ("); ok {
 		if _, rest, isNumber := console.CutNumber(inside); isNumber && rest == ")" {
-			r.suites.enter(depth, title)
+			r.suites.Enter(depth, title)
 			return true
 		}
 	}
@@ -191,7 +192,7 @@ func (r *vitestRun) nestedLine(l *console.Line, outcome evidence.Outcome, text s
 		file := r.File(test.File)
 		file.Counts.Passed = max(0, file.Counts.Passed-1)
 	}
-	suite, known := r.suites.suite(depth)
+	suite, known := r.suites.Suite(depth)
 	r.suitesHidden = r.suitesHidden || !known
 	if suite != "" {
 		test.Suite = suite
@@ -206,13 +207,13 @@ func (r *vitestRun) nestedLine(l *console.Line, outcome evidence.Outcome, text s
 // failure takes "a.test.js > db > finds" or "a.test.js [ a.test.js ]".
 func (r *vitestRun) failure(text string) {
 	// Trimming took the space that opens a coloured label.
-	if label, _, ok := strings.Cut(text, "  "); ok && !strings.Contains(label, console.SuiteSeparator) && !isScript(label) {
+	if label, _, ok := strings.Cut(text, "  "); ok && !strings.Contains(label, console.SuiteSeparator) && !listing.IsScript(label) {
 		text = " " + text
 	}
 	file, titles, _ := strings.Cut(cutVitestProject(text), console.SuiteSeparator)
 	file, _, _ = strings.Cut(file, " [ ")
 	test := evidence.Test{File: strings.TrimSpace(file), Outcome: evidence.Failed}
-	test.Suite, test.Name = splitTitles(titles)
+	test.Suite, test.Name = listing.SplitTitles(titles)
 	if titles == "" || strings.HasPrefix(r.section, "Failed Suites") {
 		test.Outcome = evidence.Errored
 		r.brokenSuites++

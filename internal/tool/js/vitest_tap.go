@@ -6,6 +6,7 @@ import (
 	"github.com/greenproof/greenproof/internal/evidence"
 	"github.com/greenproof/greenproof/internal/kit/words"
 	"github.com/greenproof/greenproof/internal/read/console"
+	"github.com/greenproof/greenproof/internal/tool/js/listing"
 )
 
 var vitestTAPLog = &console.Format{
@@ -23,7 +24,7 @@ type vitestTAP struct {
 	// left is the number of top-level points that the plan still promises.
 	left int
 	// path holds the file and the suites that are open.
-	path outline
+	path listing.Outline
 	// unexplained is set while the newest test is a failure without its message.
 	unexplained bool
 	// brokenAt is the depth of a failed file or suite with no failed test yet, counted from 1.
@@ -60,26 +61,26 @@ func (v *vitestTAP) point(l *console.Line) bool {
 	name, depth := strings.TrimSuffix(point.name, " {"), l.Indent/4
 	file, titles, flat := strings.Cut(name, console.SuiteSeparator)
 	if v.open == nil {
-		if !isScript(file) || !flat && !l.Ends("{") && point.outcome != evidence.Failed {
+		if !listing.IsScript(file) || !flat && !l.Ends("{") && point.outcome != evidence.Failed {
 			return false
 		}
-		v.open = begin(v.out, Vitest, v.version)
+		v.open = listing.Begin(v.out, Vitest, v.version)
 	}
 	if v.open.Last = l.Seq; depth == 0 {
 		v.left--
 	}
 	if l.Ends("{") {
-		v.path.enter(depth, name)
+		v.path.Enter(depth, name)
 		if point.outcome == evidence.Failed {
 			v.brokenAt = depth + 1
 		}
 		return true
 	}
-	if around, _ := v.path.suite(depth); depth > 0 {
+	if around, _ := v.path.Suite(depth); depth > 0 {
 		file, titles, _ = strings.Cut(around+console.SuiteSeparator+name, console.SuiteSeparator)
 	}
 	test := evidence.Test{File: file, Outcome: point.outcome}
-	if test.Suite, test.Name = splitTitles(titles); titles == "" && point.outcome == evidence.Failed {
+	if test.Suite, test.Name = listing.SplitTitles(titles); titles == "" && point.outcome == evidence.Failed {
 		test.Name, test.Outcome = file, evidence.Errored
 	}
 	if test.Outcome.Bad() {
