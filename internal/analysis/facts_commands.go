@@ -7,7 +7,6 @@ import (
 
 // CommandFacts is what people have asked for in the pull request's comments.
 type CommandFacts struct {
-
 	// Acceptances come from people with write access, oldest first.
 	Acceptances []Acceptance
 	// Refusals are the commands that hold for nothing, whatever the findings are.

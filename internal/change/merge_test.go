@@ -22,7 +22,8 @@ func TestNumbersInMergeFindTheSameLines(t *testing.T) {
 				return text
 			}
 			old, kept := lines("old", 0), lines("kept", 1)
-			own, other, both := old, old, old
+			own, other := old, old
+			var both []string
 			if rapid.Bool().Draw(t, "is ours") {
 				own = lines("ours", 0)
 				both = own

@@ -154,21 +154,19 @@ func (o outcome) leaves(state string, parts ...string) outcome {
 }
 
 // after wants the gate to have taken this long on the test's clock, give or take one pause.
-func (o outcome) after(want time.Duration) outcome {
+func (o outcome) after(want time.Duration) {
 	o.r.t.Helper()
 	if o.took < want || o.took > want+want/2 {
 		o.r.t.Errorf("want it to take %s, took %s", want, o.took)
 	}
-	return o
 }
 
 // readsNoEvidence wants the event settled without a job having been listed.
-func (o outcome) readsNoEvidence() outcome {
+func (o outcome) readsNoEvidence() {
 	o.r.t.Helper()
 	if last := o.r.Requests(""); o.err != nil || slices.ContainsFunc(last[max(len(last)-o.requests, 0):], func(r fakehub.Request) bool { return r.Matches("/jobs") }) || o.Posted.Check {
 		o.r.t.Errorf("want only a glance, got %d requests (%v)", o.requests, o.err)
 	}
-	return o
 }
 
 // failsFor gives a fault to the requests that match, for so long from now.

@@ -20,11 +20,12 @@ func shownCoverage(set evidence.Set) string {
 			return fmt.Sprintf("line %d: %s", report.Origin.Line, report.Fault.Detail)
 		}
 		for _, file := range report.Files {
-			marks := file.Path + " "
+			var marks strings.Builder
+			marks.WriteString(file.Path + " ")
 			for line := 1; line <= 6; line++ {
-				marks += string(".?-+"[file.At(line)])
+				marks.WriteString(string(".?-+"[file.At(line)]))
 			}
-			shown = append(shown, marks)
+			shown = append(shown, marks.String())
 		}
 	}
 	return strings.Join(shown, ", ")

@@ -82,15 +82,15 @@ var statementSamples = map[string]string{
 func TestStatementsAreFound(t *testing.T) {
 	t.Parallel()
 	for file, sample := range statementSamples {
-		var source string
+		var source strings.Builder
 		var want []int
 		for i, line := range strings.Split(sample, "\n") {
 			if strings.HasPrefix(line, ">") {
 				want = append(want, i+1)
 			}
-			source += line[min(1, len(line)):] + "\n"
+			source.WriteString(line[min(1, len(line)):] + "\n")
 		}
-		got, _ := catalog.MeasuredAs(file).Statements([]byte(source))
+		got, _ := catalog.MeasuredAs(file).Statements([]byte(source.String()))
 		if slices.Sort(got); !slices.Equal(slices.Compact(got), want) {
 			t.Errorf("%s: got the lines %v, want %v", file, got, want)
 		}

@@ -159,3 +159,11 @@ func concurrently[T, R any](ctx context.Context, items []T, do func(context.Cont
 	}
 	return results, group.Wait()
 }
+
+// eachConcurrently is concurrently for calls that neither fail nor return anything.
+func eachConcurrently[T any](ctx context.Context, items []T, call func(context.Context, T)) {
+	_, _ = concurrently(ctx, items, func(ctx context.Context, item T) (nothing struct{}, _ error) {
+		call(ctx, item)
+		return nothing, nil
+	})
+}

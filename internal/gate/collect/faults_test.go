@@ -94,10 +94,12 @@ func failCall(t *testing.T, s *scene, call fakehub.Request, fault fakehub.Fault,
 		return fakehub.NoFault
 	})
 	facts, _, err := s.try(t.Context(), collect.Options{})
+	// The logs of a run's zip are fetched one by one instead.
+	ofZip := call.Matches("/runs/ /logs") || call.Storage && call.Matches("/runs/")
 	switch {
 	case !struck.Load():
 		t.Errorf("%s was never called", call)
-	case lasting && err == nil && !call.Matches("/runs/ /logs") && !(call.Storage && call.Matches("/runs/")):
+	case lasting && err == nil && !ofZip:
 		t.Errorf("%s always failed, and nothing noticed", call)
 	case !lasting && err != nil:
 		t.Errorf("%s failed once: %v", call, err)

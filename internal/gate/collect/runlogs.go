@@ -52,11 +52,10 @@ func (s *survey) readZips(ctx context.Context, logs []logOf) {
 			byZip[at] = append(byZip[at], l)
 		}
 	}
-	// No call fails.
-	_, _ = concurrently(ctx, slices.Collect(maps.Keys(byZip)), func(ctx context.Context, at attemptOf) (struct{}, error) {
+	eachConcurrently(ctx, slices.Collect(maps.Keys(byZip)), func(ctx context.Context, at attemptOf) {
 		wanted := byZip[at]
 		if _, asked := s.zipped.LoadOrStore(at, true); asked || len(wanted) < 2 {
-			return struct{}{}, nil
+			return
 		}
 		read := func(entries []zipEntry) { s.readEntries(ctx, entries, wanted) }
 		err := s.withZip(ctx, at, read)
@@ -67,7 +66,6 @@ func (s *survey) readZips(ctx context.Context, logs []logOf) {
 			}
 			err = s.withZip(ctx, at, read)
 		}
-		return struct{}{}, nil
 	})
 }
 
@@ -141,17 +139,15 @@ func (s *survey) readEntries(ctx context.Context, entries []zipEntry, wanted []l
 }
 
 func (s *survey) readEach(ctx context.Context, logs []logOf, entryOf func(logOf) zipEntry) {
-	// No call fails.
-	_, _ = concurrently(ctx, logs, func(_ context.Context, l logOf) (struct{}, error) {
+	eachConcurrently(ctx, logs, func(_ context.Context, l logOf) {
 		log, err := entryOf(l).Open()
 		if err != nil {
-			return struct{}{}, nil //nolint:nilerr // The job's own log is fetched instead.
+			return // The job's own log is fetched instead.
 		}
 		defer log.Close()
 		if set := s.readWholeLog(l, log); len(set.Problems) == 0 {
 			s.keep(l, set)
 		}
-		return struct{}{}, nil
 	})
 }
 

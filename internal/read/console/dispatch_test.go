@@ -36,10 +36,20 @@ func TestALineWakesOnlyTheFormatsThatItFits(t *testing.T) {
 		line string
 		want []int
 	}{
-		{"ok", []int{0}}, {"o", nil}, {")", []int{1}}, {"  ok 1 (passed) ", []int{0, 1}}, {"assed", nil},
-		{"[INFO] Running CartTest", []int{0}}, {"[INFO] Building", nil},
-		{"3 in 1s", []int{2}}, {"3 in 1m", nil}, {"✓ adds", []int{3}},
-		{"run 119: passed", []int{1, 119}}, {"", nil}, {"", nil}, {"text", []int{4}},
+		{"ok", []int{0}},
+		{"o", nil},
+		{")", []int{1}},
+		{"  ok 1 (passed) ", []int{0, 1}},
+		{"assed", nil},
+		{"[INFO] Running CartTest", []int{0}},
+		{"[INFO] Building", nil},
+		{"3 in 1s", []int{2}},
+		{"3 in 1m", nil},
+		{"✓ adds", []int{3}},
+		{"run 119: passed", []int{1, 119}},
+		{"", nil},
+		{"", nil},
+		{"text", []int{4}},
 	} {
 		woken = nil
 		if stream.Feed([]byte(c.line), 1); !slices.Equal(woken, c.want) {

@@ -48,12 +48,12 @@ func TestTasksAreCountedByTheirLastState(t *testing.T) {
 			stream.Feed([]byte("> "+line), i+1)
 		}
 		stream.Close()
-		got := ""
+		var got strings.Builder
 		for _, run := range reader.TaskRuns() {
-			got += fmt.Sprintf("%d of %d, %d cached, %d named, %t;", run.Successful, run.Total, run.Cached, len(run.Tasks), run.Complete())
+			got.WriteString(fmt.Sprintf("%d of %d, %d cached, %d named, %t;", run.Successful, run.Total, run.Cached, len(run.Tasks), run.Complete()))
 		}
-		if got != c.want {
-			t.Errorf("%s: got %q, want %q", c.lines, got, c.want)
+		if got.String() != c.want {
+			t.Errorf("%s: got %q, want %q", c.lines, got.String(), c.want)
 		}
 	}
 }

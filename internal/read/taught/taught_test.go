@@ -14,11 +14,12 @@ import (
 func gist(log string, runners ...policy.Runner) string {
 	var runs []string
 	for _, e := range read.Log(evidence.Origin{File: "log"}, strings.NewReader(log), runners...).Executions {
-		run := fmt.Sprintf("%s %d/%d/%d", e.Runner, e.Counts.Passed, e.Counts.Failed, e.Counts.Skipped)
+		var run strings.Builder
+		run.WriteString(fmt.Sprintf("%s %d/%d/%d", e.Runner, e.Counts.Passed, e.Counts.Failed, e.Counts.Skipped))
 		for _, fault := range e.Faults {
-			run += map[evidence.FaultKind]string{evidence.Incomplete: " incomplete", evidence.Failure: " failure"}[fault.Kind]
+			run.WriteString(map[evidence.FaultKind]string{evidence.Incomplete: " incomplete", evidence.Failure: " failure"}[fault.Kind])
 		}
-		runs = append(runs, run)
+		runs = append(runs, run.String())
 	}
 	return strings.Join(runs, ", ")
 }

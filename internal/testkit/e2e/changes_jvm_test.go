@@ -12,12 +12,12 @@ import (
 )
 
 func javaTest(class string, methods ...string) string {
-	body := ""
+	var body strings.Builder
 	for _, method := range methods {
 		annotation, name, _ := strings.Cut(method, " ")
-		body += fmt.Sprintf("    %s\n    void %s() { assertEquals(1, new Store().size()); }\n", annotation, name)
+		body.WriteString(fmt.Sprintf("    %s\n    void %s() { assertEquals(1, new Store().size()); }\n", annotation, name))
 	}
-	return "package demo;\n\nclass " + class + " {\n" + body + "}\n"
+	return "package demo;\n\nclass " + class + " {\n" + body.String() + "}\n"
 }
 
 // jvmProject is the project of the recordings reactor-pass and multi-pass, under either build tool.

@@ -40,11 +40,12 @@ func moneyPull(t *testing.T, policy string, more fakehub.Files) *hub {
 
 // lcov is a file's record. A negative line was not executed.
 func lcov(path string, lines ...int) string {
-	record := "SF:" + path + "\n"
+	var record strings.Builder
+	record.WriteString("SF:" + path + "\n")
 	for _, line := range lines {
-		record += fmt.Sprintf("DA:%d,%d\n", max(line, -line), min(1, max(line, 0)))
+		record.WriteString(fmt.Sprintf("DA:%d,%d\n", max(line, -line), min(1, max(line, 0))))
 	}
-	return record + "end_of_record\n"
+	return record.String() + "end_of_record\n"
 }
 
 func lcovJob(name, report string) fakehub.Job {
@@ -175,11 +176,12 @@ func TestOnlyProductCodeCounts(t *testing.T) {
 		".gitattributes": "shop/client/** linguist-generated\n",
 	}
 	h := moneyPull(t, "coverage: {min: 100}\n", others)
-	all := lcov(moneyPath, 8, -9, 10, 11, 12)
+	var all strings.Builder
+	all.WriteString(lcov(moneyPath, 8, -9, 10, 11, 12))
 	for path := range others {
-		all += lcov(path, -1, -2)
+		all.WriteString(lcov(path, -1, -2))
 	}
-	h.ci(lcovJob("test", all))
+	h.ci(lcovJob("test", all.String()))
 	r := h.check(t).report(t)
 	wantCoverage(t, r, 4, 4)
 	wantGap(t, r)

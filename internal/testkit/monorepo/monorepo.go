@@ -4,6 +4,7 @@ package monorepo
 
 import (
 	"fmt"
+	"maps"
 	"strings"
 )
 
@@ -46,9 +47,7 @@ func (r Repository) fill(text string, i int) string {
 // Files returns the repository before the change.
 func (r Repository) Files() map[string]string {
 	files := map[string]string{}
-	for name, content := range r.Root {
-		files[name] = content
-	}
+	maps.Copy(files, r.Root)
 	for i := range r.Size {
 		for name, content := range r.Package {
 			files["packages/"+Folder(i)+"/"+name] = r.fill(content, i)

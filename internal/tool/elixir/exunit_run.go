@@ -1,6 +1,7 @@
 package elixir
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/greenproof/greenproof/internal/evidence"
@@ -117,12 +118,10 @@ func (r *exunitRun) settle() {
 			failed[[2]string{test.Suite}] = true
 		}
 	}
-	kept := r.Tests[:0]
-	for _, test := range r.Tests {
-		if test.Outcome != evidence.Passed || !failed[[2]string{test.Suite, test.Name}] && !failed[[2]string{test.Suite}] {
-			kept = append(kept, test)
-		}
-	}
-	r.Tests, r.failures = append(kept, r.failures...), nil
+	r.Tests = slices.DeleteFunc(r.Tests, func(test evidence.Test) bool {
+		hasFailed := failed[[2]string{test.Suite, test.Name}] || failed[[2]string{test.Suite}]
+		return test.Outcome == evidence.Passed && hasFailed
+	})
+	r.Tests, r.failures = append(r.Tests, r.failures...), nil
 	r.AllTests = r.module != "" && r.NamesAll()
 }

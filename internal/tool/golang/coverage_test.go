@@ -15,18 +15,19 @@ func TestProfilesAreReadAsTheCoverPackageReadsThem(t *testing.T) {
 	t.Parallel()
 	const lastLine = 200
 	rapid.Check(t, func(t *rapid.T) {
-		text := "mode: count\n"
+		var text strings.Builder
+		text.WriteString("mode: count\n")
 		for range rapid.IntRange(1, 30).Draw(t, "blocks") {
 			first := rapid.IntRange(1, lastLine).Draw(t, "first")
-			text += fmt.Sprintf("%s:%d.2,%d.9 1 %d\n", rapid.SampledFrom([]string{"m/a.go", `C:\m\b c.go`}).Draw(t, "file"),
-				first, rapid.IntRange(first, lastLine).Draw(t, "last"), rapid.IntRange(0, 2).Draw(t, "count"))
+			text.WriteString(fmt.Sprintf("%s:%d.2,%d.9 1 %d\n", rapid.SampledFrom([]string{"m/a.go", `C:\m\b c.go`}).Draw(t, "file"),
+				first, rapid.IntRange(first, lastLine).Draw(t, "last"), rapid.IntRange(0, 2).Draw(t, "count")))
 		}
-		profiles, err := cover.ParseProfilesFromReader(strings.NewReader(text))
+		profiles, err := cover.ParseProfilesFromReader(strings.NewReader(text.String()))
 		if err != nil {
 			t.Fatal(err)
 		}
 		got := map[string]evidence.CoveredFile{}
-		for _, file := range measuring.Reports[0].Read(evidence.Origin{}, strings.NewReader(text), nil).Files {
+		for _, file := range measuring.Reports[0].Read(evidence.Origin{}, strings.NewReader(text.String()), nil).Files {
 			got[file.Path] = file
 		}
 		for _, profile := range profiles {

@@ -88,10 +88,10 @@ func rakeFiltered(args tool.Args) bool {
 		variable, value, isSet := strings.Cut(word, "=")
 		_, kind, _ := strings.Cut(word, ":")
 		options := tool.Args(strings.Fields(value))
-		switch {
-		case variable == "TESTOPTS":
+		switch variable {
+		case "TESTOPTS":
 			return options.HasFlag(minitestFlags.Selecting)
-		case variable == "SPEC_OPTS":
+		case "SPEC_OPTS":
 			return rspecFlags.Selects(options)
 		default:
 			return isSet && words.List("TEST SPEC FEATURE N X").Has(variable) || kinds.Has(kind) && !whole
