@@ -223,7 +223,7 @@ func (w flow) exits() []reach {
 	for i, token := range c {
 		leavesLoop := words.List("continue break").Has(token.Text) || c.Is(i, "next") && w.Indented && (c.Is(i+1, "if") || c.Is(i+1, "unless"))
 		isExit := token.Kind == testsource.Word && (token.Text == "return" || leavesLoop) && !c.Is(i-1, ".") && !c.Is(i+1, ":")
-		if !isExit {
+		if !isExit || w.root.isInHead(token.Offset) {
 			continue
 		}
 		around := w.around(token.Offset)

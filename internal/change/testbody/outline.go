@@ -199,6 +199,13 @@ func (b *block) innermost(offset int) *block {
 	return b
 }
 
+// isInHead reports whether a place lies in the head of an if, a loop or a try, as one in a callback there does.
+func (b *block) isInHead(offset int) bool {
+	return slices.ContainsFunc(b.innermost(offset).children, func(child *block) bool {
+		return child.kind != plain && child.kind != arguments && holds(child.head, offset)
+	})
+}
+
 // openedBy returns the body of the statement, such as "with", whose head holds a place.
 func (b *block) openedBy(offset int) Code {
 	for _, child := range b.innermost(offset).children {
