@@ -50,7 +50,7 @@ func TestTasksAreCountedByTheirLastState(t *testing.T) {
 		stream.Close()
 		var got strings.Builder
 		for _, run := range reader.TaskRuns() {
-			got.WriteString(fmt.Sprintf("%d of %d, %d cached, %d named, %t;", run.Successful, run.Total, run.Cached, len(run.Tasks), run.Complete()))
+			fmt.Fprintf(&got, "%d of %d, %d cached, %d named, %t;", run.Successful, run.Total, run.Cached, len(run.Tasks), run.Complete())
 		}
 		if got.String() != c.want {
 			t.Errorf("%s: got %q, want %q", c.lines, got.String(), c.want)

@@ -15,7 +15,7 @@ func gist(log string, runners ...policy.Runner) string {
 	var runs []string
 	for _, e := range read.Log(evidence.Origin{File: "log"}, strings.NewReader(log), runners...).Executions {
 		var run strings.Builder
-		run.WriteString(fmt.Sprintf("%s %d/%d/%d", e.Runner, e.Counts.Passed, e.Counts.Failed, e.Counts.Skipped))
+		fmt.Fprintf(&run, "%s %d/%d/%d", e.Runner, e.Counts.Passed, e.Counts.Failed, e.Counts.Skipped)
 		for _, fault := range e.Faults {
 			run.WriteString(map[evidence.FaultKind]string{evidence.Incomplete: " incomplete", evidence.Failure: " failure"}[fault.Kind])
 		}

@@ -15,7 +15,7 @@ func javaTest(class string, methods ...string) string {
 	var body strings.Builder
 	for _, method := range methods {
 		annotation, name, _ := strings.Cut(method, " ")
-		body.WriteString(fmt.Sprintf("    %s\n    void %s() { assertEquals(1, new Store().size()); }\n", annotation, name))
+		fmt.Fprintf(&body, "    %s\n    void %s() { assertEquals(1, new Store().size()); }\n", annotation, name)
 	}
 	return "package demo;\n\nclass " + class + " {\n" + body.String() + "}\n"
 }

@@ -43,7 +43,7 @@ func lcov(path string, lines ...int) string {
 	var record strings.Builder
 	record.WriteString("SF:" + path + "\n")
 	for _, line := range lines {
-		record.WriteString(fmt.Sprintf("DA:%d,%d\n", max(line, -line), min(1, max(line, 0))))
+		fmt.Fprintf(&record, "DA:%d,%d\n", max(line, -line), min(1, max(line, 0)))
 	}
 	return record.String() + "end_of_record\n"
 }

@@ -19,8 +19,8 @@ func TestProfilesAreReadAsTheCoverPackageReadsThem(t *testing.T) {
 		text.WriteString("mode: count\n")
 		for range rapid.IntRange(1, 30).Draw(t, "blocks") {
 			first := rapid.IntRange(1, lastLine).Draw(t, "first")
-			text.WriteString(fmt.Sprintf("%s:%d.2,%d.9 1 %d\n", rapid.SampledFrom([]string{"m/a.go", `C:\m\b c.go`}).Draw(t, "file"),
-				first, rapid.IntRange(first, lastLine).Draw(t, "last"), rapid.IntRange(0, 2).Draw(t, "count")))
+			fmt.Fprintf(&text, "%s:%d.2,%d.9 1 %d\n", rapid.SampledFrom([]string{"m/a.go", `C:\m\b c.go`}).Draw(t, "file"),
+				first, rapid.IntRange(first, lastLine).Draw(t, "last"), rapid.IntRange(0, 2).Draw(t, "count"))
 		}
 		profiles, err := cover.ParseProfilesFromReader(strings.NewReader(text.String()))
 		if err != nil {
