@@ -47,5 +47,5 @@ var providerName = lazyre.New(`(?i)provide|data|cases`)
 
 func providesRows(function testsource.Code) bool {
 	returnsRows := function.Is(function.Index("{")+1, "return", "[", "[")
-	return returnsRows || providerName.MatchString(function.At(function.Index("function") + 1).Text)
+	return returnsRows || providerName.MatchString(function.At(function.Index("function")+1).Text)
 }
