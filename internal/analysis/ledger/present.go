@@ -132,7 +132,7 @@ func isNeverDeclared(c testsource.Condition) bool { return c.Always && c.Hides }
 // suspicion finds what points to it that a test did not run, where the evidence cannot tell.
 func (k *keeper) suspicion(s subject) Verdict {
 	r, test := s.file, s.test()
-	doubted := func(fate Fate, why string) Verdict { return Verdict{Fate: fate, Why: why, Doubted: true} }
+	doubted := func(why string) Verdict { return Verdict{Fate: NotRun, Why: why, Doubted: true} }
 	open := list.Filter(test.Skips, func(c testsource.Condition) bool { return k.stateOf(r, c) != on })
 	switch {
 	case len(r.Collectors) == 0 || tool.IsExample(path.Dir(r.Path)):
@@ -142,13 +142,13 @@ func (k *keeper) suspicion(s subject) Verdict {
 		return Verdict{Fate: Skipped, Why: report.Code(open[0].Text), Doubted: !open[0].Always || open[0].Path != "", Cause: placeOf(r, open[0])}
 	case s.Kind != testdiff.Added:
 	case r.IsForAnotherRunner() && r.IsUnseen():
-		return doubted(NotRun, "no run of its runner was found for its package")
+		return doubted("no run of its runner was found for its package")
 	case r.Uncounted() > 0:
-		return doubted(NotRun, fmt.Sprintf("the runs count %s fewer than the file holds", words.Count(r.Uncounted(), "test")))
+		return doubted(fmt.Sprintf("the runs count %s fewer than the file holds", words.Count(r.Uncounted(), "test")))
 	case len(test.Tags) > 0 && list.All(r.Collectors, k.deselectsInTheDark):
-		return doubted(NotRun, fmt.Sprintf("it is tagged %s, and %s deselected tests", report.CodeList(test.Tags, 2), report.Code(r.Collectors[0].Title())))
+		return doubted(fmt.Sprintf("it is tagged %s, and %s deselected tests", report.CodeList(test.Tags, 2), report.Code(r.Collectors[0].Title())))
 	case k.addedNothingToTheCount(r):
-		return doubted(NotRun, "no more tests ran than on the base commit")
+		return doubted("no more tests ran than on the base commit")
 	}
 	return Verdict{}
 }

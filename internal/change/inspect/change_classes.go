@@ -53,19 +53,25 @@ func (l layout) nameClasses(e *evidence.Execution) {
 			e.Skips[i].File = cmp.Or(fileOf(cmp.Or(group.File, group.Suite)), group.File)
 		}
 	}
-	// A file's nested classes are listed one by one.
-	at, files := map[string]int{}, []evidence.TestFile(nil)
-	for _, file := range e.Files {
-		if language != nil && catalog.WrittenIn(file.Path) == nil {
+	if language != nil {
+		e.Files = filesOfClasses(e.Files, fileOf)
+	}
+}
+
+// filesOfClasses puts each listed class under its file. A file's nested classes are listed one by one.
+func filesOfClasses(listed []evidence.TestFile, fileOf func(class string) string) (files []evidence.TestFile) {
+	at := map[string]int{}
+	for _, file := range listed {
+		if catalog.WrittenIn(file.Path) == nil {
 			file.Path = cmp.Or(fileOf(file.Path), file.Path)
 		}
-		if i, listed := at[file.Path]; listed && language != nil {
+		if i, known := at[file.Path]; known {
 			files[i].Counts, files[i].Failed = files[i].Counts.Plus(file.Counts), files[i].Failed || file.Failed
 		} else {
 			at[file.Path], files = len(files), append(files, file)
 		}
 	}
-	e.Files = files
+	return files
 }
 
 // fileOfClass returns the one file that is named after a class or after one around it, or "".

@@ -87,7 +87,7 @@ func (s *codeSource) changedLines() (lines []analysis.CodeLine) {
 
 // codeLines returns the lines that are neither blank nor comments, and those on which a statement seems to start.
 func (s *codeSource) codeLines() (code, statements evidence.Lines) {
-	for _, token := range catalog.LanguageOf(s.Path).Grammar.Syntax.Lex(s.text) {
+	for _, token := range catalog.LanguageOf(s.Path).Grammar.Lex(s.text) {
 		if token.Kind == testsource.Comment {
 			continue
 		}
