@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/greenproof/greenproof/internal/change/testsource"
+	"github.com/greenproof/greenproof/internal/kit/list"
 	"github.com/greenproof/greenproof/internal/report"
 )
 
@@ -34,8 +35,9 @@ type Surroundings struct {
 
 // Explain fills in the Departure of each removed test.
 func Explain(edits []Edit, revisions []Revision, around Surroundings) {
+	removed := list.Filter(edits, func(edit Edit) bool { return edit.Kind == Removed })
 	e := explainer{
-		Surroundings: around, projects: map[*Version]string{}, weights: scales{}, successor: map[*Version]*Version{},
+		Surroundings: around, projects: map[*Version]string{}, weights: newScales(list.Map(removed, func(edit Edit) Site { return edit.Before })), successor: map[*Version]*Version{},
 		retired: retiredCode(around.Code), gains: gainsOf(edits, revisions, around.Support),
 	}
 	for _, rev := range revisions {

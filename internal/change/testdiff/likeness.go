@@ -55,27 +55,57 @@ func (s Site) traits() traits {
 	}))
 }
 
-// substance weighs a test's traits: each counts less the more of its neighbours share it.
+// substance weighs a test's traits. Those that set it apart from the neighbours that stay count most.
 type substance map[string]float64
 
-// scales counts, for each file, the tests that have a trait.
-type scales map[*Version]map[string]int
+// scales weighs the tests that are gone.
+type scales struct {
+	gone map[*Version][]Site
+	// staying and going count, for each file, the tests that have a trait.
+	staying, going map[*Version]map[string]float64
+}
 
-func (w scales) weigh(s Site) substance {
-	if w[s.In] == nil {
-		w[s.In] = map[string]int{}
-		for _, neighbour := range sitesOf(s.In) {
-			for trait := range neighbour.traits() {
-				w[s.In][trait]++
-			}
+func newScales(gone []Site) scales {
+	w := scales{map[*Version][]Site{}, map[*Version]map[string]float64{}, map[*Version]map[string]float64{}}
+	for _, s := range gone {
+		w.gone[s.In] = append(w.gone[s.In], s)
+	}
+	return w
+}
+
+func (w scales) count(file *Version) {
+	w.staying[file], w.going[file] = map[string]float64{}, map[string]float64{}
+	for _, s := range sitesOf(file) {
+		counts := w.staying[file]
+		// A subtest's code is also its parent's.
+		if slices.ContainsFunc(w.gone[file], func(gone Site) bool { return s.Span.Contains(gone.Span.Start) }) {
+			counts = w.going[file]
+		}
+		for trait := range s.traits() {
+			counts[trait]++
 		}
 	}
-	weights := substance{}
-	for trait := range s.traits() {
-		weights[trait] = rarityOf(trait) / float64(max(1, w[s.In][trait]))
+}
+
+func (w scales) weigh(s Site) substance {
+	if w.going[s.In] == nil {
+		w.count(s.In)
 	}
+	weights, own := substance{}, 0.0
+	for trait := range s.traits() {
+		shared := 1 + w.staying[s.In][trait]
+		weights[trait] = rarityOf(trait) / max(1, w.going[s.In][trait]) / (shared * shared)
+		own += rarityOf(trait) / (shared * shared)
+	}
+	// Any new neighbour is like a test that has little of its own, so only a like name can tell.
+	weights[unmatched] = max(0, enoughOfItsOwn-own)
 	return weights
 }
+
+const (
+	unmatched      = ""
+	enoughOfItsOwn = 1.5
+)
 
 // rarityOf is least for a value of one character, which tests share by chance.
 func rarityOf(trait string) float64 {
@@ -143,7 +173,7 @@ func (p *pairing) pairAlike() {
 		score      float64
 	}
 	var matches []match
-	weights, held, names := scales{}, make([]traits, len(p.come)), make([][]string, len(p.come))
+	weights, held, names := newScales(p.gone), make([]traits, len(p.come)), make([][]string, len(p.come))
 	for i, old := range p.gone {
 		own, name := weights.weigh(old), nameWords(old.Name)
 		for j, now := range p.come {

@@ -21,8 +21,8 @@ type retirement struct {
 	neighbours []testsource.Declaration
 }
 
-// mayLieBehind reports whether a test may have reached the removed code without naming it.
-// It has not if it calls into the same file, and nothing that it uses there led to that code.
+// mayLieBehind reports whether a test may have reached the removed code.
+// One that does not name it has not if it calls into the same file, and nothing that it uses there led to that code.
 func (r retirement) mayLieBehind(test Site) bool {
 	used, leads := wordsIn(test.Code()), map[string]bool{r.name: true}
 	for queue := []string{r.name}; r.whole && len(queue) > 0; queue = queue[1:] {
@@ -33,7 +33,7 @@ func (r retirement) mayLieBehind(test Site) bool {
 		}
 	}
 	called := list.Filter(r.neighbours, func(d testsource.Declaration) bool { return used[d.Name] })
-	return r.whole && !list.SomeAndAll(called, func(d testsource.Declaration) bool { return d.IsFunction && !leads[d.Name] })
+	return used[r.name] || r.whole && !list.SomeAndAll(called, func(d testsource.Declaration) bool { return d.IsFunction && !leads[d.Name] })
 }
 
 func retiredCode(code []Revision) (retired []retirement) {
@@ -102,7 +102,8 @@ func (e explainer) retiredWith(old Site, after *Version) string {
 		return len(strings.Join(parts, "")) > 3 && list.All(parts, func(part string) bool { return slices.Contains(title, part) })
 	}
 	for _, r := range e.retired {
-		isUsed := used[r.name] && catalog.LanguageOf(r.path) == language && !commonplace.Has(r.name)
+		// If the tests that stay still use the name, it is another of that name that went.
+		isUsed := used[r.name] && !after.mentions(r.name) && catalog.LanguageOf(r.path) == language && !commonplace.Has(r.name)
 		if isUsed || isNamed(r.name) {
 			return r.name
 		}
