@@ -6,17 +6,17 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/greenproof/greenproof/internal/cli/scaffold"
+	"github.com/greenproof/greenproof/internal/kit/lazyre"
 	"github.com/greenproof/greenproof/internal/local/git"
 	"github.com/greenproof/greenproof/internal/render"
 )
 
-var actionReference = regexp.MustCompile(`^(?:\./[\w./-]*|[\w.-]+/[\w./-]+@[\w./+-]+)$`)
+var actionReference = lazyre.New(`^(?:\./[\w./-]*|[\w.-]+/[\w./-]+@[\w./+-]+)$`)
 
 func (a *app) initCommand() *cobra.Command {
 	cmd := &cobra.Command{

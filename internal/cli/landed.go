@@ -6,17 +6,17 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"regexp"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/greenproof/greenproof/internal/gate/github"
+	"github.com/greenproof/greenproof/internal/kit/lazyre"
 	"github.com/greenproof/greenproof/internal/local/git"
 	"github.com/greenproof/greenproof/internal/local/landed"
 )
 
-var commitSHA = regexp.MustCompile(`^[0-9a-f]{7,64}$`)
+var commitSHA = lazyre.New(`^[0-9a-f]{7,64}$`)
 
 func (a *app) landedCommand() *cobra.Command {
 	var on, repo string

@@ -3,15 +3,15 @@ package evidence
 import (
 	"iter"
 	"path"
-	"regexp"
 	"strings"
 
+	"github.com/greenproof/greenproof/internal/kit/lazyre"
 	"github.com/greenproof/greenproof/internal/kit/slash"
 )
 
 // checkoutRoot matches where GitHub's runners put a checkout: hosted Linux and
 // macOS, hosted Windows, job containers, self-hosted, and container actions.
-var checkoutRoot = regexp.MustCompile(
+var checkoutRoot = lazyre.New(
 	`^(?:(?:/(?:home|Users)/runner/work|/?[A-Za-z]:/a|/__w|.*?/_work)/[^/]+/[^/]+|/github/workspace)(?:/|$)`)
 
 // RepoPath makes a path that a runner printed relative to the repository's

@@ -3,11 +3,12 @@ package policy
 import (
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/greenproof/greenproof/internal/kit/lazyre"
 )
 
 // NameGlob matches names without regard to case. Only '*' is special, and it
@@ -93,4 +94,4 @@ func (gs PathGlobs) validate() error {
 	return nil
 }
 
-var gluedStars = regexp.MustCompile(`[^/{,]\*\*|\*\*[^/},]`)
+var gluedStars = lazyre.New(`[^/{,]\*\*|\*\*[^/},]`)

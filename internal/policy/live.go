@@ -4,12 +4,13 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
 
 	"go.yaml.in/yaml/v3"
+
+	"github.com/greenproof/greenproof/internal/kit/lazyre"
 )
 
 // DefaultStepTimeout is how long one command of a scenario may take unless it says otherwise.
@@ -111,7 +112,7 @@ func (s Scenario) StepTimeout() time.Duration {
 // Scratch is a name glob for the datastores that a scenario may write to.
 type Scratch string
 
-var parentFolder = regexp.MustCompile(`(^|[/\\])\.\.([/\\]|$)`)
+var parentFolder = lazyre.New(`(^|[/\\])\.\.([/\\]|$)`)
 
 // Matches refuses a path that could climb out of the folder that it names.
 func (s Scratch) Matches(datastore string) bool {
@@ -120,9 +121,9 @@ func (s Scratch) Matches(datastore string) bool {
 
 var (
 	// urlScheme and fileExtension say what kind a datastore is, not which one.
-	urlScheme     = regexp.MustCompile(`^[\w+:*-]*://|^(?i:file|sqlite3?|postgres(?:ql)?|mysql|redis|mongodb):?\*`)
-	fileExtension = regexp.MustCompile(`\*\.(?i:db|sqlite3?|jsonl?)\*?$`)
-	word          = regexp.MustCompile(`[\pL\pN]{2}`)
+	urlScheme     = lazyre.New(`^[\w+:*-]*://|^(?i:file|sqlite3?|postgres(?:ql)?|mysql|redis|mongodb):?\*`)
+	fileExtension = lazyre.New(`\*\.(?i:db|sqlite3?|jsonl?)\*?$`)
+	word          = lazyre.New(`[\pL\pN]{2}`)
 )
 
 // matchesAnything reports whether the glob leaves open which datastore is meant.
@@ -132,8 +133,8 @@ func (s Scratch) matchesAnything() bool {
 }
 
 var (
-	plainName    = regexp.MustCompile(`^\w[\w.-]*$`)
-	variableName = regexp.MustCompile(`^[A-Za-z_]\w*$`)
+	plainName    = lazyre.New(`^\w[\w.-]*$`)
+	variableName = lazyre.New(`^[A-Za-z_]\w*$`)
 )
 
 // check finds the faults that the shape of a value does not show, each at its own line.

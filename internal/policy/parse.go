@@ -6,12 +6,12 @@ import (
 	"fmt"
 	"io"
 	"reflect"
-	"regexp"
 	"strconv"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/greenproof/greenproof/internal/kit/lazyre"
 	"github.com/greenproof/greenproof/internal/read/text"
 )
 
@@ -87,9 +87,9 @@ func onlyDocument(source []byte) (*yaml.Node, *Error) {
 }
 
 var (
-	yamlMessage = regexp.MustCompile(`(?s)^(?:yaml: )?(?:line (\d+): )?(.*)$`)
+	yamlMessage = lazyre.New(`(?s)^(?:yaml: )?(?:line (\d+): )?(.*)$`)
 	// YAML reads a value that starts with '*' as an alias.
-	bareGlob = regexp.MustCompile(`^[^#"']*(?:[:-]\s|[\[,])\s*\*`)
+	bareGlob = lazyre.New(`^[^#"']*(?:[:-]\s|[\[,])\s*\*`)
 )
 
 func syntaxError(err error, source string) *Error {

@@ -7,6 +7,8 @@ import (
 	"regexp/syntax"
 	"slices"
 	"strings"
+
+	"github.com/greenproof/greenproof/internal/kit/lazyre"
 )
 
 // Runner teaches a test runner that greenproof does not know.
@@ -48,4 +50,4 @@ func (s Summary) validate() error {
 }
 
 // lineBreak finds a \n that is neither escaped nor in a class such as [^\n].
-var lineBreak = regexp.MustCompile(`^(?:\\.|\[(?:\\.|[^\]\\])*\]|[^\\\[])*?\\n`)
+var lineBreak = lazyre.New(`^(?:\\.|\[(?:\\.|[^\]\\])*\]|[^\\\[])*?\\n`)

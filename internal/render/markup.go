@@ -2,8 +2,9 @@ package render
 
 import (
 	"cmp"
-	"regexp"
 	"strings"
+
+	"github.com/greenproof/greenproof/internal/kit/lazyre"
 )
 
 var (
@@ -13,10 +14,10 @@ var (
 		"<", "&lt;", ">", "&gt;", "&", "&amp;", "|", "&#124;", "://", "\u200b://", "www.", "www\u200b.", "@", "@\u200b", "#", "#\u200b",
 	)
 	// shorthand matches the rest of that: an emoji such as ":tada:", and a reference such as "GH-12".
-	shorthand      = regexp.MustCompile(`:[\w+:-]*[\w+-]:|(?i:GH-\d)`)
+	shorthand      = lazyre.New(`:[\w+:-]*[\w+-]:|(?i:GH-\d)`)
 	breakShorthand = strings.NewReplacer(":", ":\u200b", "-", "-\u200b")
 	escapeURL      = strings.NewReplacer(" ", "%20", "(", "%28", ")", "%29", "<", "%3C", ">", "%3E", "|", "%7C", "\n", "", `\`, "%5C", "`", "%60")
-	backticks      = regexp.MustCompile("`+")
+	backticks      = lazyre.New("`+")
 )
 
 // prose turns one line of a message into Markdown: what stands between

@@ -6,9 +6,10 @@ import (
 	"bytes"
 	"encoding/json"
 	"io"
-	"regexp"
 	"strings"
 	"unicode"
+
+	"github.com/greenproof/greenproof/internal/kit/lazyre"
 )
 
 // JSON writes a value as indented JSON.
@@ -25,7 +26,7 @@ func JSON(w io.Writer, value any) error {
 	return err
 }
 
-var commandAtLineStart = regexp.MustCompile(`(?m)^([\s\p{Z}]*):(:)`)
+var commandAtLineStart = lazyre.New(`(?m)^([\s\p{Z}]*):(:)`)
 
 // Inert keeps text from steering a terminal or the Actions runner.
 func Inert(text string) string {

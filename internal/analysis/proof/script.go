@@ -2,11 +2,11 @@ package proof
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/kit/lazyre"
 	"github.com/greenproof/greenproof/internal/kit/list"
 	"github.com/greenproof/greenproof/internal/purpose"
 	"github.com/greenproof/greenproof/internal/purpose/shell"
@@ -68,9 +68,9 @@ func ScriptRunIn(set evidence.Set, script string) ScriptRun {
 var (
 
 	// syntaxOnly matches the flags with which an interpreter reads a script without running it.
-	syntaxOnly = regexp.MustCompile(`^(?:-n|-c|--check)$`)
+	syntaxOnly = lazyre.New(`^(?:-n|-c|--check)$`)
 	// leadingVariable matches the $GITHUB_WORKSPACE/ or ../ in front of a script's path.
-	leadingVariable = regexp.MustCompile(`^(?:"?\$[^/]*/|(?:\.\./)+)`)
+	leadingVariable = lazyre.New(`^(?:"?\$[^/]*/|(?:\.\./)+)`)
 )
 
 // startsScript reports whether the command runs the file, and does not merely name it as chmod does.

@@ -1,16 +1,16 @@
 package scaffold
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/greenproof/greenproof/internal/cli/survey"
+	"github.com/greenproof/greenproof/internal/kit/lazyre"
 )
 
 // GitHub reads the names under workflow_run as patterns, so "C++" needs escaping.
-var patternSyntax = regexp.MustCompile(`[*?+\[\]!\\]`)
+var patternSyntax = lazyre.New(`[*?+\[\]!\\]`)
 
 // nameList writes the items of a YAML list that match the workflows' names.
 func nameList(workflows ...survey.Workflow) string {

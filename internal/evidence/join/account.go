@@ -2,12 +2,12 @@ package join
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 
 	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/kit/lazyre"
 	"github.com/greenproof/greenproof/internal/kit/slash"
 	"github.com/greenproof/greenproof/internal/tool"
 	"github.com/greenproof/greenproof/internal/tool/catalog"
@@ -142,7 +142,7 @@ func tellingWords(names ...string) []string {
 }
 
 var (
-	wordPattern = regexp.MustCompile(`\pL+|\d+(?:\.\d+)*`)
+	wordPattern = lazyre.New(`\pL+|\d+(?:\.\d+)*`)
 	commonWords = strings.Fields("test tests result results report reports junit xml json log logs ci build run latest")
 )
 

@@ -12,13 +12,13 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
-	"regexp"
 	"strings"
 	"sync/atomic"
 
 	gh "github.com/google/go-github/v66/github"
 	"golang.org/x/oauth2"
 
+	"github.com/greenproof/greenproof/internal/kit/lazyre"
 	"github.com/greenproof/greenproof/internal/kit/words"
 )
 
@@ -68,7 +68,7 @@ type Client struct {
 	login atomic.Pointer[string]
 }
 
-var repoName = regexp.MustCompile(`^([\w-][\w.-]*)/(\.*[\w-][\w.-]*)$`)
+var repoName = lazyre.New(`^([\w-][\w.-]*)/(\.*[\w-][\w.-]*)$`)
 
 // New makes a client. It sends no request.
 func New(options Options) (*Client, error) {

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/greenproof/greenproof/internal/kit/lazyre"
 	"github.com/greenproof/greenproof/internal/kit/list"
 )
 
@@ -64,7 +65,7 @@ func Join(parts []string, conjunction string) string {
 // And writes "a, b and c".
 func And(parts []string) string { return Join(parts, "and") }
 
-var hump = regexp.MustCompile(`(\p{Ll})(\p{Lu})|(\p{Lu})(\p{Lu}\p{Ll}{2})`)
+var hump = lazyre.New(`(\p{Ll})(\p{Lu})|(\p{Lu})(\p{Lu}\p{Ll}{2})`)
 
 // Split is Of, and also splits a name such as "parseURLFast" at its capitals.
 func Split(name string) []string { return Of(hump.ReplaceAllString(name, "$1$3 $2$4")) }

@@ -1,11 +1,11 @@
 package landed
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/greenproof/greenproof/internal/change"
+	"github.com/greenproof/greenproof/internal/kit/lazyre"
 )
 
 // presence is what one version of a file says about a part of the change.
@@ -70,7 +70,7 @@ type version struct {
 	message string
 }
 
-var saysRevert = regexp.MustCompile(`(?i)\A\W*(revert|roll ?back|undo)|This reverts commit`)
+var saysRevert = lazyre.New(`(?i)\A\W*(revert|roll ?back|undo)|This reverts commit`)
 
 // revertedAfter reports whether the commit that took the edit out of a version
 // is a revert. Ordinary work also drops lines, such as an import, but brings new ones.

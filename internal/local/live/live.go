@@ -9,11 +9,11 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"time"
 
 	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/kit/lazyre"
 	"github.com/greenproof/greenproof/internal/local/receipt"
 	"github.com/greenproof/greenproof/internal/local/record"
 	"github.com/greenproof/greenproof/internal/policy"
@@ -133,7 +133,7 @@ func (r *Runner) finish(ctx context.Context, recording *record.Recording, result
 	return result, err
 }
 
-var reference = regexp.MustCompile(`\$\{\w+\}`)
+var reference = lazyre.New(`\$\{\w+\}`)
 
 // environment adds a backend's variables. A bare $ stays, as passwords have it.
 func environment(inherited []string, backend policy.Backend) []string {
