@@ -134,11 +134,12 @@ func (k *keeper) suspicion(s subject) Verdict {
 	r, test := s.file, s.test()
 	doubted := func(why string) Verdict { return Verdict{Fate: NotRun, Why: why, Doubted: true} }
 	open := list.Filter(test.Skips, func(c testsource.Condition) bool { return k.stateOf(r, c) != on })
+	addsNoSkip := len(open) > 0 && !open[0].Always && len(s.Before.Skips) == 0 && k.skipsNoMoreThanBase(r)
 	switch {
 	case len(r.Collectors) == 0 || tool.IsExample(path.Dir(r.Path)):
 	case len(open) > 0 && open[0].Constraint != "":
 		return Verdict{Fate: NotRun, Why: "it is " + report.Code(open[0].Text) + ", and the evidence does not show that a job meets that", Doubted: true, Cause: placeOf(r, open[0])}
-	case len(open) > 0 && !slices.ContainsFunc(r.Collectors, r.RanInFull):
+	case len(open) > 0 && !slices.ContainsFunc(r.Collectors, r.RanInFull) && !addsNoSkip:
 		return Verdict{Fate: Skipped, Why: report.Code(open[0].Text), Doubted: !open[0].Always || open[0].Path != "", Cause: placeOf(r, open[0])}
 	case s.Kind != testdiff.Added:
 	case r.IsForAnotherRunner() && r.IsUnseen():

@@ -90,6 +90,7 @@ func readTestSources(ctx context.Context, facts *analysis.Facts, trees Trees, pa
 			source.Covers = r.changedCodeUnder(file, source.Imports)
 		}
 	}
+	r.completeReasons()
 	r.settleFolders(paths)
 	r.findIdleWorkflows()
 	return r.err

@@ -35,9 +35,10 @@ type Surroundings struct {
 
 // Explain fills in the Departure of each removed test.
 func Explain(edits []Edit, revisions []Revision, around Surroundings) {
-	removed := list.Filter(edits, func(edit Edit) bool { return edit.Kind == Removed })
+	// A test that is rewritten under another name may have been merged with its neighbours.
+	gone := list.Filter(edits, func(edit Edit) bool { return edit.Kind == Removed || edit.Kind == Edited && edit.Before.Name != edit.After.Name })
 	e := explainer{
-		Surroundings: around, projects: map[*Version]string{}, weights: newScales(list.Map(removed, func(edit Edit) Site { return edit.Before })), successor: map[*Version]*Version{},
+		Surroundings: around, projects: map[*Version]string{}, weights: newScales(list.Map(gone, func(edit Edit) Site { return edit.Before })), successor: map[*Version]*Version{},
 		retired: retiredCode(around.Code), gains: gainsOf(edits, revisions, around.Support),
 	}
 	for _, rev := range revisions {
