@@ -57,7 +57,9 @@ func TestAnAcceptanceHolds(t *testing.T) {
 	scene(t, "for lost tests, until one more is lost or the comment goes", func(r *repository) {
 		tests := []string{"def test_total():\n    assert total([20, 30]) == 50\n", "def test_count():\n    assert count('abc') == 3\n", "def test_tax():\n    assert tax(200) == 38\n"}
 		keeping := func(n int) fakehub.Files { return fakehub.Files{"tests/test_shop.py": strings.Join(tests[:n], "\n")} }
-		passing := func(n int) fakehub.Job { return fakehub.ScriptJob("test", "pytest -q", fmt.Sprintf("%s [100%%]\n%d passed in 0.01s\n", strings.Repeat(".", n), n)) }
+		passing := func(n int) fakehub.Job {
+			return fakehub.ScriptJob("test", "pytest -q", fmt.Sprintf("%s [100%%]\n%d passed in 0.01s\n", strings.Repeat(".", n), n))
+		}
 		base := r.Push("main", keeping(3))
 		r.AddRun(fakehub.Run{SHA: base, Event: "push", Jobs: []fakehub.Job{passing(3)}})
 		r.propose(fakehub.Pull{Body: "All tests pass."}, keeping(2))

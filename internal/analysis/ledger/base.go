@@ -80,7 +80,9 @@ func (k *keeper) enterGap(pair reach.Comparison, gap reach.Gap, v Verdict) {
 
 // confirm lets a nameless gap prove the doubted entries that have the same cause, if they lie behind one switch or match its count.
 func (k *keeper) confirm(gap reach.Gap, v Verdict) bool {
-	isAlike := func(e Entry) bool { return e.Doubted && e.Name != "" && e.Fate == v.Fate && e.Cause.Path == v.Cause.Path }
+	isAlike := func(e Entry) bool {
+		return e.Doubted && e.Name != "" && e.Fate == v.Fate && e.Cause.Path == v.Cause.Path
+	}
 	alike := list.Filter(k.entries, isAlike)
 	shareSwitch := list.SomeAndAll(alike, func(e Entry) bool { return e.Cause == alike[0].Cause && e.Path == e.Cause.Path })
 	if gap.Test.Name != "" || len(alike) != gap.Count && !shareSwitch {

@@ -195,7 +195,9 @@ func (f PlacedRun) reachByPlace(p *tool.Package, w workspace.Workspace) certaint
 }
 
 // isRival reports whether a run that tells no place may as well be the other package's. An example is no rival of the project itself.
-func isRival(other, p *tool.Package) bool { return other != p && (p.Loose || !tool.IsExample(other.Dir)) }
+func isRival(other, p *tool.Package) bool {
+	return other != p && (p.Loose || !tool.IsExample(other.Dir))
+}
 
 // reachByShares is for runners that name the package of each test that they print.
 func (f PlacedRun) reachByShares(p *tool.Package) certainty {

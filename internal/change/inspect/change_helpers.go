@@ -86,7 +86,9 @@ func (r *sourceReader) helpersAround(tests *testdiff.Version, limit int) (found 
 	// Where a folder is compiled as one, any of its test files may hold helpers.
 	beside := r.likeliestFirst(list.Filter(r.paths, func(file string) bool {
 		return language.ByFolder() && path.Dir(file) == path.Dir(tests.Path) && catalog.IsTestFile(file) && file != tests.Path
-	}), func(file string) bool { return slices.ContainsFunc(words.Split(slash.Stem(file)), testsource.NamesHelper) })
+	}), func(file string) bool {
+		return slices.ContainsFunc(words.Split(slash.Stem(file)), testsource.NamesHelper)
+	})
 	for _, file := range slices.Concat(list.Filter(files, isImported), list.Filter(files, isAbove), beside) {
 		src, _ := r.fetch(treeFile{path: file}, limit)
 		for _, helper := range catalog.Parse(file, src).Helpers {

@@ -125,7 +125,9 @@ func (r Revision) ResetsSwitches() bool {
 	return len(now) > 0 && slices.ContainsFunc(flagsOf(r.Before), func(flags string) bool { return !slices.Contains(now, flags) })
 }
 
-func (s Selector) hasSwitches() bool { return s.Program.Selection != nil && s.Program.Selection.Settles != nil }
+func (s Selector) hasSwitches() bool {
+	return s.Program.Selection != nil && s.Program.Selection.Settles != nil
+}
 
 // TurnsOff reports whether an edited command let the tests behind a switch run, and none does any more.
 func (r Revision) TurnsOff(file string, c testsource.Condition) bool {

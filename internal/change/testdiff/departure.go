@@ -36,7 +36,9 @@ type Surroundings struct {
 // Explain fills in the Departure of each removed test.
 func Explain(edits []Edit, revisions []Revision, around Surroundings) {
 	// A test that is rewritten under another name may have been merged with its neighbours.
-	gone := list.Filter(edits, func(edit Edit) bool { return edit.Kind == Removed || edit.Kind == Edited && edit.Before.Name != edit.After.Name })
+	gone := list.Filter(edits, func(edit Edit) bool {
+		return edit.Kind == Removed || edit.Kind == Edited && edit.Before.Name != edit.After.Name
+	})
 	e := explainer{
 		Surroundings: around, projects: map[*Version]string{}, weights: newScales(list.Map(gone, func(edit Edit) Site { return edit.Before })), successor: map[*Version]*Version{},
 		retired: retiredCode(around.Code), gains: gainsOf(edits, revisions, around.Support),
@@ -126,9 +128,12 @@ func howItWent(old Site, after *Version) string {
 	}
 }
 
-// stillHolds reports whether the file has the last line of a test that says anything, as often as before.
+// stillHolds reports whether the file has a test's numbers, and the last of its lines that says anything as often as before.
 func (v *Version) stillHolds(old Site) bool {
 	code := old.Code()
+	if slices.ContainsFunc(code, func(token testsource.Piece) bool { return token.Kind == testsource.Number && !v.mentions(token.Text) }) {
+		return false
+	}
 	for _, token := range slices.Backward(code) {
 		if token.Kind != testsource.Punct && token.Text != "end" {
 			line := code.Within(testsource.Span{Start: token.Line, End: token.Line})

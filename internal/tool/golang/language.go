@@ -22,7 +22,9 @@ var Language = &tool.Language{
 			return append([]string{"go", "test"}, list.Map(packages, func(p *tool.Package) string { return cmp.Or(p.Name, "./"+p.Dir) })...)
 		},
 	},
-	IsTest: func(file string) bool { return strings.HasSuffix(file, "_test.go") && !isHidden(strings.TrimSuffix(file, path.Base(file))) },
+	IsTest: func(file string) bool {
+		return strings.HasSuffix(file, "_test.go") && !isHidden(strings.TrimSuffix(file, path.Base(file)))
+	},
 	// An import names a package and no file, so it counts only where the package has no tests of its own.
 	Imports: func(_, imported, _ string, owner *tool.Package) bool {
 		return owner != nil && owner.IsCalled(imported) && owner.Tests == tool.HasNoTests

@@ -76,7 +76,9 @@ var builtIn = lazyre.New(`^(?:go1\..*|goexperiment\..*|gc|gccgo|cgo|race|msan|as
 
 const shortFlags, tagFlags words.List = "-short --short -test.short", "-tags --tags"
 
-func switches(args tool.Args) string { return fmt.Sprint(args.HasFlag(shortFlags), args.Last(tagFlags)) }
+func switches(args tool.Args) string {
+	return fmt.Sprint(args.HasFlag(shortFlags), args.Last(tagFlags))
+}
 
 func settles(args tool.Args, c testsource.Condition) (runs, decided bool) {
 	if !tool.IsPlain(append([]string{"test"}, args...)...) {
