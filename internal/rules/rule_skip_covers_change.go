@@ -23,7 +23,7 @@ var skipCoversChange = Rule{
 	ID:    "skip-covers-change",
 	Level: report.Block,
 	When: "No job ran a test that the change adds or edits, or every test is skipped in a file that is named after a " +
-		"changed source file or imports it. Any other skip in a changed package only warns.",
+		"changed source file, or that imports one which no other test file tested. Any other skip in a changed package only warns.",
 	Harm:          "The run is green, but the very tests that are about the change did not execute.",
 	Remedy:        "Set the switch that the finding names in some job, or allow the skip in the policy with a reason.",
 	PolicyKeys:    []string{"skips.allow", "exempt"},

@@ -13,6 +13,7 @@ import (
 	"github.com/greenproof/greenproof/internal/change"
 	"github.com/greenproof/greenproof/internal/change/testsource"
 	"github.com/greenproof/greenproof/internal/evidence"
+	"github.com/greenproof/greenproof/internal/kit/list"
 	"github.com/greenproof/greenproof/internal/tool"
 	"github.com/greenproof/greenproof/internal/tool/catalog"
 )
@@ -23,6 +24,8 @@ const (
 	// maxDistantReads is how many of them may be skipped files outside the changed
 	// packages, or files that are searched for a skip whose place the runner kept to itself.
 	maxDistantReads = 15
+	// maxNeighbourReads is how many files that ran are asked whether they test a source file that a skipped one imports.
+	maxNeighbourReads = 8
 )
 
 // sourceReader fills in ChangeFacts.Sources, Removals and Settings.
@@ -41,6 +44,8 @@ type sourceReader struct {
 	// byOwner holds the files by their package, and by each package that tests it.
 	byOwner map[*tool.Package][]change.File
 	fetched map[treeFile]bool
+	// tested holds the answers of hasTestsThatRan.
+	tested map[string]bool
 	// err is the first failure that is not a missing or oversized file.
 	err error
 }
@@ -52,7 +57,7 @@ type treeFile struct {
 
 func readTestSources(ctx context.Context, facts *analysis.Facts, trees Trees, paths []string) error {
 	r := sourceReader{ctx: ctx, facts: facts, trees: trees, packages: map[*tool.Package]bool{}, fetched: map[treeFile]bool{}}
-	r.byOwner, r.paths, r.named = map[*tool.Package][]change.File{}, paths, namedFiles(facts)
+	r.byOwner, r.paths, r.named, r.tested = map[*tool.Package][]change.File{}, paths, namedFiles(facts), map[string]bool{}
 	if facts.Change != nil {
 		r.files = slices.DeleteFunc(slices.Clone(facts.Change.Files), func(f change.File) bool {
 			return facts.Policy.Exempt.Matches(f.Path) && facts.Policy.Exempt.Matches(f.PathBefore())
@@ -87,7 +92,10 @@ func readTestSources(ctx context.Context, facts *analysis.Facts, trees Trees, pa
 	for _, file := range skipped {
 		source := facts.Sources[file]
 		if !slices.Contains(suspects, file) || slices.ContainsFunc(source.Tests, func(t testsource.Test) bool { return len(t.Skips) > 0 }) {
-			source.Covers = r.changedCodeUnder(file, source.Imports)
+			source.Covers = slices.DeleteFunc(r.changedCodeUnder(file, source.Imports), func(code string) bool {
+				onlyImportsIt := source.Status == "" && !catalog.NamedAfter(file, code)
+				return onlyImportsIt && r.hasTestsThatRan(code, skipped)
+			})
 		}
 	}
 	r.completeReasons()
@@ -218,6 +226,23 @@ func (r *sourceReader) changedCodeUnder(test string, imports []string) []string 
 		}
 	}
 	return found
+}
+
+// hasTestsThatRan reports whether a test file that ran without a skip is named after a source file, or imports it.
+func (r *sourceReader) hasTestsThatRan(code string, skipped []string) bool {
+	if answer, known := r.tested[code]; known {
+		return answer
+	}
+	w, named := r.facts.Workspace, namedFiles(&analysis.Facts{Evidence: r.facts.Evidence})
+	ran := list.Filter(r.paths, func(file string) bool {
+		return catalog.IsTestFile(file) && (named[file] || len(named) == 0) && w.Owner(file) == w.Owner(code) && !slices.Contains(skipped, file)
+	})
+	ran = r.likeliestFirst(ran, func(file string) bool { return catalog.NamedAfter(file, code) })
+	r.tested[code] = slices.ContainsFunc(ran[:min(len(ran), maxNeighbourReads)], func(file string) bool {
+		src, _ := r.fetch(treeFile{path: file}, maxSourceReads+r.spare)
+		return isAbout(w, file, catalog.Parse(file, src).Imports, code)
+	})
+	return r.tested[code]
 }
 
 // mayBeAbout returns the changed files that a test file may be about. Only an import leads out of its package.

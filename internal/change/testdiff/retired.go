@@ -67,9 +67,25 @@ func retiredCode(code []Revision) (retired []retirement) {
 	return retired
 }
 
-// ownDeclarations leaves out the tests that a source file holds.
+// ownDeclarations leaves out the tests that a source file holds, and takes in the other names under which it hands code on.
 func (v *Version) ownDeclarations() []testsource.Declaration {
-	return list.Filter(v.declared(), func(d testsource.Declaration) bool { return !v.HoldsTestIn(d.Code.Span()) })
+	own := list.Filter(v.declared(), func(d testsource.Declaration) bool { return !v.HoldsTestIn(d.Code.Span()) })
+	const handsOn words.List = "export from pub"
+	for i, token := range v.Code {
+		if token.Column > 0 || !handsOn.Has(token.Text) {
+			continue
+		}
+		statement := v.Code.Cut(i, v.Code.StatementEnd(i))
+		if statement.Index("=", "function", "class", "fn") >= 0 {
+			continue
+		}
+		for j := range statement {
+			if alias := statement.At(j + 1); statement.Is(j, "as") && alias.Kind == testsource.Word {
+				own = append(own, testsource.Declaration{Name: alias.Text, Code: statement.Cut(j-1, j+2)})
+			}
+		}
+	}
+	return own
 }
 
 func droppedParameters(old testsource.Declaration, later []testsource.Declaration) (names []string) {
