@@ -27,7 +27,7 @@ var Ecosystem = tool.Ecosystem{
 	Runners: append([]*tool.Runner{{
 		Name: Pytest, Language: Language, Logs: []*console.Format{pytestLog}, JUnit: pytestDialect,
 		Advice: tool.Advice{
-			Names:   "Run pytest with `-rs`, or upload its JUnit report.",
+			Names:   "Run pytest with `-v`, or upload its JUnit report.",
 			Reasons: "For the reasons, run pytest with `-rs` or upload its JUnit report.",
 		},
 	}, {
