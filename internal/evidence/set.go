@@ -49,7 +49,10 @@ func kindOf[T any](items func(*Set) *[]T, origin func(*T) *Origin) kind {
 		origin: func(s *Set, i int) *Origin { return origin(&(*items(s))[i]) },
 		drop: func(s *Set, drop func(Origin) bool) {
 			var probe T
-			*items(s) = list.Filter(*items(s), func(item T) bool { probe = item; return !drop(*origin(&probe)) })
+			stays := func(item T) bool { probe = item; return !drop(*origin(&probe)) }
+			if *items(s) = slices.Clip(*items(s)); !list.All(*items(s), stays) {
+				*items(s) = list.Filter(*items(s), stays)
+			}
 		},
 	}
 }
@@ -69,7 +72,7 @@ func (s *Set) Size() (n int) {
 	return n
 }
 
-// Without returns a copy that lacks the items at the origins which drop accepts.
+// Without returns a set that lacks the items at the origins which drop accepts. A list that loses nothing is shared.
 func (s Set) Without(drop func(Origin) bool) Set {
 	for _, k := range kinds[1:] {
 		k.drop(&s, drop)

@@ -62,7 +62,7 @@ var commandInputs = strings.Fields("run command cmd args arguments target target
 
 func (s Step) actionKind(name string) Kind {
 	for _, input := range commandInputs {
-		if value := s.With[input]; catalog.NamesTests(value) || Parse(value, "").Kind() == Tests {
+		if value, given := s.With[input]; given && (catalog.NamesTests(value) || Parse(value, "").Kind() == Tests) {
 			return Tests
 		}
 	}

@@ -25,10 +25,10 @@ func (p *probe) fits(first, last uint64) bool {
 }
 
 // shelf holds the probes of one byte. Its sieves rule out most of them at once, by
-// the second and the eighth byte of a line and by its last two.
+// three of a line's first bytes and by its last two.
 type shelf struct {
-	probes                           []probe
-	second, eighth, penult, ultimate sieve
+	probes                                  []probe
+	third, fourth, eighth, penult, ultimate sieve
 }
 
 // sieve has, for the low bits of a byte, a bit for each probe that allows it. Probes that share one are tried a little more often.
@@ -50,7 +50,8 @@ func shelve(place **shelf, p probe) {
 	s := *place
 	bit := uint32(1) << (len(s.probes) % 32)
 	s.probes = append(s.probes, p)
-	s.second.allow(bit, p.start, 8)
+	s.third.allow(bit, p.start, 16)
+	s.fourth.allow(bit, p.start, 24)
 	s.eighth.allow(bit, p.start, 56)
 	ends := p.ends
 	if len(ends) == 0 {
@@ -64,14 +65,14 @@ func shelve(place **shelf, p probe) {
 
 // sift returns the bits of the probes that a line may fit.
 func (s *shelf) sift(first, last uint64) uint32 {
-	return s.second[first>>8%32] & s.eighth[first>>56%32] & s.penult[last>>48%32] & s.ultimate[last>>56%32]
+	return s.third[first>>16%32] & s.fourth[first>>24%32] & s.eighth[first>>56%32] & s.penult[last>>48%32] & s.ultimate[last>>56%32]
 }
 
-// match tries the probes that sift left.
-func (s *shelf) match(left uint32, first, last uint64) (set formatSet) {
+// match tries the probes that sift left, and adds to a set the formats of those that fit.
+func (s *shelf) match(left uint32, first, last uint64, set formatSet) formatSet {
 	for ; left != 0; left &= left - 1 {
 		for i := bits.TrailingZeros32(left); i < len(s.probes); i += 32 {
-			if p := &s.probes[i]; p.fits(first, last) {
+			if p := &s.probes[i]; set.or(p.format) != set && p.fits(first, last) {
 				set = set.or(p.format)
 			}
 		}

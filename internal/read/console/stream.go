@@ -66,12 +66,12 @@ func (s *Stream) Feed(text []byte, number int) {
 	first, last := edgesOf(text)
 	if shelf := t.byStart[byte(first)]; shelf != nil {
 		if left := shelf.sift(first, last); left != 0 {
-			wanted = wanted.or(shelf.match(left, first, last))
+			wanted = shelf.match(left, first, last, wanted)
 		}
 	}
 	if shelf := t.byEnd[last>>56]; shelf != nil {
 		if left := shelf.sift(first, last); left != 0 {
-			wanted = wanted.or(shelf.match(left, first, last))
+			wanted = shelf.match(left, first, last, wanted)
 		}
 	}
 	if wanted != (formatSet{}) {
@@ -86,7 +86,11 @@ func (s *Stream) Feed(text []byte, number int) {
 // offer shows the line to the readers of one word of a formatSet, in turn, until one takes it.
 func (s *Stream) offer(wanted uint64, firstFormat int, busy *uint64) (taken bool) {
 	for ; wanted != 0 && !taken; wanted &= wanted - 1 {
-		r, bit := s.out.reader(firstFormat+bits.TrailingZeros64(wanted)), wanted&-wanted
+		format, bit := firstFormat+bits.TrailingZeros64(wanted), wanted&-wanted
+		r := s.out.readers[format]
+		if r == nil {
+			r = s.out.reader(format)
+		}
 		taken = r.Feed(&s.line)
 		if *busy &^= bit; !r.Idle() {
 			*busy |= bit

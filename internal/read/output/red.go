@@ -12,7 +12,10 @@ const RedMark = "(on base)"
 // IsRed reports whether a line belongs to the red half of a proof. A task runner, a container
 // or a clock may have put a label before the mark. After a plain word it is part of a sentence.
 func IsRed(line []byte) bool {
-	// One byte is much faster to look for, and every line of a log comes here.
+	// Every line of a log comes here. No label starts as a rule does, and one byte is fast to look for.
+	if len(line) < len(RedMark) || line[0] == '=' || line[0] == '-' {
+		return false
+	}
 	at := bytes.IndexByte(line, '(')
 	if at < 0 || len(line)-at < len(RedMark) {
 		return false

@@ -66,7 +66,11 @@ func cutToxStep(line []byte) (name, step []byte) {
 
 // mayBeToxStep goes by the first two letters, as most lines of a log come here.
 func mayBeToxStep(step []byte) bool {
-	return text.HasPrefix(step, "co") || text.HasPrefix(step, "in") || text.HasPrefix(step, "ru") || text.HasPrefix(step, "sk")
+	switch string(step[:min(len(step), 2)]) {
+	case "co", "in", "ru", "sk":
+		return true
+	}
+	return false
 }
 
 func mayBeToxResult(line []byte) bool {

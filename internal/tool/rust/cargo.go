@@ -13,7 +13,7 @@ import (
 )
 
 var cargoLog = &console.Format{
-	Cues: []console.Cue{console.Starting("Running ", "running ", "Doc-tests "), console.Starting("test result: ", "error: "), console.Starting("--- ", "────")},
+	Cues: []console.Cue{console.Starting("Running ", "running ", "Doc-tests "), console.Starting("test result: ", "error: "), console.Starting("--- STDOUT", "--- TRY ", "────")},
 	New:  func(out *console.Sink) console.Reader { return &cargo{out: out} },
 }
 
