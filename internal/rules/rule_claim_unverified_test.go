@@ -44,3 +44,14 @@ func TestAdmissionIsAskedForItsCause(t *testing.T) {
 		}
 	}
 }
+
+func TestAllTestsPassIsNotConfirmedOverAPackageThatNeverStarted(t *testing.T) {
+	for want, s := range map[report.ClaimStatus]*scene{
+		report.Unverified: webLeftOut(),
+		report.Confirmed:  webLeftOut().passing("web", 2),
+	} {
+		if got := rules.NewCase(s.saying("All tests pass.").Facts).Claims.With(want); len(got) != 1 {
+			t.Errorf("want the claim %s", want)
+		}
+	}
+}

@@ -48,6 +48,8 @@ type Verdict struct {
 	Cause Place
 	// OfPackage is set when all tests of its package share the fate.
 	OfPackage bool
+	// Chosen is set on a test of unknown fate that a command's filter is known to let run.
+	Chosen bool
 }
 
 // Place is a line of a file after the change.

@@ -49,6 +49,16 @@ func (k *keeper) leftOutBy(f reach.PlacedRun, r *reach.TestFile, test *testsourc
 	return only(isUnbuilt || r.IsUnlistedBy(f) || r.IsUnnamedBy(f, *test), unseen)
 }
 
+// isChosen reports whether a command picks tests by a filter that is understood, and that lets this one run.
+func (k *keeper) isChosen(r *reach.TestFile, test testsource.Test) bool {
+	picksTests := func(command selection.Selector) bool {
+		return slices.ContainsFunc(command.Filters, func(filter tool.Filter) bool { return filter.File == nil })
+	}
+	return slices.ContainsFunc(r.Collectors, func(f reach.PlacedRun) bool {
+		return list.SomeAndAll(k.commandsOf(f), picksTests) && len(k.refusalsIn(f, r, &test)) == 0
+	})
+}
+
 func only(holds bool, v Verdict) Verdict {
 	if holds {
 		return v

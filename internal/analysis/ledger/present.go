@@ -97,7 +97,7 @@ func (k *keeper) outcome(s subject) Verdict {
 	if v := k.suspicion(s); v.Fate != "" {
 		return v
 	}
-	return Verdict{Fate: Unknown, Why: "the evidence does not name it"}
+	return Verdict{Fate: Unknown, Why: "the evidence does not name it", Chosen: k.isChosen(r, s.test())}
 }
 
 // absence finds that no run collected a test.

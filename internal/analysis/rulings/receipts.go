@@ -69,7 +69,7 @@ func (rs *Rulings) leftOutBySelection(claim claims.Claim, about subject) []ledge
 	})
 	return list.Filter(rs.ledger.Written(), func(e ledger.Entry) bool {
 		unnamed := !slices.ContainsFunc(rs.recorded(), func(script string) bool { return strings.Contains(script, e.Name) })
-		unseen := e.Fate == ledger.Unknown && byFlag && unnamed && everyTest.MatchString(claim.Text)
+		unseen := e.Fate == ledger.Unknown && !e.Chosen && byFlag && unnamed && everyTest.MatchString(claim.Text)
 		return !e.Allowed && (e.Fate == ledger.NotRun || unseen)
 	})
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/greenproof/greenproof/internal/analysis/ledger"
+	"github.com/greenproof/greenproof/internal/analysis/reach"
 	"github.com/greenproof/greenproof/internal/description/claims"
 	"github.com/greenproof/greenproof/internal/kit/list"
 	"github.com/greenproof/greenproof/internal/kit/words"
@@ -57,8 +58,15 @@ func (rs *Rulings) despiteLedger(claim claims.Claim, result ruling) ruling {
 		if len(gaps) > 0 {
 			result.status, result.Doubt = report.Unverified, Slight
 			result.Observed += fmt.Sprintf("; %s: %s", fate, labels(gaps))
-			break
+			return result
 		}
+	}
+	unstarted := list.Filter(rs.reach.Packages(), func(p reach.ChangedPackage) bool {
+		return !p.Loose && p.ChangesCode() && rs.reach.ResultOf(p.Package).Row.Status == report.PackageNeverStarted
+	})
+	if len(unstarted) > 0 && claim.Scope == claims.Suite {
+		result.status, result.Doubt = report.Unverified, Slight
+		result.Observed += "; never started: " + report.CodeList(list.Map(unstarted, reach.ChangedPackage.Title), 2)
 	}
 	return result
 }
