@@ -46,12 +46,10 @@ func TestAdmissionIsAskedForItsCause(t *testing.T) {
 }
 
 func TestAllTestsPassIsNotConfirmedOverAPackageThatNeverStarted(t *testing.T) {
-	for want, s := range map[report.ClaimStatus]*scene{
-		report.Unverified: webLeftOut(),
-		report.Confirmed:  webLeftOut().passing("web", 2),
-	} {
+	for changed, want := range map[string]report.ClaimStatus{"packages/api/src/api.js": report.Confirmed, "packages/web/src/web.js": report.Unverified} {
+		s := monorepoScene(changed).step("pnpm test").ran(vitestIn("api", evidence.Counts{Passed: 3}))
 		if got := rules.NewCase(s.saying("All tests pass.").Facts).Claims.With(want); len(got) != 1 {
-			t.Errorf("want the claim %s", want)
+			t.Errorf("%s: want the claim %s", changed, want)
 		}
 	}
 }

@@ -92,6 +92,10 @@ func readCall(path string) (c call, err error) {
 	if err == nil {
 		err = json.Unmarshal(content, &c)
 	}
+	if c.Start.Time.IsZero() {
+		// It is compared with the times of files, whose clock lags a little behind the process's.
+		c.Start.Time = writtenAt(path).UTC()
+	}
 	return c, err
 }
 
@@ -129,8 +133,10 @@ func (n notes) takeMessage() (string, bool) {
 }
 
 // lastTurn returns when the session's last turn ended, or the zero time.
-func (n notes) lastTurn() time.Time {
-	info, err := os.Stat(n.prefix + turnNote)
+func (n notes) lastTurn() time.Time { return writtenAt(n.prefix + turnNote) }
+
+func writtenAt(path string) time.Time {
+	info, err := os.Stat(path)
 	if err != nil {
 		return time.Time{}
 	}

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"time"
 
 	"github.com/greenproof/greenproof/internal/local/hook/agent"
 	"github.com/greenproof/greenproof/internal/local/receipt"
@@ -30,7 +29,7 @@ func (h Hook) watch(ctx context.Context, event agent.Event) error {
 	}
 	if l.guessed {
 		// Most such tasks run no tests, and are spared the reading of the tree.
-		return notes.keepCall(key, call{Dir: l.dir, Line: l.text, Start: record.Start{Time: time.Now().UTC()}})
+		return notes.keepCall(key, call{Dir: l.dir, Line: l.text})
 	}
 	start, err := record.Now(ctx, l.dir)
 	if err != nil {

@@ -128,7 +128,7 @@ func (r *Recording) putBack(after *git.Snapshot, started time.Time) (string, boo
 		if r.Before.Files[file] != entry || !catalog.IsSource(file) {
 			continue
 		}
-		if info, err := os.Lstat(r.Repo.Abs(file)); err == nil && info.ModTime().After(started) {
+		if info, err := os.Lstat(r.Repo.Abs(file)); err == nil && !info.ModTime().Before(started) {
 			return file, true
 		}
 	}

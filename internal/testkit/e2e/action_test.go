@@ -190,7 +190,7 @@ func TestActionKeepsHostileTextAsText(t *testing.T) {
 		o := h.step(t, "pull_request", h.pullEvent()).finish(t, 2)
 
 		wantContains(t, o.stdout, "evil.example")
-		if o.outputs["verdict"] != "fail" || len(o.outputs) != 7 {
+		if o.outputs["verdict"] != "fail" || len(o.outputs) != 9 {
 			t.Errorf("got the outputs %v", o.outputs)
 		}
 		ours := regexp.MustCompile(`^::(error|warning|notice) title=[a-z-]+(%3A|::)`)

@@ -46,7 +46,7 @@ func cSample(manifest, content, tests string, spellings ...string) languageProje
 var (
 	mavenSample  = jvmSample("pom.xml", "<project><groupId>demo</groupId><artifactId>demo</artifactId></project>")
 	gradleSample = jvmSample("build.gradle.kts", "plugins { java }\n")
-	cmakeSample  = cSample("CMakeLists.txt", "project(demo)\nenable_testing()\n", "#include <gtest/gtest.h>\n"+sourceOf("TEST(Calc, %s) { EXPECT_EQ(1, 1); }\n", "Adds", "Zero", "Negative"), "Calc.Adds", "Small/Calc.Adds")
+	cmakeSample  = cSample("CMakeLists.txt", "project(demo)\nenable_testing()\n", "#include <gtest/gtest.h>\n"+sourceOf("TEST(Calc, %s) { EXPECT_EQ(Add(1, 2), 3); }\n", "Adds", "Zero", "Negative"), "Calc.Adds", "Small/Calc.Adds")
 	dotnetSample = languageProject{
 		files: fakehub.Files{
 			"Demo/Demo.csproj": `<Project Sdk="Microsoft.NET.Sdk"/>`,
@@ -57,17 +57,17 @@ var (
 		source: "Demo/Calc.cs", test: "Demo.Tests/CalcTests.cs", name: "Adds", spellings: []string{"Demo.Tests.CalcTests.Adds"},
 	}
 	rspecSample = languageProject{
-		files:  fakehub.Files{"Gemfile": "gem 'rspec'\n", "spec/calc_spec.rb": "RSpec.describe 'Calc' do\n  it 'adds' do\n    expect(1).to eq 1\n  end\nend\n"},
+		files:  fakehub.Files{"Gemfile": "gem 'rspec'\n", "spec/calc_spec.rb": "RSpec.describe 'Calc' do\n  it 'adds' do\n    expect(add(1, 2)).to eq 3\n  end\nend\n"},
 		source: "lib/calc.rb", test: "spec/calc_spec.rb", name: "adds", spellings: []string{"spec/calc_spec.rb:2"},
 	}
 	minitestSample = languageProject{
-		files:  fakehub.Files{"demo.gemspec": "", "test/calc_test.rb": "class CalcTest < Minitest::Test\n  def test_adds\n    assert true\n  end\nend\n"},
+		files:  fakehub.Files{"demo.gemspec": "", "test/calc_test.rb": "class CalcTest < Minitest::Test\n  def test_adds\n    assert_equal 3, add(1, 2)\n  end\nend\n"},
 		source: "lib/calc.rb", test: "test/calc_test.rb", name: "test_adds", spellings: []string{"CalcTest#test_adds"},
 	}
 	phpSample = languageProject{
 		files: fakehub.Files{
 			"composer.json":      `{"name": "demo/demo"}`,
-			"tests/CalcTest.php": "<?php\nclass CalcTest extends TestCase {\n  public function testAdds(): void { $this->assertTrue(true); }\n}\n",
+			"tests/CalcTest.php": "<?php\nclass CalcTest extends TestCase {\n  public function testAdds(): void { $this->assertSame(3, add(1, 2)); }\n}\n",
 		},
 		source: "src/Calc.php", test: "tests/CalcTest.php", name: "testAdds", spellings: []string{`Tests\CalcTest::testAdds`},
 	}
@@ -81,14 +81,14 @@ var (
 	swiftSample = languageProject{
 		files: fakehub.Files{
 			"Package.swift":                   "let package = Package(name: \"Shop\", targets: [.target(name: \"Shop\"), .testTarget(name: \"ShopTests\")])\n",
-			"Tests/ShopTests/CartTests.swift": "import XCTest\nfinal class CartTests: XCTestCase {\n  func testAdds() { XCTAssertTrue(true) }\n}\n",
+			"Tests/ShopTests/CartTests.swift": "import XCTest\nfinal class CartTests: XCTestCase {\n  func testAdds() { XCTAssertEqual(add(1, 2), 3) }\n}\n",
 		},
 		source: "Sources/Shop/Cart.swift", test: "Tests/ShopTests/CartTests.swift", name: "testAdds", spellings: []string{"ShopTests.CartTests/testAdds"},
 	}
 	dartSample = languageProject{
 		files: fakehub.Files{
 			"pubspec.yaml":        "name: demo\n",
-			"test/cart_test.dart": "void main() {\n  group('Cart', () {\n    test('adds an item', () { expect(1, 1); });\n  });\n}\n",
+			"test/cart_test.dart": "void main() {\n  group('Cart', () {\n    test('adds an item', () { expect(add(1, 2), 3); });\n  });\n}\n",
 		},
 		source: "lib/cart.dart", test: "test/cart_test.dart", name: "adds an item",
 	}
@@ -118,7 +118,7 @@ var languageRuns = []languageRun{
 	{elixirSample, "mix test", "exunit/all-pass", nil, 5},
 	{cmakeSample, "ctest --test-dir build", "ctest/all-pass", nil, 0},
 	{cmakeSample, "./build/demo_test", "googletest/all-pass", nil, 5},
-	{cSample("meson.build", "project('demo', 'cpp')\ntest('a', a)\n", "TEST_CASE(\"Adds\") { REQUIRE(true); }\n"), "./build/catch_test", "catch2/pass", nil, 5},
+	{cSample("meson.build", "project('demo', 'cpp')\ntest('a', a)\n", "TEST_CASE(\"Adds\") { REQUIRE(Add(1, 2) == 3); }\n"), "./build/catch_test", "catch2/pass", nil, 5},
 	{swiftSample, "xcodebuild test -scheme Shop", "xcodebuild/bundles", nil, 4},
 	{dartSample, "dart test", "dart-test/expanded-one-file", nil, 3},
 }
