@@ -8,17 +8,24 @@ const (
 	stripColour = "s/\x1b\\[[0-9;]*m//g"
 )
 
+// benchLog is a kind of job log.
+type benchLog struct {
+	name, file string
+	write      func(*printer) int
+}
+
+func logsOf(size int64) []benchLog {
+	return []benchLog{
+		{"coloured pytest with application output", "pytest.log", jobLog(size, 0)},
+		{"lines of 128 MiB", "long.log", jobLog(size, 128*mib)},
+		{"one whole job, repeated", "jobs.log", repeatedJob(size)},
+		{"colourless application output", "plain.log", paddedJob(size)},
+		{"nothing but go test -v", "go.log", verboseGo(size)},
+	}
+}
+
 func benchLogs(b *bench) error {
-	for _, log := range []struct {
-		name, file string
-		write      func(*printer) int
-	}{
-		{"coloured pytest with application output", "pytest.log", jobLog(1024*mib, 0)},
-		{"lines of 128 MiB", "long.log", jobLog(1024*mib, 128*mib)},
-		{"one whole job, repeated", "jobs.log", repeatedJob(1024 * mib)},
-		{"colourless application output", "plain.log", paddedJob(1024 * mib)},
-		{"nothing but go test -v", "go.log", verboseGo(1024 * mib)},
-	} {
+	for _, log := range logsOf(1024 * mib) {
 		in, err := b.generate(log.file, log.write)
 		if err != nil {
 			return err
