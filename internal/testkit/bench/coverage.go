@@ -101,7 +101,7 @@ func hugeCoverage(b *bench, format coverageFormat, dir string) error {
 		name: in.label("greenproof", "verify with "+format.name), argv: []string{b.greenproof, "verify", "--format", "json"}, dir: dir, want: wantExecuted,
 	})
 	b.atMost(format.name+" of 500 MB: peak MiB of check, run and verify", max(checked.peak, recorded.peak, verified.peak), 128)
-	return errors.Join(errCheck, errRun, errVerify, os.Remove(in.path), os.RemoveAll(filepath.Join(dir, ".git", "greenproof-receipts")))
+	return errors.Join(errCheck, errRun, errVerify, os.Remove(in.path), os.RemoveAll(filepath.Join(dir, "greenproof-receipts")))
 }
 
 // checkCoverage measures a whole check, which downloads and unpacks the report.
