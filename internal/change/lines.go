@@ -9,8 +9,7 @@ import (
 
 // Lines returns the patch's lines of these kinds. A patch that cannot be read has none.
 func (f File) Lines(kinds ...LineKind) (lines []Line) {
-	hunks, _ := ParsePatch(f.Patch)
-	for _, hunk := range hunks {
+	for _, hunk := range f.Hunks() {
 		lines = append(lines, list.Filter(hunk.Lines, func(line Line) bool { return slices.Contains(kinds, line.Kind) })...)
 	}
 	return lines
@@ -22,4 +21,10 @@ var versionLine = lazyre.New(`^\s*(?:"?[@\w./-]+"?\s*[:=]\s*"(?:[\w-]+@)?[~^<>=v
 // OnlyBumpsVersions reports whether each line that the patch adds or deletes states a version.
 func (f File) OnlyBumpsVersions() bool {
 	return f.Status == Modified && list.SomeAndAll(f.Lines(Addition, Deletion), func(line Line) bool { return versionLine.MatchString(line.Text) })
+}
+
+// Hunks returns the parts of the file's patch, for a caller to whom a broken patch is no error.
+func (f File) Hunks() []Hunk {
+	hunks, _ := ParsePatch(f.Patch)
+	return hunks
 }

@@ -3,7 +3,6 @@ package rules
 import (
 	"cmp"
 	"fmt"
-	"path"
 	"slices"
 	"strings"
 
@@ -36,7 +35,7 @@ var policyChanged = Rule{
 			switch policyPath := cmp.Or(c.PolicyPath, policy.DefaultPath); {
 			case before == policyPath || file.Path == policyPath:
 				finding.Message = fmt.Sprintf("The change edits the policy, %s. This verdict follows the base branch's.", report.Code(policyPath))
-			case path.Dir(before) != ".github/workflows":
+			case !change.InWorkflows(before):
 				continue
 			case file.Status != change.Removed && !verdictRestsOn(c, file):
 				continue

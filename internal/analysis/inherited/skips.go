@@ -1,7 +1,6 @@
 package inherited
 
 import (
-	"path"
 	"slices"
 
 	"github.com/greenproof/greenproof/internal/analysis"
@@ -144,7 +143,7 @@ func (b *Before) dropsJob() bool {
 
 func (b *Before) reachesEveryTest() bool {
 	return b.head.Change.Truncated || slices.ContainsFunc(b.head.Change.Files, func(file change.File) bool {
-		if path.Dir(file.Path) == ".github/workflows" {
+		if change.InWorkflows(file.Path) {
 			return !OnlyBumpsActions(file) && !slices.Contains(b.head.IdleWorkflows, file.Path)
 		}
 		w := b.head.Workspace

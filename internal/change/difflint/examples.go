@@ -32,7 +32,7 @@ func changedExamples(c change.Change, read []versions) (signs []Sign) {
 // shownBy returns what the patch shows of one side of a file.
 func shownBy(file change.File, side change.LineKind) string {
 	var text strings.Builder
-	for _, hunk := range hunksOf(file) {
+	for _, hunk := range file.Hunks() {
 		for _, line := range hunk.Lines {
 			if line.Kind == side || line.Kind == change.Context {
 				text.WriteString(line.Text + "\n")

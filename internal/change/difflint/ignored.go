@@ -7,6 +7,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/greenproof/greenproof/internal/change"
 	"github.com/greenproof/greenproof/internal/change/testsource"
 	"github.com/greenproof/greenproof/internal/kit/lazyre"
 	"github.com/greenproof/greenproof/internal/purpose"
@@ -35,7 +36,7 @@ func onlyAfter(kind Kind, file versions, find func(path string, src []byte) []me
 func newlyIgnoredFailures(file versions) []Sign {
 	return onlyAfter(FailureIgnored, file, func(name string, src []byte) []mention {
 		switch {
-		case isWorkflow(name):
+		case change.InWorkflows(name):
 			return slices.Concat(ignoredOnLine(lines(src)), ignoredByWorkflow(src))
 		case path.Ext(name) == ".json":
 			return ignoredOnLine(stringsByLine(src))

@@ -139,12 +139,6 @@ func isSource(file string) bool {
 	return catalog.LanguageOf(file) != tool.Unknown && !catalog.IsTestFile(file) && !catalog.IsSupport(file)
 }
 
-// hunksOf returns none for a patch that is cut short.
-func hunksOf(file change.File) []change.Hunk {
-	hunks, _ := change.ParsePatch(file.Patch)
-	return hunks
-}
-
 var commonWord = lazyre.New(`^(self|this|true|false|True|False|None|null|const|func|function|return|assert|await|async|with|else|range|string|error)$`)
 
 var mediaType = lazyre.New(`^(?:application|text|image|multipart)/`)

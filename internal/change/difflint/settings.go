@@ -33,10 +33,8 @@ var (
 
 // isConfiguration reports whether the file can decide which tests run, or whether they count.
 func isConfiguration(file string) bool {
-	return isWorkflow(file) || configurationName.MatchString(path.Base(file))
+	return change.InWorkflows(file) || configurationName.MatchString(path.Base(file))
 }
-
-func isWorkflow(file string) bool { return path.Dir(file) == ".github/workflows" }
 
 // settingsLine is a line of a patch to the configuration.
 type settingsLine struct {
@@ -52,7 +50,7 @@ func settingsLines(c change.Change) (added, deleted []settingsLine) {
 		if !isConfiguration(file.Path) && !strictnessName.MatchString(path.Base(file.Path)) || catalog.IsFixture(file.Path) {
 			continue
 		}
-		for _, hunk := range hunksOf(file) {
+		for _, hunk := range file.Hunks() {
 			name := ""
 			for _, line := range hunk.Lines {
 				if match := label.FindStringSubmatch(line.Text); match != nil {

@@ -24,7 +24,7 @@ func changedSnapshots(c change.Change) []Sign {
 		if file.Patch == "" && file.Status == change.Modified {
 			signs = append(signs, Sign{Kind: SnapshotChanged, Path: file.Path, Subject: file.Path})
 		}
-		for _, hunk := range hunksOf(file) {
+		for _, hunk := range file.Hunks() {
 			signs = append(signs, snapshotEdits(file.Path, hunk.Lines)...)
 		}
 	}

@@ -18,7 +18,7 @@ func asksAboutTests(c change.Change) []Sign {
 		if grammar.Checks == nil || !isSource(file.Path) || isConfiguration(file.Path) || setsUp.MatchString(file.Path) {
 			continue
 		}
-		for _, hunk := range hunksOf(file) {
+		for _, hunk := range file.Hunks() {
 			for _, line := range hunk.Lines {
 				if line.Kind == change.Context || !grammar.Checks.UnderTest.MatchString(line.Text) {
 					continue

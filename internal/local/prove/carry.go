@@ -43,16 +43,6 @@ func (f *files) code() []change.File {
 	return list.Filter(f.changed.Files, func(file change.File) bool { return !slices.Contains(f.carried, file.Path) })
 }
 
-// editedLines returns the lines that the change adds to a file, and those that it deletes.
-func editedLines(file change.File) (edited []change.Line) {
-	// The patch is our own, and parses.
-	hunks, _ := change.ParsePatch(file.Patch)
-	for _, hunk := range hunks {
-		edited = append(edited, list.Filter(hunk.Lines, func(line change.Line) bool { return line.Kind != change.Context })...)
-	}
-	return edited
-}
-
 // runnerConfig decides which tests a runner finds, and is no code under test.
 var runnerConfig = catalog.All.Settings.Discovery.Whole()
 

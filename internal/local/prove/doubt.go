@@ -20,7 +20,9 @@ import (
 // doubt looks for a reason why a command passed on the base code that says nothing against its tests.
 func (p *prover) doubt(ctx context.Context, proof receipt.Proof, green half, generated []string) receipt.Proof {
 	code := p.code()
-	onlyComments := list.SomeAndAll(code, func(file change.File) bool { return list.SomeAndAll(editedLines(file), isComment) })
+	onlyComments := list.SomeAndAll(code, func(file change.File) bool {
+		return list.SomeAndAll(file.Lines(change.Addition, change.Deletion), isComment)
+	})
 	switch skipped := p.skippedTests(ctx, green); {
 	case len(skipped) > 0:
 		return undecided("tests of the change were skipped in both halves, or may have been (%s); give them what they need to run, and have the runner name its tests", few(skipped))
@@ -65,7 +67,7 @@ func (f *files) skippedTests(ctx context.Context, h half) (names []string) {
 		}
 		// A file that is gone, or cannot be read, has no test to speak of.
 		source, _ := f.repo.WorkTree(f.work).Read(ctx, file.Path)
-		edited := editedLines(file)
+		edited := file.Lines(change.Addition, change.Deletion)
 		for _, test := range catalog.Parse(file.Path, source).Tests {
 			touched := slices.ContainsFunc(edited, func(line change.Line) bool { return line.Kind == change.Addition && test.Span.Contains(line.New) })
 			if touched && h.any(func(e evidence.Execution) bool { return skips(e, file.Path, test) }) && !h.ran(test) {

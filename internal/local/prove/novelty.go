@@ -104,7 +104,7 @@ func (f *files) defines(word string) bool {
 	definition := regexp.MustCompile(`(?:^|[^\w.$])` + word + `[?!]?\s*(?:$|[(=:<,;{}]|extends )|\.` + word + `\s*(?::[^=]*)?=[^=]`)
 	gained := 0
 	for _, file := range f.code() {
-		for _, line := range editedLines(file) {
+		for _, line := range file.Lines(change.Addition, change.Deletion) {
 			switch {
 			case !catalog.IsSource(file.Path) || isComment(line) || !definition.MatchString(line.Text):
 			case line.Kind == change.Addition:
